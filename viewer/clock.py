@@ -1,0 +1,27 @@
+"""Turns frames of any length into ticks of one length."""
+
+TICK_RATE = 60.0
+# Seconds. Time beyond this in one frame is dropped, so a stall pauses the game.
+LONGEST_FRAME = 0.2
+# Of a tick. Keeps rounding from running 0 and 2 ticks by turns when frames last exactly one tick.
+_ROUNDING = 1e-9
+
+
+class TickClock:
+    """Says how many ticks a frame owes, and where the frame falls between the last two."""
+
+    def __init__(self, tick_rate: float = TICK_RATE) -> None:
+        self.dt = 1.0 / tick_rate
+        self._ticks_owed = 0.0
+
+    def advance(self, frame_time: float) -> int:
+        """Let a frame's seconds pass, and return the number of ticks to run."""
+        self._ticks_owed += min(max(frame_time, 0.0), LONGEST_FRAME) / self.dt
+        ticks = int(self._ticks_owed + _ROUNDING)
+        self._ticks_owed = max(self._ticks_owed - ticks, 0.0)
+        return ticks
+
+    @property
+    def blend(self) -> float:
+        """The instant to draw: 0 is the tick before last, and 1 the last."""
+        return self._ticks_owed
