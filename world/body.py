@@ -1,0 +1,117 @@
+"""One shape in a world."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from . import checks
+from .geometry import BodyRow, velocity_at
+from .pose import Quaternion
+from .store import Rows
+from .vec3 import Vec3
+
+if TYPE_CHECKING:
+    from .world import World
+
+Numbers: TypeAlias = Sequence[float] | np.ndarray
+
+FASTEST_SURFACE = 1e4  # Metres a second.
+
+
+class Body:
+    """What `World.add_box` and its kin return. `user_data` is yours."""
+
+    __slots__ = ("_layer", "_moving", "_position", "_rotation", "_rows", "_world", "user_data")
+
+    def __init__(
+        self,
+        world: "World",
+        rows: Rows,
+        position: Vec3,
+        rotation: Quaternion,
+        layer: int,
+        moving: bool,
+    ) -> None:
+        self._world: World | None = world
+        self._rows = rows
+        self._position, self._rotation = position, rotation
+        self._layer, self._moving = layer, moving
+        self.user_data: Any = None
+
+    @property
+    def position(self) -> Vec3:
+        return self._position
+
+    @property
+    def rotation(self) -> Quaternion:
+        return self._rotation
+
+    @property
+    def layer(self) -> int:
+        return self._layer
+
+    @property
+    def moving(self) -> bool:
+        """Whether `move_to` is allowed."""
+        return self._moving
+
+    @property
+    def triangles(self) -> np.ndarray:
+        """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3)."""
+        return self._home()._store.triangles(self._rows)
+
+    @property
+    def surface_velocity(self) -> Vec3:
+        """Makes a conveyor belt: the surface carries riders this way, in the body's own frame."""
+        return self._row().surface_velocity
+
+    @surface_velocity.setter
+    def surface_velocity(self, velocity: Numbers) -> None:
+        self._row().surface_velocity = checks.vector("surface_velocity", velocity, FASTEST_SURFACE)
+
+    def velocity_at(self, point: Numbers) -> Vec3:
+        """How fast the surface moved at a point of the world, in the last `World.step`."""
+        return velocity_at(self._row(), checks.vector("point", point))
+
+    def move_to(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
+        """Have the next `World.step` take the body there, carrying and pushing characters."""
+        goals = self._home()._goals
+        if not self._moving:
+            raise ValueError("move_to needs a body that was added with moving=True")
+        start = goals.get(self, (self._position, self._rotation))
+        goals[self] = checked_pose(position, rotation, *start)
+
+    def teleport(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
+        """Put the body there now. It carries and pushes nobody on the way."""
+        world = self._home()
+        self._place(*checked_pose(position, rotation, self._position, self._rotation), 0.0)
+        world._goals.pop(self, None)
+        world._store.renew(self._rows.slot)
+        world._edits += 1
+
+    def __repr__(self) -> str:
+        return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"
+
+    def _place(self, position: Vec3, rotation: Quaternion, dt: float) -> None:
+        self._position, self._rotation = position, rotation
+        self._home()._store.place(self._rows.slot, position, rotation, dt)
+
+    def _home(self) -> "World":
+        if self._world is None:
+            raise ValueError("this body has been removed from its world")
+        return self._world
+
+    def _row(self) -> BodyRow:
+        return self._home()._store.geometry.bodies[self._rows.slot]
+
+
+def checked_pose(
+    position: Numbers | None, rotation: Numbers | None, old_position: Vec3, old_rotation: Quaternion
+) -> tuple[Vec3, Quaternion]:
+    """The pose that a caller gave. What they left out stays as it was."""
+    if position is not None:
+        old_position = checks.vector("position", position)
+    if rotation is not None:
+        old_rotation = Quaternion(*checks.normalized("rotation", rotation, 4))
+    return old_position, old_rotation

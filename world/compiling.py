@@ -1,0 +1,110 @@
+"""How Python functions become machine code, and how that code is cached.
+
+`@compiled` marks a helper that compiled code may call. `@entry` marks a function that Python
+calls. With `NUMBA_DISABLE_JIT=1` both run as plain Python, for a debugger or coverage.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+
+import numba
+from numba.core import config, event
+from numba.extending import register_jitable
+
+from .records import numba_type
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Kernels never allocate, so they go without reference counts, which cost more than the maths.
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_helpers: set[Callable[..., Any]] = set()
+_entries: list["Entry[..., Any]"] = []
+
+
+def compiled(function: Callable[P, R]) -> Callable[P, R]:
+    """Let compiled code call `function`. Python can still call it as it is."""
+    _helpers.add(function)
+    register_jitable(**OPTIONS)(function)
+    return function
+
+
+class Entry(Generic[P, R]):
+    """A function that Python enters through `run`. It is compiled for its annotations.
+
+    `run` skips Numba's dispatch on types: that saves microseconds, and an int given for a float
+    cannot start a second compile. Callers must check their arguments first.
+    """
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self._function = function
+        self._loaded = False
+        self.run: Callable[P, R] = self._load_and_run
+
+    def load(self) -> None:
+        if not self._loaded:
+            disabled = getattr(config, "DISABLE_JIT", False)
+            self.run = self._function if disabled else _compile(self._function)
+            self._loaded = True
+
+    def _load_and_run(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        self.load()
+        return self.run(*args, **kwargs)
+
+
+def entry(function: Callable[P, R]) -> Entry[P, R]:
+    _entries.append(Entry(function))
+    return _entries[-1]
+
+
+def load_all(progress: Callable[[float], object] | None = None) -> None:
+    """Compile every entry, or fetch it from the cache. Only compiling reports progress."""
+    with event.install_listener("numba:compile", _Progress(progress)):
+        for each in _entries:
+            each.load()
+
+
+class _Progress(event.Listener):
+    def __init__(self, report: Callable[[float], object] | None) -> None:
+        self._report = report
+        self._done: set[Callable[..., Any]] = set()
+
+    def on_start(self, event: Any) -> None:
+        pass
+
+    def on_end(self, event: Any) -> None:
+        self._done.add(event.data["dispatcher"].py_func)
+        if self._report:
+            self._report(len(self._done & _helpers) / len(_helpers))
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    hints = get_type_hints(function)
+    signature = tuple(numba_type(hints[name]) for name in inspect.signature(function).parameters)
+    # Numba's cache overlooks a changed helper in another file, so the name carries all sources.
+    folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
+    function.__qualname__ = f"{function.__name__}_{_digest(*folders)}"
+    try:
+        dispatcher: Any = numba.njit(cache=True, **OPTIONS)(function)
+    except RuntimeError:  # There is no folder to write a cache to.
+        dispatcher = numba.njit(**OPTIONS)(function)
+    _dispatchers.append(dispatcher)
+    return dispatcher.compile(signature)
+
+
+_dispatchers: list[Any] = []  # They own the machine code.
+
+
+@cache
+def _digest(*folders: Path) -> str:
+    # Code compiled with and without bounds checks must not share a cache either.
+    digest = hashlib.sha256(repr(getattr(config, "BOUNDSCHECK", None)).encode())
+    for folder in folders:
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,143 @@
+"""Mutable records that Python and compiled code share, with the same named fields in both.
+
+NumPy's records cannot hold a `Vec3`. These can, so a kernel writes `state.position += motion`.
+A field is a float, an int, a bool, or a NamedTuple of those with at most one bool, placed last.
+"""
+
+import struct
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numba.core import types
+from numba.core.datamodel.models import RecordModel
+from numba.extending import register_model
+
+_CODES = {float: "d", int: "q", bool: "?7x"}  # Eight bytes each, so nothing needs padding.
+_SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
+
+
+class Record:
+    """Subclass this and annotate the fields. An instance is a view of one row of a `Table`."""
+
+    __slots__ = ("_memory", "_start")
+    fields: dict[str, "Field"]
+    size: int
+
+    def __init_subclass__(cls) -> None:
+        annotations = cls.__annotations__
+        cls.fields, cls.size = {}, 0
+        for name, kind in annotations.items():
+            cls.fields[name] = field = Field(kind, cls.size)
+            setattr(cls, name, field)
+            cls.size += field.layout.size
+
+    def __init__(self, memory: memoryview, start: int) -> None:
+        self._memory = memory
+        self._start = start
+
+
+class Field:
+    """Reads and writes one field of a record from Python."""
+
+    def __init__(self, kind: type, offset: int) -> None:
+        self.kind = kind
+        self.offset = offset
+        self.layout = struct.Struct("=" + _codes(kind))
+        self._build = _builder(kind)
+
+    def __get__(self, record: Record, owner: type) -> Any:
+        return self._build(self.layout.unpack_from(record._memory, record._start + self.offset))
+
+    def __set__(self, record: Record, value: Any) -> None:
+        self.layout.pack_into(record._memory, record._start + self.offset, *_flatten(value))
+
+
+T = TypeVar("T", bound=Record)
+
+
+class Table(np.ndarray, Generic[T]):
+    """A fixed number of records. Compiled code sees an array."""
+
+    record: type[T]
+    memory: memoryview
+
+    @staticmethod
+    def of(record: type[T], rows: int = 1) -> "Table[T]":
+        raw = np.zeros(rows * record.size // 8, np.int64)
+        table: Any = raw.view(np.dtype((np.void, record.size))).view(Table)
+        table.record, table.memory = record, raw.data.cast("B")
+        return table
+
+    def __getitem__(self, row: int) -> T:  # pyright: ignore[reportIncompatibleMethodOverride]
+        if not 0 <= row < len(self):
+            raise IndexError(f"row {row} of {len(self)}")
+        return self.record(self.memory, row * self.record.size)
+
+    def grown(self, rows: int, used: int) -> "Table[T]":
+        """A longer table that starts with this one's first `used` rows."""
+        table = Table.of(self.record, rows)
+        table.memory[: used * self.record.size] = self.memory[: used * self.record.size]
+        return table
+
+
+@cache
+def numba_type(kind: Any) -> Any:
+    """The Numba type that an annotation stands for."""
+    if kind in _SCALARS:
+        return _SCALARS[kind]
+    if get_origin(kind) is Table:
+        return types.Array(_RecordType(get_args(kind)[0]), 1, "C")
+    return types.BaseTuple.from_types([numba_type(part) for part in _parts(kind)], kind)
+
+
+class _RecordType(types.Record):
+    def __init__(self, record: type[Record]) -> None:
+        self._record_name = record.__name__
+        fields = [
+            (name, {"type": numba_type(field.kind), "offset": field.offset})
+            for name, field in record.fields.items()
+        ]
+        super().__init__(fields, record.size, aligned=True)
+
+    @property
+    def dtype(self) -> np.dtype:
+        return np.dtype((np.void, self.size))
+
+    @property
+    def mangling_args(self) -> Any:
+        return self._record_name, ()
+
+
+register_model(_RecordType)(RecordModel)
+
+
+def _parts(kind: type) -> list[type]:
+    return list(get_type_hints(kind).values())
+
+
+def _codes(kind: type) -> str:
+    return _CODES.get(kind) or "".join(_codes(part) for part in _parts(kind))
+
+
+def _flatten(value: Any) -> Iterator[Any]:
+    if isinstance(value, tuple):
+        for part in value:
+            yield from _flatten(part)
+    else:
+        yield value
+
+
+def _builder(kind: Any) -> Callable[[tuple[Any, ...]], Any]:
+    """A function that makes a `kind` from its flattened numbers."""
+    if kind in _CODES:
+        return lambda numbers: numbers[0]
+    if all(part in _CODES for part in _parts(kind)):
+        return lambda numbers: tuple.__new__(kind, numbers)
+    pieces, start = [], 0
+    for part in _parts(kind):
+        end = start + struct.calcsize("=" + _codes(part)) // 8
+        pieces.append((_builder(part), slice(start, end)))
+        start = end
+    return lambda numbers: kind._make(build(numbers[span]) for build, span in pieces)

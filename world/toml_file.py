@@ -1,0 +1,61 @@
+"""What all our TOML files share: a format version, errors that name the place, safe saving."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from .text import read_text
+
+FORMAT = 1
+
+
+def read_toml(path: str | PathLike[str], limit_bytes: int) -> dict[str, Any]:
+    """The file's table, `format` included. Raises ValueError, naming the file."""
+    return parse_toml(read_text(path, limit_bytes), str(path))
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    if not text.strip():
+        raise ValueError(f"{source}: the file is empty; it must start with `format = {FORMAT}`")
+    try:
+        table = tomllib.loads(text)
+    except ValueError as error:
+        raise ValueError(f"{source}: this is not valid TOML: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{source}: its brackets are nested too deeply") from None
+    version = table.get("format")
+    if type(version) in (int, float) and table["format"] > FORMAT:
+        raise ValueError(
+            f"{source}: format {version} is newer than this Surefoot reads ({FORMAT}); upgrade it"
+        )
+    if isinstance(version, bool) or version != FORMAT:
+        raise ValueError(f"{source}: the file must start with `format = {FORMAT}`")
+    return table
+
+
+def write_toml(path: str | PathLike[str], table: Mapping[str, Any]) -> None:
+    """Save a table. Whatever goes wrong, the file holds either the old content or the new."""
+    file = Path(path).resolve()
+    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as stream:
+            tomli_w.dump({"format": FORMAT, **table}, stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def nearest(word: str, options: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the most likely one that was meant."""
+    matches = difflib.get_close_matches(word.lower(), list(options), n=1, cutoff=0)
+    return f'; did you mean "{matches[0]}"?' if matches else ""

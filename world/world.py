@@ -1,0 +1,231 @@
+"""The world: bodies to add, move and remove, and the questions to ask about them."""
+
+from typing import Any, TypedDict, Unpack
+
+from . import checks, shapes
+from .body import Body, Numbers, checked_pose
+from .casts import GRAZE, Capsule, Cast, run_cast
+from .checks import ALL_LAYERS, FARTHEST
+from .geometry import NONE
+from .overlaps import ContactRow, RawContact, run_overlap
+from .pose import NO_TURN, Quaternion
+from .records import Table
+from .results import Contact, Hit
+from .store import Store
+from .vec3 import ZERO, Vec3
+
+SMALLEST_RADIUS = 100 * GRAZE
+SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
+
+
+class BodyOptions(TypedDict, total=False):
+    """What every `add_` method takes."""
+
+    rotation: Numbers | None  # A quaternion (x, y, z, w), about the body's position.
+    layer: int  # 0 to 31.
+    moving: bool  # Allows `Body.move_to`.
+
+
+class World:
+    """Everything that characters collide with. Every shape becomes two-sided triangles."""
+
+    def __init__(self) -> None:
+        self._store = Store()
+        self._bodies: dict[int, Body] = {}
+        self._goals: dict[Body, tuple[Vec3, Quaternion]] = {}
+        self._moved: list[Body] = []
+        self._found = Table.of(ContactRow, 64)
+        # Characters compare these counts with the ones they last saw, to learn what is new.
+        self._moves = 0  # Steps in which a body moved.
+        self._edits = 0  # Bodies added or teleported.
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        """In the order they were added."""
+        return tuple(self._bodies.values())
+
+    def add_box(self, center: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
+        return self._add(shapes.box(size), checks.vector("center", center), **options)
+
+    def add_sphere(
+        self, center: Numbers, radius: float, *, segments: int = 24, **options: Unpack[BodyOptions]
+    ) -> Body:
+        """A ball with `segments` sides round its equator."""
+        mesh = shapes.sphere(radius, segments)
+        return self._add(mesh, checks.vector("center", center), **options)
+
+    def add_cylinder(
+        self,
+        center: Numbers,
+        radius: float,
+        height: float,
+        *,
+        segments: int = 24,
+        **options: Unpack[BodyOptions],
+    ) -> Body:
+        """An upright cylinder with `segments` sides."""
+        mesh = shapes.cylinder(radius, height, segments)
+        return self._add(mesh, checks.vector("center", center), **options)
+
+    def add_ramp(self, position: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
+        """A wedge (width, rise, run) that climbs toward +Z from the middle of its low edge."""
+        return self._add(shapes.ramp(size), position, **options)
+
+    def add_stairs(
+        self,
+        position: Numbers,
+        *,
+        steps: int,
+        rise: float,
+        run: float,
+        width: float,
+        tread_thickness: float | None = None,
+        **options: Unpack[BodyOptions],
+    ) -> Body:
+        """Steps that climb toward +Z from the middle of their foot. Thin treads make them open."""
+        mesh = shapes.stairs(steps, rise, run, width, tread_thickness)
+        return self._add(mesh, position, **options)
+
+    def add_hull(
+        self, points: Any, *, position: Numbers = ZERO, **options: Unpack[BodyOptions]
+    ) -> Body:
+        """The smallest convex shape round some points."""
+        return self._add(shapes.hull(points), position, **options)
+
+    def add_height_field(
+        self,
+        heights: Any,
+        *,
+        spacing: float = 1.0,
+        position: Numbers = ZERO,
+        **options: Unpack[BodyOptions],
+    ) -> Body:
+        """Terrain centred on `position`. `heights[row][column]` has rows along Z."""
+        return self._add(shapes.height_field(heights, spacing), position, **options)
+
+    def add_mesh(
+        self, vertices: Any, faces: Any, *, position: Numbers = ZERO, **options: Unpack[BodyOptions]
+    ) -> Body:
+        """Any triangles: each face is three indices into `vertices`. Those with no area go."""
+        return self._add(shapes.mesh(vertices, faces), position, **options)
+
+    def remove(self, body: Body) -> None:
+        if not isinstance(body, Body) or body._world is not self:
+            checks.refuse("body", "a body that is in this world", body)
+        self._store.remove(body._rows)
+        del self._bodies[body._rows.slot]
+        self._goals.pop(body, None)
+        body._world = None
+
+    def step(self, dt: float) -> None:
+        """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
+        if type(dt) is not float or not 0 <= dt <= checks.LONGEST_STEP:
+            dt = checks.seconds(dt)
+        if (self._goals or self._moved) and dt > 0:
+            self._move_bodies(max(dt, SHORTEST_MOVE))
+
+    def raycast(
+        self, origin: Numbers, direction: Numbers, distance: float, *, mask: int = ALL_LAYERS
+    ) -> Hit | None:
+        start = checks.vector("origin", origin)
+        return self._cast(Capsule(start, start, 0.0), direction, distance, mask)
+
+    def sphere_cast(
+        self,
+        center: Numbers,
+        radius: float,
+        direction: Numbers,
+        distance: float,
+        *,
+        mask: int = ALL_LAYERS,
+    ) -> Hit | None:
+        return self._cast(_sphere(center, radius), direction, distance, mask)
+
+    def capsule_cast(
+        self,
+        a: Numbers,
+        b: Numbers,
+        radius: float,
+        direction: Numbers,
+        distance: float,
+        *,
+        mask: int = ALL_LAYERS,
+    ) -> Hit | None:
+        """`a` and `b` are the centres of the capsule's two ends."""
+        return self._cast(_capsule(a, b, radius), direction, distance, mask)
+
+    def overlap_sphere(
+        self, center: Numbers, radius: float, *, mask: int = ALL_LAYERS
+    ) -> list[Contact]:
+        """The surfaces inside a sphere, deepest first."""
+        return self._overlap(_sphere(center, radius), mask)
+
+    def overlap_capsule(
+        self, a: Numbers, b: Numbers, radius: float, *, mask: int = ALL_LAYERS
+    ) -> list[Contact]:
+        """The surfaces inside a capsule, deepest first."""
+        return self._overlap(_capsule(a, b, radius), mask)
+
+    def _add(
+        self,
+        mesh: shapes.Mesh,
+        position: Numbers,
+        *,
+        rotation: Numbers | None = None,
+        layer: int = 0,
+        moving: bool = False,
+    ) -> Body:
+        pose = checked_pose(None, rotation, checks.vector("position", position), NO_TURN)
+        layer, moving = checks.whole("layer", layer, 0, 31), checks.switch("moving", moving)
+        rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
+        self._bodies[rows.slot] = body = Body(self, rows, *pose, layer, moving)
+        body._place(*pose, 0.0)
+        self._edits += 1
+        return body
+
+    def _move_bodies(self, dt: float) -> None:
+        goals = {b: goal for b, goal in self._goals.items() if goal != (b.position, b.rotation)}
+        for body in self._moved:
+            if body._world is self and body not in goals:
+                body._place(body.position, body.rotation, 0.0)  # It has stopped.
+        for body, goal in goals.items():
+            body._place(*goal, dt)
+        self._moves += bool(goals)
+        self._moved = list(goals)
+        self._goals.clear()
+
+    def _cast(self, shape: Capsule, direction: Numbers, distance: float, mask: int) -> Hit | None:
+        heading = Vec3(*checks.normalized("direction", direction, 3))
+        distance = checks.number("distance", distance, 0)
+        # A little further, so that a shape that only just arrives has sunk in enough to count.
+        reach = min(distance, 10 * FARTHEST) + 2 * GRAZE
+        cast = Cast(shape, heading, reach, False)
+        hit = run_cast.run(self._store.geometry, cast, checks.mask(mask))
+        if hit.body == NONE:
+            return None
+        travelled = min(hit.distance, distance)
+        return Hit(travelled, hit.point, hit.normal, hit.face_normal, self._bodies[hit.body])
+
+    def _overlap(self, shape: Capsule, mask: int) -> list[Contact]:
+        mask = checks.mask(mask)
+        while True:
+            # Half full at most: a table that overflowed may have been thinned out afterwards.
+            count = run_overlap.run(self._store.geometry, shape, mask, self._found)
+            if count <= len(self._found) // 2:
+                break
+            self._found = Table.of(ContactRow, 4 * len(self._found))
+        contacts = (self._contact(self._found[index].contact) for index in range(count))
+        return sorted(contacts, key=lambda contact: -contact.depth)
+
+    def _contact(self, raw: RawContact) -> Contact:
+        return Contact(raw.point, raw.normal, raw.depth, self._bodies[raw.body])
+
+
+def _sphere(center: Numbers, radius: float) -> Capsule:
+    middle = checks.vector("center", center)
+    return _capsule(middle, middle, radius)
+
+
+def _capsule(a: Numbers, b: Numbers, radius: float) -> Capsule:
+    radius = checks.number("radius", radius, SMALLEST_RADIUS, FARTHEST)
+    return Capsule(checks.vector("a", a), checks.vector("b", b), radius)
