@@ -22,8 +22,6 @@ FASTEST_SURFACE = 1e4  # Metres a second.
 class Body:
     """What `World.add_box` and its kin return. `user_data` is yours."""
 
-    __slots__ = ("_layer", "_moving", "_position", "_rotation", "_rows", "_world", "user_data")
-
     def __init__(
         self,
         world: "World",
@@ -35,6 +33,7 @@ class Body:
     ) -> None:
         self._world: World | None = world
         self._rows = rows
+        self._edit = world._edits  # Tells it from an earlier body that had the same row.
         self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
         self.user_data: Any = None

@@ -48,9 +48,9 @@ def switch(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def mask(value: Any) -> int:
+def mask(value: Any, name: str = "mask") -> int:
     """A set of layer bits. Negative ints pass, so that `~(1 << 3)` means all but layer 3."""
-    return whole("mask", value, -ALL_LAYERS - 1, ALL_LAYERS) & ALL_LAYERS
+    return whole(name, value, -ALL_LAYERS - 1, ALL_LAYERS) & ALL_LAYERS
 
 
 def seconds(dt: Any) -> float:

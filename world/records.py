@@ -7,7 +7,7 @@ A field is a float, an int, a bool, or a NamedTuple of those with at most one bo
 import struct
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numba.core import types
@@ -22,16 +22,16 @@ class Record:
     """Subclass this and annotate the fields. An instance is a view of one row of a `Table`."""
 
     __slots__ = ("_memory", "_start")
-    fields: dict[str, "Field"]
-    size: int
+    fields: ClassVar[dict[str, "Field"]]
+    size: ClassVar[int]
 
     def __init_subclass__(cls) -> None:
-        annotations = cls.__annotations__
         cls.fields, cls.size = {}, 0
-        for name, kind in annotations.items():
-            cls.fields[name] = field = Field(kind, cls.size)
-            setattr(cls, name, field)
-            cls.size += field.layout.size
+        for name, kind in get_type_hints(cls).items():
+            if get_origin(kind) is not ClassVar:
+                cls.fields[name] = field = Field(kind, cls.size)
+                setattr(cls, name, field)
+                cls.size += field.layout.size
 
     def __init__(self, memory: memoryview, start: int) -> None:
         self._memory = memory

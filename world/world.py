@@ -178,9 +178,9 @@ class World:
         pose = checked_pose(None, rotation, checks.vector("position", position), NO_TURN)
         layer, moving = checks.whole("layer", layer, 0, 31), checks.switch("moving", moving)
         rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
+        self._edits += 1
         self._bodies[rows.slot] = body = Body(self, rows, *pose, layer, moving)
         body._place(*pose, 0.0)
-        self._edits += 1
         return body
 
     def _move_bodies(self, dt: float) -> None:

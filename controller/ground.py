@@ -1,0 +1,176 @@
+"""Stage 7, Ground: feel for something to stand on, and settle onto it."""
+
+import math
+from typing import NamedTuple
+
+from ..world.casts import GRAZE, MISS, Capsule, Cast, RawHit
+from ..world.compiling import compiled
+from ..world.geometry import NONE, velocity_at
+from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit, with_y
+from .footing import Footing, footing_of, gentle_footing
+from .pace import lay_along, pace_of
+from .planes import nearest_allowed, set_plane
+from .senses import SAME_FACING, is_on_face, is_walkable, look, lower_center, reach_of, sweep, touch
+from .state import LANDED, NO_SUPPORT, Hero, State, Support
+from .steer import gravity_of
+from .trace import Why
+from .tread import HAIR
+
+MOST_WEDGE_SLIDES = 5
+PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing on it.
+
+
+class Rest(NamedTuple):
+    """Where the capsule would come to rest."""
+
+    footing: Footing
+    hit: RawHit
+    shift: Vec3  # From where it is now.
+
+
+NO_REST = Rest(Footing.NONE, MISS, ZERO)
+
+
+@compiled
+def find_ground(hero: Hero, touched_down: bool) -> Rest:
+    """One that was walking follows the ground down. One in the air must be coming down to it."""
+    state, settings = hero.state, hero.settings
+    reach, highest_tread = settings.probe_distance, math.inf
+    if state.supported:
+        highest_tread = state.ground.point.y + settings.step_height + HAIR
+        if not state.on_brink:
+            reach = max(reach, settings.snap_distance)
+    rest = seek_ground(hero, reach, highest_tread)
+    if rest.footing == Footing.NONE or state.supported or touched_down:
+        return rest
+    velocity = _velocity_over(hero, rest.hit)
+    is_early = velocity.y > 0 and state.launch_age < settings.reground_delay
+    return NO_REST if is_early or dot(velocity, _pace_normal(hero, rest)) > PARTING else rest
+
+
+@compiled
+def seek_ground(hero: Hero, reach: float, highest_tread: float) -> Rest:
+    state, settings = hero.state, hero.settings
+    reach += HAIR
+
+    # The probe is narrower than the capsule, so that it feels the floor and not the walls.
+    center, radius = lower_center(state), state.radius * settings.probe_width
+    span = (reach_of(state) - radius) / settings.min_ground_y + settings.probe_distance
+    probe = look(hero, Cast(Capsule(center, center, radius), DOWN, span + HAIR, True), Why.PROBE)
+    if is_walkable(hero, probe.body, probe.normal) and is_on_face(probe):
+        gap = dot(center - probe.point, probe.normal) - reach_of(state)
+        if abs(gap) < 2 * GRAZE:  # Most ticks end here: the capsule already rests on this face.
+            point = center - probe.normal * reach_of(state)
+            hit = RawHit(0.0, point, probe.normal, probe.normal, probe.body, False)
+            return Rest(gentle_footing(hero, hit), hit, ZERO)
+
+    # Otherwise let the whole capsule down, and judge what it meets.
+    hit = sweep(hero, state.position, DOWN, reach, Why.SETTLE)
+    footing = footing_of(hero, hit, highest_tread)
+    if hit.body == NONE or footing != Footing.NONE:
+        return Rest(footing, hit, DOWN * hit.distance)
+    return _wedge(hero, hit)
+
+
+@compiled
+def settle(hero: Hero, rest: Rest, dt: float) -> None:
+    """Stand on what was found, or leave the ground if that is nothing."""
+    state = hero.state
+    shift, holds = rest.shift, rest.footing != Footing.NONE
+    if rest.footing == Footing.BRINK and state.supported:
+        shift = DOWN * _sink(hero, -shift.y, dt)
+        holds = length(rest.shift - shift) <= hero.settings.probe_distance + HAIR
+    if not holds:
+        if state.supported and state.on_brink:
+            state.velocity = with_y(state.velocity, min(state.velocity.y, -state.sink_speed))
+        state.supported, state.ground, state.stairs_left = False, NO_SUPPORT, 0.0
+        return
+
+    state.position += shift
+    pace = pace_of(state.velocity)
+    if not state.supported or rest.hit.body != state.ground.body:
+        velocity = _velocity_over(hero, rest.hit)
+        if state.supported:
+            pace += level(velocity - state.velocity)
+        else:
+            pace, state.can_cut = level(velocity), False
+            state.step_lag -= shift.y
+            hero.report.events |= LANDED
+            hero.report.landing_speed = max(-velocity.y, 0.0)
+        state.frame_velocity = velocity_at(hero.world.bodies[rest.hit.body], state.position)
+    state.ground = Support(rest.hit.point, _pace_normal(hero, rest), rest.hit.body)
+    state.velocity = lay_along(state.ground.normal, pace)
+    state.supported, state.on_brink = True, rest.footing == Footing.BRINK
+    if not state.on_brink:
+        state.sink_speed = 0.0
+    if rest.footing == Footing.STAIR:
+        remember_stairs(state)
+    touch(hero, rest.hit)
+
+
+@compiled
+def settle_quietly(hero: Hero) -> None:
+    """Find the ground after being put somewhere, which is no landing."""
+    events, lag = hero.report.events, hero.state.step_lag
+    hero.state.supported = False
+    settle(hero, find_ground(hero, False), 0.0)
+    hero.report.events, hero.state.step_lag = events, lag
+
+
+@compiled
+def remember_stairs(state: State) -> None:
+    """Stay on stairs for a little way, over bevels and the flat tops of the edges."""
+    state.stairs_left = state.radius / 2
+
+
+@compiled
+def _wedge(hero: Hero, hit: RawHit) -> Rest:
+    """Slide down from a steep contact. Steep faces that together block descent are ground."""
+    shift, left = DOWN * hit.distance, hero.settings.probe_distance + HAIR
+    for count in range(1, MOST_WEDGE_SLIDES):
+        if not hero.world.bodies[hit.body].layer_bit & hero.settings.ground_mask:
+            break
+        set_plane(hero.planes[count - 1], hit.normal, 0.0)
+        slip, possible = nearest_allowed(DOWN, hero.planes, count)
+        combined = unit(slip + UP) if possible else UP  # The way that the faces push back.
+        is_combined = dot(combined, hit.normal) < SAME_FACING
+        if is_combined and combined.y >= hero.settings.min_ground_y:
+            hit = RawHit(0.0, hit.point, combined, combined, hit.body, False)
+            return Rest(Footing.SLOPE, hit, shift)
+        hit = sweep(hero, hero.state.position + shift, unit(slip), left, Why.SETTLE)
+        if hit.body == NONE:
+            break
+        shift, left = shift + unit(slip) * hit.distance, left - hit.distance
+        if is_walkable(hero, hit.body, hit.normal) and is_on_face(hit):
+            return Rest(Footing.SLOPE, hit, shift)
+    return NO_REST
+
+
+@compiled
+def _sink(hero: Hero, gap: float, dt: float) -> float:
+    """Roll down round an edge no faster than falling would, or a run-off would be pulled short."""
+    state, gravity = hero.state, gravity_of(hero)
+    if not state.on_brink:
+        return 0.0
+    drop = min(gap, (state.sink_speed + gravity * dt / 2) * dt)
+    state.sink_speed = min(state.sink_speed + gravity * dt, drop / dt + gravity * dt / 2)
+    return drop
+
+
+@compiled
+def _velocity_over(hero: Hero, hit: RawHit) -> Vec3:
+    """The character's velocity as the ground that was hit sees it."""
+    state = hero.state
+    surface = velocity_at(hero.world.bodies[hit.body], state.position)
+    return state.velocity + state.frame_velocity - surface
+
+
+@compiled
+def _pace_normal(hero: Hero, rest: Rest) -> Vec3:
+    hit = rest.hit
+    if rest.footing == Footing.SLOPE:
+        return hit.normal
+    # Off the low end or along the side of a ramp its face still leads. Off the high end it does not.
+    lean = level(hit.face_normal)
+    leads = rest.footing == Footing.BRINK and dot(hit.normal, lean) >= dot(lean, lean) / 2
+    return hit.face_normal if leads and is_walkable(hero, hit.body, hit.face_normal) else UP

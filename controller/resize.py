@@ -1,0 +1,46 @@
+"""Crouching, and following a changed radius or height. The capsule grows only into free space."""
+
+from ..world.casts import GRAZE
+from ..world.compiling import compiled
+from ..world.vec3 import DOWN, UP
+from .recover import push_clear
+from .senses import free_distance, sweep
+from .state import Hero
+from .trace import Why
+
+
+@compiled
+def resize(hero: Hero) -> None:
+    state, settings = hero.state, hero.settings
+    state.radius = min(state.radius, settings.radius)
+    growth = (settings.crouch_height if hero.intent.crouch else settings.height) - state.height
+    if growth != 0:
+        _change_height(hero, growth)
+    if state.radius < settings.radius and 2 * settings.radius <= state.height:
+        old_radius, state.radius = state.radius, settings.radius
+        feet, clear = push_clear(hero, state.position, state.margin)
+        if clear:
+            state.position = feet
+        else:
+            state.radius = old_radius
+
+
+@compiled
+def _change_height(hero: Hero, growth: float) -> None:
+    """On the ground the head moves. In the air the feet do, as far as they can."""
+    state, settings = hero.state, hero.settings
+    feet_drop = 0.0 if state.supported else growth
+    if growth > 0:
+        feet_drop = free_distance(
+            sweep(hero, state.position, DOWN, feet_drop, Why.RESIZE), feet_drop
+        )
+        head_rise = growth - feet_drop
+        if (
+            free_distance(sweep(hero, state.position, UP, head_rise, Why.RESIZE), head_rise)
+            < head_rise - GRAZE
+        ):
+            return
+    state.height = settings.crouch_height if hero.intent.crouch else settings.height
+    state.position -= UP * feet_drop
+    state.body_lag += UP * feet_drop
+    state.head_lag -= growth

@@ -1,0 +1,32 @@
+"""What is drawn trails the body's sudden moves, and eases back to it."""
+
+import math
+
+from ..world.compiling import compiled
+from ..world.vec3 import ZERO, length
+from .state import Hero
+
+STAIR_CATCH_UP = 0.4  # Metres of walking that also ease a step, so a sprint cannot outrun the view.
+BODY_EASE = 0.09  # Seconds, for crouching and for letting go of a ledge.
+FASTEST_EASE = 5.0  # Metres a second.
+SETTLED = 1e-6  # Metres.
+
+
+@compiled
+def smooth(hero: Hero, dt: float) -> None:
+    state, smoothing = hero.state, hero.settings.step_smoothing
+    if smoothing == 0 or abs(state.step_lag) < SETTLED:
+        state.step_lag = 0.0
+    else:
+        walked = length(state.velocity) * dt
+        lag = state.step_lag * math.exp(-dt / smoothing - walked / STAIR_CATCH_UP)
+        state.step_lag = min(max(lag, -state.height / 2), state.height / 2)
+
+    # One factor for both, so that the head holds still while the feet tuck up in the air.
+    largest = max(length(state.body_lag), abs(state.head_lag))
+    if largest < SETTLED:
+        state.body_lag, state.head_lag = ZERO, 0.0
+    else:
+        kept = max(math.exp(-dt / BODY_EASE), 1 - FASTEST_EASE * dt / largest)
+        state.body_lag *= kept
+        state.head_lag *= kept

@@ -1,0 +1,73 @@
+"""Stage 4, Steer: bend the velocity toward the wish. It is never overwritten."""
+
+from ..world.compiling import compiled
+from ..world.vec3 import Vec3, dot, length, level, unit, with_y
+from .jump import try_jump
+from .pace import lay_along, pace_of
+from .state import Hero
+
+
+@compiled
+def steer(hero: Hero, dt: float) -> None:
+    try_jump(hero)
+    if not hero.intent.steer:
+        return
+    if hero.state.supported:
+        _steer_on_ground(hero, dt)
+    else:
+        _steer_in_air(hero, dt)
+
+
+@compiled
+def wish_of(hero: Hero) -> Vec3:
+    """The level velocity that the player asks for."""
+    state, settings, intent = hero.state, hero.settings, hero.intent
+    speed = settings.sprint_speed if intent.sprint else settings.walk_speed
+    if state.supported and (intent.crouch or state.height < settings.height):
+        speed = settings.crouch_speed
+    return Vec3(intent.move_x * speed, 0.0, intent.move_z * speed)
+
+
+@compiled
+def fall(hero: Hero, dt: float) -> None:
+    state, settings = hero.state, hero.settings
+    rise = state.velocity.y
+    pull = gravity_of(hero) * (settings.fall_gravity_scale if rise < 0 else 1.0)
+    state.velocity = with_y(
+        state.velocity, max(rise - pull * dt, min(rise, -settings.max_fall_speed))
+    )
+
+
+@compiled
+def gravity_of(hero: Hero) -> float:
+    return hero.settings.gravity * hero.intent.gravity_scale
+
+
+@compiled
+def _steer_on_ground(hero: Hero, dt: float) -> None:
+    state, wish = hero.state, wish_of(hero)
+    rate = hero.settings.acceleration if length(wish) > 0 else hero.settings.braking
+    pace = _approach(pace_of(state.velocity), wish, rate * dt)
+    state.velocity = lay_along(state.ground.normal, pace)
+
+
+@compiled
+def _steer_in_air(hero: Hero, dt: float) -> None:
+    """No input keeps the velocity whole, and input never slows what already goes its way."""
+    state, wish = hero.state, wish_of(hero)
+    if length(wish) == 0:
+        return
+    drift, heading = level(state.velocity), unit(wish)
+    goal = heading * max(length(wish), dot(drift, heading))
+    # Steering into a steep face would brake the slide down it.
+    downhill = unit(level(state.steep_normal))
+    if state.velocity.y <= 0 and dot(goal - drift, downhill) < 0:
+        goal -= downhill * dot(goal - drift, downhill)
+    drift = _approach(drift, goal, hero.settings.air_acceleration * dt)
+    state.velocity = with_y(drift, state.velocity.y)
+
+
+@compiled
+def _approach(start: Vec3, goal: Vec3, most: float) -> Vec3:
+    distance = length(goal - start)
+    return goal if distance <= most else start + (goal - start) * (most / distance)

@@ -1,0 +1,101 @@
+"""One tick of one character, from top to bottom. Each stage has a file of its own."""
+
+from ..world.compiling import compiled, entry
+from ..world.geometry import Geometry
+from ..world.vec3 import ZERO, length, level
+from .footing import Footing
+from .ground import NO_REST, find_ground, settle, settle_quietly
+from .intent import Command
+from .jump import read_jump_button
+from .ledge import grab_ledge, note_run_up
+from .mantle import advance_mantle
+from .naive import touches_anything
+from .recover import recover
+from .resize import resize
+from .ride import drop_anchor, is_anchored, leave_frame, ride
+from .slide import fly, walk
+from .smoothing import smooth
+from .state import Hero, Memory
+from .steer import steer
+from .step import step_up
+
+MOST_PIECES = 256  # Beyond 1,100 m/s at 30 ticks a second, pieces grow longer instead.
+
+
+@entry
+def tick(
+    world: Geometry, memory: Memory, intent: Command, dt: float, moves: int, edits: int
+) -> None:
+    """`moves` and `edits` are the world's counts, which tell what is new since the last tick."""
+    state, report = memory.state[0], memory.report[0]
+    hero = Hero(
+        world, intent, state, memory.settings[0], report,
+        memory.touched, memory.found, memory.planes, memory.trace,
+    )  # fmt: skip
+    report.events = report.touch_count = report.trace_count = 0
+    report.turn, report.step_rise, report.head_start = 0.0, 0.0, ZERO
+    lost_ground = state.supported and not is_anchored(hero)
+
+    ride(hero, dt, moves != state.seen_moves)  # 1
+    recover(hero, edits != state.seen_edits)  # 2
+    if state.just_placed or lost_ground:
+        settle_quietly(hero)
+        state.grounded = state.supported
+    read_jump_button(hero, dt)
+    if state.mantling:
+        advance_mantle(hero, dt)  # 3
+    else:
+        resize(hero)
+        steer(hero, dt)  # 4
+        _move(hero, dt)  # 5, 6 and 7
+        note_run_up(hero, dt)
+        if not state.supported:
+            grab_ledge(hero)  # 8
+    smooth(hero, dt)
+    _finish(hero, dt)
+    state.just_placed, state.seen_moves, state.seen_edits = False, moves, edits
+
+
+@compiled
+def _move(hero: Hero, dt: float) -> None:
+    """Walk in pieces of half a radius, since one fast tick can cross two treads, or fly."""
+    state, left = hero.state, dt
+    state.steep_normal = ZERO
+    for _ in range(2 * MOST_PIECES):
+        start, velocity, was_walking = state.position, state.velocity, state.supported
+        rest, touched_down = NO_REST, False
+        if was_walking:
+            piece = left
+            if length(velocity) * left > state.radius / 2:
+                piece = min(left, max(state.radius / 2 / length(velocity), dt / MOST_PIECES))
+            was_on_stairs = state.stairs_left > 0
+            walls = walk(hero, piece)  # 5
+            if walls:
+                rest = step_up(hero, start, velocity, walls, piece)  # 6
+        else:
+            was_on_stairs = False
+            piece, touched_down = fly(hero, left)  # 5
+        if rest.footing == Footing.NONE:
+            rest = find_ground(hero, touched_down)  # 7
+        state.stairs_left -= length(level(state.position - start))
+        settle(hero, rest, piece)
+        if was_walking and (was_on_stairs or state.stairs_left > 0):
+            state.step_lag -= state.position.y - start.y
+        left -= piece
+        if left < dt * 1e-9:
+            break
+
+
+@compiled
+def _finish(hero: Hero, dt: float) -> None:
+    state = hero.state
+    if state.supported:
+        drop_anchor(hero, state.ground.body)
+        state.air_time, state.steep_normal = 0.0, ZERO
+    elif not state.mantling:
+        leave_frame(hero)
+        state.air_time += 0.0 if state.grounded else dt
+    state.launch_age += dt
+    state.grounded = state.supported
+    if hero.settings.any_touch_grounds and not state.mantling:
+        state.grounded = state.supported or touches_anything(hero)
