@@ -1,0 +1,93 @@
+"""Reads a scene file's solids and their copies, within the limits."""
+
+from dataclasses import replace
+
+from ..world import Vec3, rotation_from_degrees
+from ..world.toml_file import nearest
+from . import limits
+from .colors import read_color
+from .motion import Motion, read_motion
+from .pose import Pose, about_axis
+from .scene import Solid
+from .shapes import SHAPES, ShapeKind
+from .table import Table
+
+_KEYS = ("position", "rotation", "name", "color", "layer", "motion", "conveyor", "launch", "copies")
+_ORIGIN = Vec3(0.0, 0.0, 0.0)
+_UP = Vec3(0.0, 1.0, 0.0)
+
+
+def read_solids(document: Table) -> tuple[Solid, ...]:
+    shared = document.table("motions")
+    motions = {name: read_motion(shared.table(name)) for name in shared}
+    solids: list[Solid] = []
+    triangles = 0
+    for kind_name, kind in SHAPES.items():
+        for table in document.tables(kind_name, limits.SOLIDS):
+            solid = _read_solid(table, kind, motions)
+            copies = table.table("copies")
+            copies.allow("count", "offset", "turn", "pivot")
+            count = copies.whole("count", low=1, high=limits.SOLIDS) if "copies" in table else 1
+            triangles += count * solid.shape.triangles
+            if triangles > limits.TRIANGLES:
+                table.fail(
+                    f"this brings the scene to {triangles:,} triangles; "
+                    f"the limit is {limits.TRIANGLES:,}"
+                )
+            if len(solids) + count > limits.SOLIDS:
+                table.fail(f"this brings the scene past the limit of {limits.SOLIDS:,} solids")
+            for copy in _copies_of(solid, count, copies):
+                _check_reach(copy, table)
+                solids.append(copy)
+    return tuple(solids)
+
+
+def _read_solid(table: Table, kind: ShapeKind, motions: dict[str, Motion]) -> Solid:
+    table.allow(*kind.keys, *_KEYS)
+    x, y, z, w = rotation_from_degrees(*table.vector("rotation", _ORIGIN))
+    return Solid(
+        name=table.text("name", ""),
+        address=table.address,
+        shape=kind.read(table),
+        rest=Pose(table.vector("position", _ORIGIN), (x, y, z, w)),
+        color=read_color(table),
+        layer=table.whole("layer", 0, low=0, high=31),
+        motion=_motion_of(table, motions),
+        conveyor=_velocity(table, "conveyor"),
+        launch=_velocity(table, "launch"),
+    )
+
+
+def _motion_of(table: Table, motions: dict[str, Motion]) -> Motion | None:
+    if "motion" not in table:
+        return None
+    name = table.raw("motion")
+    if not isinstance(name, str):
+        return read_motion(table.table("motion"))
+    if name not in motions:
+        table.fail(f"[motions] has none named {name!r}{nearest(name, list(motions))}", "motion")
+    return motions[name]
+
+
+def _velocity(table: Table, key: str) -> Vec3 | None:
+    return table.vector(key, low=-limits.SPEED, high=limits.SPEED) if key in table else None
+
+
+def _copies_of(solid: Solid, count: int, table: Table) -> list[Solid]:
+    offset, turn = table.vector("offset", _ORIGIN), table.number("turn", 0.0)
+    pivot = table.vector("pivot", solid.rest.position)
+    poses = (
+        solid.rest.turned(about_axis(_UP, turn * index), pivot).shifted(offset * float(index))
+        for index in range(1, count)
+    )
+    return [solid, *(replace(solid, rest=pose) for pose in poses)]
+
+
+def _check_reach(solid: Solid, table: Table) -> None:
+    travel = 0.0 if solid.motion is None else solid.motion.reach(solid.rest)
+    furthest = max(map(abs, solid.rest.position)) + solid.shape.reach + travel
+    if furthest > limits.COORDINATE:
+        table.fail(
+            f"this can reach {furthest:,.0f} m from the origin; "
+            f"the limit is {limits.COORDINATE:,.0f} m"
+        )

@@ -1,0 +1,136 @@
+"""The real playground on a private X server, driven by xdotool."""
+
+import json
+import os
+import queue
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+PATIENCE = 60  # seconds; only a failure waits this long
+FIRST_START = 240
+
+
+@contextmanager
+def x_server():
+    """Yields the environment of a new display."""
+    missing = [tool for tool in ("Xvfb", "xdotool") if shutil.which(tool) is None]
+    if missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {' and '.join(missing)}")
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+    with server:
+        try:
+            yield {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def real_window(*arguments, size="640x400", **environment):
+    with x_server() as display:
+        environment = {**display, **environment}
+        probe = Path(__file__).with_name("window_probe.py")
+        process = subprocess.Popen(
+            [sys.executable, probe, "play", *arguments, "--size", size],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            text=True,
+        )
+        try:
+            yield Window(process, environment)
+        finally:
+            process.kill()
+            process.wait()
+
+
+class Window:
+    def __init__(self, process, environment):
+        self.process = process
+        self.environment = environment
+        self._replies = queue.SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+        self.id = self.ask("app.win.getWindowHandle().getIntHandle()", patience=FIRST_START)
+        self.xdotool("windowfocus", "--sync", self.id)
+        self.wait_frames()
+
+    def _listen(self):
+        for line in self.process.stdout:
+            if line.startswith("{"):
+                self._replies.put(json.loads(line))
+        self._replies.put({"error": "the playground exited"})
+
+    def ask(self, code, patience=PATIENCE):
+        """Run Python inside the playground, between two frames."""
+        print(json.dumps(code), file=self.process.stdin, flush=True)
+        reply = self._replies.get(timeout=patience)
+        assert "error" not in reply, reply["error"]
+        return reply["value"]
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not self.ask(f"bool({condition})"):
+            assert time.monotonic() < deadline, f"never came true: {condition}"
+
+    def wait_frames(self, count=3):
+        self.wait_until(f"frames >= {self.ask('frames') + count}")
+
+    def wait_game_time(self, seconds):
+        now = "playground.running.time"
+        self.wait_until(f"{now} >= {self.ask(now) + seconds}")
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        subprocess.run(command, env=self.environment, check=True, timeout=PATIENCE)
+
+    def press(self, key):
+        self.xdotool("key", key)
+        self.wait_frames()
+
+    @contextmanager
+    def holding(self, *keys):
+        self.xdotool("keydown", *keys)
+        try:
+            yield
+        finally:
+            self.xdotool("keyup", *keys)
+
+    def point_at(self, x, y):
+        self.xdotool("mousemove", "--window", self.id, round(x), round(y))
+        self.wait_frames()
+
+    def point_at_control(self, label, share=0.5):
+        left, top, right, bottom = self.ask(f"controls[{label!r}]")
+        self.point_at(left + (right - left) * share, (top + bottom) / 2)
+
+    def click(self, button=1):
+        for action in ("mousedown", "mouseup"):
+            self.xdotool(action, button)
+            self.wait_frames()
+
+    def click_control(self, label):
+        self.point_at_control(label)
+        self.click()
+
+    def drag_slider(self, name, start, end):
+        """From one share of the slider's length to another."""
+        self.point_at_control(name, start)
+        self.xdotool("mousedown", 1)
+        self.wait_frames()
+        self.point_at_control(name, end)
+        self.xdotool("mouseup", 1)
+        self.wait_frames()
+
+    def screenshot(self, path):
+        self.ask(f"from surefoot.viewer.shot import capture; capture(app).save({str(path)!r})")

@@ -1,0 +1,111 @@
+"""Turns triangles into what the greybox shader draws."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d.core import (
+    Geom,
+    GeomNode,
+    GeomTriangles,
+    GeomVertexArrayFormat,
+    GeomVertexData,
+    GeomVertexFormat,
+    NodePath,
+)
+
+from ..scenes.colors import Color
+
+Triangles = NDArray[np.float64]  # (n, 3, 3)
+Vertices = NDArray[np.float32]  # (3 n, 13), in the columns of `_format`
+
+_SHARP = np.cos(np.radians(35.0))  # faces that meet at more than this get an outline
+_MOST_OUTLINED = 50_000  # triangles; finding edges in a bigger mesh would delay the start
+_NO_EDGE = 100.0  # metres
+
+
+def painted(triangles: Triangles, color: Color, normals: Triangles | None = None) -> Vertices:
+    """Flat shaded, unless `normals` has one for each corner."""
+    across = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    double_areas = np.maximum(np.linalg.norm(across, axis=1), 1e-30)
+    face_normals = across / double_areas[:, None]
+    heights = triangles[:, :, 1]
+
+    vertices = np.empty((len(triangles), 3, 13), np.float32)
+    vertices[:, :, 0:3] = triangles
+    vertices[:, :, 3:6] = face_normals[:, None] if normals is None else normals
+    vertices[:, :, 6:9] = color
+    vertices[:, :, 9] = heights - heights.min(initial=np.inf)
+    vertices[:, :, 10:13] = _NO_EDGE
+    if 0 < len(triangles) <= _MOST_OUTLINED:
+        vertices[:, :, 10:13] = _edge_distances(triangles, face_normals, double_areas)
+    return vertices.reshape(-1, 13)
+
+
+def _edge_distances(
+    triangles: Triangles, normals: NDArray[np.float64], double_areas: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """For each corner, its distance to the edge opposite each corner, where that edge is sharp."""
+    starts, ends = np.roll(triangles, -1, axis=1), np.roll(triangles, -2, axis=1)
+    # Two faces that share an edge agree on its middle, so sorting by that makes them neighbours.
+    middles = np.round(starts + ends, 6).reshape(-1, 3)
+    order = np.lexsort(middles.T)
+    first, second = order[:-1], order[1:]
+    shared = (middles[first] == middles[second]).all(axis=1)
+    smooth = shared & (np.abs((normals[first // 3] * normals[second // 3]).sum(axis=1)) > _SHARP)
+    sharp = np.ones(len(middles), bool)
+    sharp[first[smooth]] = sharp[second[smooth]] = False
+
+    altitudes = double_areas[:, None] / np.maximum(np.linalg.norm(ends - starts, axis=2), 1e-30)
+    return np.where(sharp.reshape(-1, 1, 3), np.eye(3) * altitudes[:, None], _NO_EDGE)
+
+
+def mesh_node(name: str, pieces: Sequence[Vertices]) -> NodePath:
+    """All the pieces as one mesh, which is one draw call."""
+    node = GeomNode(name)
+    count = sum(len(piece) for piece in pieces)
+    if count:
+        data = GeomVertexData(name, _format(), Geom.UH_static)
+        data.uncleanSetNumRows(count)
+        rows = np.frombuffer(memoryview(data.modifyArray(0)).cast("B"), np.float32)
+        np.concatenate(pieces, out=rows.reshape(count, -1))
+        del rows
+        primitive = GeomTriangles(Geom.UH_static)
+        primitive.setNonindexedVertices(0, count)
+        geom = Geom(data)
+        geom.addPrimitive(primitive)
+        node.addGeom(geom)
+    path = NodePath(node)
+    path.setTwoSided(True)
+    return path
+
+
+@cache
+def _format() -> GeomVertexFormat:
+    columns = GeomVertexArrayFormat()
+    columns.addColumn("vertex", 3, Geom.NT_float32, Geom.C_point)
+    columns.addColumn("normal", 3, Geom.NT_float32, Geom.C_normal)
+    columns.addColumn("paint", 4, Geom.NT_float32, Geom.C_other)
+    columns.addColumn("edges", 3, Geom.NT_float32, Geom.C_other)
+    return GeomVertexFormat.registerFormat(columns)
+
+
+def capsule(start: Sequence[float], end: Sequence[float], radius: float, color: Color) -> Vertices:
+    """A smooth capsule, for figures and hands."""
+    axis = np.subtract(end, start, dtype=float)
+    length = np.linalg.norm(axis)
+    axis = axis / length if length else np.array([0.0, 1.0, 0.0])
+    side = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
+    side /= np.linalg.norm(side)
+    turns = np.linspace(0, 2 * np.pi, 13)[:, None]
+    ring = np.cos(turns) * side + np.sin(turns) * np.cross(axis, side)
+    latitudes = np.radians([-90, -60, -30, 0, 0, 30, 60, 90])[:, None, None]
+    normals = np.cos(latitudes) * ring + np.sin(latitudes) * axis
+    points = np.repeat([start, end], 4, axis=0)[:, None] + radius * normals
+    return painted(_grid_triangles(points), color, _grid_triangles(normals))
+
+
+def _grid_triangles(grid: NDArray[np.float64]) -> Triangles:
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, 3)

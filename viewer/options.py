@@ -1,0 +1,16 @@
+"""The player's preferences for the view. They never change how the character moves."""
+
+from dataclasses import dataclass
+
+from ..controller.fields import number, switch
+
+
+@dataclass(kw_only=True)
+class ViewOptions:
+    sensitivity: float = number(
+        0.12, "view", "°/pixel", (0.001, 2), (0.02, 0.5), "How far the mouse turns the view."
+    )
+    invert: bool = switch(False, "view", "Push the mouse away to look down.")
+    field_of_view: float = number(
+        95, "view", "°", (20, 120), (60, 120), "From side to side, in a 16:9 window."
+    )
