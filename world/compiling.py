@@ -15,13 +15,16 @@ import numba
 from numba.core import config, event
 from numba.extending import register_jitable
 
+from .linking import ENTRY_PIPELINE, HELPER_PIPELINE
 from .records import numba_type
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 # Kernels never allocate, so they go without reference counts, which cost more than the maths.
-OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+HELPER_OPTIONS = _OPTIONS | {"pipeline_class": HELPER_PIPELINE}
+ENTRY_OPTIONS = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
 
 _helpers: set[Callable[..., Any]] = set()
 _entries: list["Entry[..., Any]"] = []
@@ -30,7 +33,7 @@ _entries: list["Entry[..., Any]"] = []
 def compiled(function: Callable[P, R]) -> Callable[P, R]:
     """Let compiled code call `function`. Python can still call it as it is."""
     _helpers.add(function)
-    register_jitable(**OPTIONS)(function)
+    register_jitable(**HELPER_OPTIONS)(function)
     return function
 
 
@@ -90,9 +93,9 @@ def _compile(function: Callable[..., Any]) -> Any:
     folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
     function.__qualname__ = f"{function.__name__}_{_digest(*folders)}"
     try:
-        dispatcher: Any = numba.njit(cache=True, **OPTIONS)(function)
+        dispatcher: Any = numba.njit(cache=True, **ENTRY_OPTIONS)(function)
     except RuntimeError:  # There is no folder to write a cache to.
-        dispatcher = numba.njit(**OPTIONS)(function)
+        dispatcher = numba.njit(**ENTRY_OPTIONS)(function)
     _dispatchers.append(dispatcher)
     return dispatcher.compile(signature)
 

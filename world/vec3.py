@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from numba.core import types
 from numba.extending import overload
 
-from .compiling import OPTIONS, compiled
+from .compiling import HELPER_OPTIONS, compiled
 
 
 class Vec3(NamedTuple):
@@ -78,7 +78,7 @@ def _share_operator(method: Callable[..., Vec3], *operators: Callable[..., Any])
         return method if is_vec3 else None
 
     for each in operators:
-        overload(each, strict=False, jit_options=OPTIONS)(choose)
+        overload(each, strict=False, jit_options=HELPER_OPTIONS)(choose)
 
 
 _share_operator(Vec3.__add__, operator.add, operator.iadd)

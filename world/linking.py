@@ -1,0 +1,56 @@
+"""Has Numba optimise each entry point once, as a whole program.
+
+Left alone, Numba optimises every helper and turns it into machine code together with all that
+it calls, so the cast at the bottom of the tick is compiled dozens of times. Here a helper stays
+plain IR until an entry point links it. That halves the first start and gives faster code.
+
+This reaches into Numba's internals, so it is used only on versions that it was tried with.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+NEWEST_TRIED = (0, 68)
+
+
+class _HelperLibrary(JITCodeLibrary):
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        module = self._shared_module = self._final_module
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = "linkonce_odr"
+        # Numba still makes machine code from `_final_module`, and needs only these names in it.
+        names = (str(each) for each in module.global_variables if "NumbaEnv" in each.name)
+        empty = str(self._codegen._create_empty_module(self.name))
+        self._final_module = llvm.parse_assembly("\n".join((empty, *names)))
+
+
+class _EntryLibrary(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        # With every caller known, LLVM drops the parts of an argument that a helper never reads.
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+def _pipeline(library_class: type[JITCodeLibrary]) -> type[Compiler]:
+    class Pipeline(Compiler):
+        def compile_extra(self, func: Any) -> Any:
+            state: Any = self.state
+            state.library = library_class(state.targetctx.codegen(), func.__qualname__)
+            state.library.enable_object_caching()
+            return super().compile_extra(func)
+
+    return Pipeline if numba.version_info.short <= NEWEST_TRIED else Compiler
+
+
+HELPER_PIPELINE = _pipeline(_HelperLibrary)
+ENTRY_PIPELINE = _pipeline(_EntryLibrary)
