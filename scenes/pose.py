@@ -31,7 +31,8 @@ def compose(second: Quaternion, first: Quaternion) -> Quaternion:
 
 def rotated(rotation: Quaternion, vector: Vec3) -> Vec3:
     x, y, z, w = rotation
-    return Vec3(*compose(compose(rotation, (*vector, 0.0)), (-x, -y, -z, w))[:3])
+    axis = Vec3(x, y, z)
+    return vector + axis.cross(axis.cross(vector) + vector * w) * 2.0
 
 
 class Pose(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..controller import Character, EventKind, Intent, Settings
-from ..world import Body, Vec3, World
+from ..world import Body, Vec3, World, checks
 from .errors import SceneError
 from .pose import rotated
 from .scene import Scene, Solid
@@ -43,8 +43,7 @@ class RunningScene:
 
     def tick(self, intent: Intent, dt: float) -> Mishap | None:
         """Move the scene and the character on. Returns why the character respawned, if it did."""
-        if not 0.0 <= dt < float("inf"):
-            raise ValueError(f"dt must be a finite number of seconds, 0 or more, not {dt!r}")
+        dt = checks.seconds(dt)
         if dt == 0.0:
             return None
         self.time += dt

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..world import Vec3, rotation_from_degrees
 from ..world.toml_file import nearest
+from ..world.vec3 import UP, ZERO
 from . import limits
 from .colors import read_color
 from .motion import Motion, read_motion
@@ -13,8 +14,6 @@ from .shapes import SHAPES, ShapeKind
 from .table import Table
 
 _KEYS = ("position", "rotation", "name", "color", "layer", "motion", "conveyor", "launch", "copies")
-_ORIGIN = Vec3(0.0, 0.0, 0.0)
-_UP = Vec3(0.0, 1.0, 0.0)
 
 
 def read_solids(document: Table) -> tuple[Solid, ...]:
@@ -44,12 +43,12 @@ def read_solids(document: Table) -> tuple[Solid, ...]:
 
 def _read_solid(table: Table, kind: ShapeKind, motions: dict[str, Motion]) -> Solid:
     table.allow(*kind.keys, *_KEYS)
-    x, y, z, w = rotation_from_degrees(*table.vector("rotation", _ORIGIN))
+    x, y, z, w = rotation_from_degrees(*table.vector("rotation", ZERO))
     return Solid(
         name=table.text("name", ""),
         address=table.address,
         shape=kind.read(table),
-        rest=Pose(table.vector("position", _ORIGIN), (x, y, z, w)),
+        rest=Pose(table.vector("position", ZERO), (x, y, z, w)),
         color=read_color(table),
         layer=table.whole("layer", 0, low=0, high=31),
         motion=_motion_of(table, motions),
@@ -74,10 +73,10 @@ def _velocity(table: Table, key: str) -> Vec3 | None:
 
 
 def _copies_of(solid: Solid, count: int, table: Table) -> list[Solid]:
-    offset, turn = table.vector("offset", _ORIGIN), table.number("turn", 0.0)
+    offset, turn = table.vector("offset", ZERO), table.number("turn", 0.0)
     pivot = table.vector("pivot", solid.rest.position)
     poses = (
-        solid.rest.turned(about_axis(_UP, turn * index), pivot).shifted(offset * float(index))
+        solid.rest.turned(about_axis(UP, turn * index), pivot).shifted(offset * float(index))
         for index in range(1, count)
     )
     return [solid, *(replace(solid, rest=pose) for pose in poses)]

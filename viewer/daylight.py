@@ -1,6 +1,7 @@
 """The sun, its shadows, the sky, and the greybox material that they light."""
 
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ SHADOW_CASTERS = BitMask32.bit(1)
 HAZE = (0.83, 0.89, 0.95)
 
 _TO_SUN = LVector3(0.66, 0.66, -0.36).normalized()
+_SOFTWARE_RENDERERS = "llvmpipe|softpipe|Software|Basic Render"
 _SHADOW_TEXELS = 2048
 _SHADOW_SPAN = 64.0  # metres
 _CLIP_TO_TEXTURE = Mat4.scaleMat(0.5) * Mat4.translateMat(0.5, 0.5, 0.5)
@@ -47,12 +49,15 @@ class Daylight:
     def __init__(self, app: Any) -> None:
         self.root: NodePath = app.render.attachNewNode("daylight")
         self.root.setShader(_shader("greybox"))
-        self.root.setAntialias(AntialiasAttrib.M_multisample)
+        # Without a graphics card, smooth edges cost too much of the frame rate.
+        if not re.search(_SOFTWARE_RENDERERS, app.win.getGsg().getDriverRenderer()):
+            self.root.setAntialias(AntialiasAttrib.M_multisample)
         self.root.setShaderInputs(
             to_sun=_TO_SUN,
             haze=HAZE,
             flow=(0.0, 0.0, 0.0, 0.0),
             plain=0.0,
+            scene_time=0.0,
             shadow_texel=1.0 / _SHADOW_TEXELS,
         )
         self._lens = OrthographicLens()

@@ -27,7 +27,7 @@ default-directnotify-level error
 print-pipe-types false
 model-cache-dir
 framebuffer-multisample true
-multisamples {samples}
+multisamples 4
 """
 _LARGEST_DEFAULT_SIZE = (1600, 900)
 
@@ -55,7 +55,7 @@ def _default_size() -> tuple[int, int]:
 
 
 def _start(window_type: str, size: tuple[int, int], failure: str) -> Any:
-    loadPrcFileData("surefoot", _CONFIGURATION.format(samples=4))
+    loadPrcFileData("surefoot", _CONFIGURATION)
     with redirect_stdout(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore", SyntaxWarning)
         from ursina import Ursina, application, mouse, window

@@ -7,6 +7,7 @@ from panda3d.core import NodePath
 
 from ..controller import Character
 from ..world import Vec3
+from ..world.vec3 import UP
 from .daylight import SHADOW_CASTERS
 from .first_person import View
 from .meshes import Vertices, capsule, mesh_node
@@ -19,7 +20,6 @@ _LIFT = 0.1  # metres over the lip as the hands come down on it
 _PLANTED, _LET_GO = 0.12, 0.7
 _WITHDRAW_SECONDS = 0.15
 _SHOULDER = Vec3(0.26, -0.42, -0.12)  # the right one, from the eye, facing the wall
-_UP = Vec3(0.0, 1.0, 0.0)
 
 
 class _Grip(NamedTuple):
@@ -68,19 +68,19 @@ class Hands:
         edge = earlier.edge + (later.edge - earlier.edge) * blend
         facing = (earlier.facing + (later.facing - earlier.facing) * blend).normalized()
         reach = earlier.reach + (later.reach - earlier.reach) * blend
-        right = _UP.cross(facing)
+        right = UP.cross(facing)
         for side, (hand, forearm) in self.limbs.items():
-            shoulder = view.eye + right * (side * _SHOULDER.x) + _UP * _SHOULDER.y
+            shoulder = view.eye + right * (side * _SHOULDER.x) + UP * _SHOULDER.y
             shoulder += facing * _SHOULDER.z
             planted = edge + right * (side * _APART)
             wrist = (
-                shoulder + (planted - shoulder) * reach + _UP * (_LIFT * math.sin(math.pi * reach))
+                shoulder + (planted - shoulder) * reach + UP * (_LIFT * math.sin(math.pi * reach))
             )
             hand.setPos(*wrist)
             hand.lookAt(*(wrist + facing))
-            joint = wrist + _UP * 0.03
+            joint = wrist + UP * 0.03
             forearm.setPos(*joint)
-            forearm.lookAt(*(shoulder - facing * 0.15 - _UP * 0.15 + right * (side * 0.1)))
+            forearm.lookAt(*(shoulder - facing * 0.15 - UP * 0.15 + right * (side * 0.1)))
 
 
 def _hand(side: int) -> list[Vertices]:

@@ -1,4 +1,4 @@
-"""Makes panda3d-imgui 1.2.0 draw in Ursina's axes. Everything that depends on its insides is here."""
+"""Makes panda3d-imgui 1.2.0 draw in Ursina's axes. All that depends on its insides is here."""
 
 import sys
 from collections.abc import Callable

@@ -12,6 +12,7 @@ from .engine import start_offscreen, start_window
 from .errors import UsageError
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
+_LARGEST_OVERSIZED = 2048  # pixels
 
 
 def play(scene_name: str, size: tuple[int, int] | None) -> None:
@@ -32,13 +33,15 @@ def shot(scene_name: str, out: Path, size: tuple[int, int], *, from_spawn: bool)
         raise UsageError(f"{out}: the picture's name must end in .png or .jpg")
     if not out.parent.is_dir():
         raise UsageError(f"{out}: the folder {out.parent} does not exist")
-    app = start_offscreen(size)
+    # Off screen there is no multisampling, so edges are smoothed by shrinking a larger picture.
+    oversize = 2 if max(size) <= _LARGEST_OVERSIZED else 1
+    app = start_offscreen((size[0] * oversize, size[1] * oversize))
     from .shot import render_picture
 
     warm_up(_CompileNotice())
     picture = render_picture(app, RunningScene(scene), from_spawn=from_spawn)
     try:
-        picture.save(out)
+        picture.reduce(oversize).save(out)
     except OSError as error:
         raise UsageError(f"{out}: cannot be written ({error.strerror})") from None
 

@@ -101,7 +101,7 @@ def capsule(start: Sequence[float], end: Sequence[float], radius: float, color: 
     turns = np.linspace(0, 2 * np.pi, 13)[:, None]
     ring = np.cos(turns) * side + np.sin(turns) * np.cross(axis, side)
     latitudes = np.radians([-90, -60, -30, 0, 0, 30, 60, 90])[:, None, None]
-    normals = np.cos(latitudes) * ring + np.sin(latitudes) * axis
+    normals = np.asarray(np.cos(latitudes) * ring + np.sin(latitudes) * axis, float)
     points = np.repeat([start, end], 4, axis=0)[:, None] + radius * normals
     return painted(_grid_triangles(points), color, _grid_triangles(normals))
 

@@ -77,7 +77,7 @@ def watch_controls():
 
         return noted
 
-    for name in ("slider_float", "checkbox", "combo", "button", "collapsing_header"):
+    for name in ("slider_float", "checkbox", "combo", "begin_combo", "button", "collapsing_header"):
         setattr(imgui, name, noting(getattr(imgui, name)))
 
 
