@@ -17,6 +17,7 @@ from .trace import Why
 from .tread import HAIR
 
 MOST_WEDGE_SLIDES = 5
+FLAT = 1 - 1e-14  # The upward part of a normal that differs from UP only by rounding.
 PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing on it.
 
 
@@ -57,19 +58,23 @@ def seek_ground(hero: Hero, reach: float, highest_tread: float) -> Rest:
     center, radius = lower_center(state), state.radius * settings.probe_width
     span = (reach_of(state) - radius) / settings.min_ground_y + settings.probe_distance
     probe = look(hero, Cast(Capsule(center, center, radius), DOWN, span + HAIR, True), Why.PROBE)
-    if is_walkable(hero, probe.body, probe.normal) and is_on_face(probe):
-        gap = dot(center - probe.point, probe.normal) - reach_of(state)
-        if abs(gap) < 2 * GRAZE:  # Most ticks end here: the capsule already rests on this face.
-            point = center - probe.normal * reach_of(state)
-            hit = RawHit(0.0, point, probe.normal, probe.normal, probe.body, False)
-            return Rest(gentle_footing(hero, hit), hit, ZERO)
+    feels_ground = is_walkable(hero, probe.body, probe.normal)
+    is_flat = feels_ground and probe.normal.y > FLAT
+    if is_flat and abs(center.y - probe.point.y - reach_of(state)) < 2 * GRAZE:
+        return Rest(Footing.SLOPE, probe, ZERO)  # Most ticks end here, already at rest.
 
     # Otherwise let the whole capsule down, and judge what it meets.
     hit = sweep(hero, state.position, DOWN, reach, Why.SETTLE)
     footing = footing_of(hero, hit, highest_tread)
     if hit.body == NONE or footing != Footing.NONE:
         return Rest(footing, hit, DOWN * hit.distance)
-    return _wedge(hero, hit)
+    rest = _wedge(hero, hit)
+    if rest.footing == Footing.NONE and state.supported and feels_ground and is_on_face(probe):
+        is_near = (
+            dot(center - probe.point, probe.normal) - reach_of(state) <= settings.probe_distance
+        )
+        return Rest(Footing.SLOPE, probe, DOWN * hit.distance) if is_near else rest
+    return rest
 
 
 @compiled
@@ -110,11 +115,14 @@ def settle(hero: Hero, rest: Rest, dt: float) -> None:
 
 @compiled
 def settle_quietly(hero: Hero) -> None:
-    """Find the ground after being put somewhere, which is no landing."""
-    events, lag = hero.report.events, hero.state.step_lag
-    hero.state.supported = False
+    """Find the ground after being put somewhere. That is no landing, and the ground takes us along."""
+    state = hero.state
+    events, lag, velocity = hero.report.events, state.step_lag, state.velocity
+    state.supported = False
     settle(hero, find_ground(hero, False), 0.0)
-    hero.report.events, hero.state.step_lag = events, lag
+    hero.report.events, state.step_lag = events, lag
+    if state.supported:
+        state.velocity = lay_along(state.ground.normal, level(velocity))
 
 
 @compiled
@@ -141,8 +149,10 @@ def _wedge(hero: Hero, hit: RawHit) -> Rest:
         if hit.body == NONE:
             break
         shift, left = shift + unit(slip) * hit.distance, left - hit.distance
-        if is_walkable(hero, hit.body, hit.normal) and is_on_face(hit):
-            return Rest(Footing.SLOPE, hit, shift)
+        if is_walkable(hero, hit.body, hit.normal):
+            footing = gentle_footing(hero, hit)
+            if footing != Footing.NONE:
+                return Rest(footing, hit, shift)
     return NO_REST
 
 

@@ -7,6 +7,7 @@ from ..world.vec3 import UP, ZERO, Vec3, length, level, unit, with_y
 from .ground import settle_quietly
 from .jump import INSTANT
 from .mantle_curve import curve_at
+from .pace import lay_along
 from .ride import drop_anchor, is_anchored
 from .senses import lower_center, overlap
 from .state import LONG_AGO, MANTLE_FINISHED, MANTLE_STARTED, Climb, Hero, State
@@ -54,9 +55,9 @@ def advance_mantle(hero: Hero, dt: float) -> None:
     else:
         facing = unit(level(direction_to_world(pose, state.climb.facing)))
         state.position, state.mantle_offset, state.mantling = landing, ZERO, False
-        state.velocity = ZERO
         settle_quietly(hero)
-        state.velocity = facing * (state.run_up_speed * hero.settings.mantle_speed_kept)
+        kept = facing * (state.run_up_speed * hero.settings.mantle_speed_kept)
+        state.velocity = lay_along(state.ground.normal, kept)
         state.wall_age = LONG_AGO
         hero.report.events |= MANTLE_FINISHED
 

@@ -8,6 +8,7 @@ from ..world.overlaps import is_enclosed
 from ..world.vec3 import UP, ZERO, Vec3, length, unit
 from .planes import nearest_allowed, set_plane
 from .senses import free_distance, overlap, ray
+from .shove import shove
 from .state import CRUSHED, Hero
 from .trace import Why
 
@@ -20,16 +21,15 @@ DIGGING_STRIDES = 40  # Each is longer than the last. They reach about 90 radii.
 @compiled
 def recover(hero: Hero, world_edited: bool) -> None:
     state = hero.state
-    was_crushed, state.crushed = state.crushed, False
-    buried = (state.just_placed or world_edited) and _is_buried(hero, state.position)
-    if buried and not was_crushed:
+    squeezed, state.crushed = state.crushed or hero.report.events & CRUSHED != 0, False
+    buried = (squeezed or state.just_placed or world_edited) and _is_buried(hero, state.position)
+    if not buried and _fit_in(hero):
+        return
+    if squeezed or (not (buried or state.just_placed) and _touches_moved_body(hero)):
+        state.crushed, state.margin = True, 0.0
+        hero.report.events |= CRUSHED
+    else:
         _dig_out(hero)
-    elif buried or not _fit_in(hero):
-        if not state.just_placed and (was_crushed or _touches_moved_body(hero)):
-            state.crushed, state.margin = True, 0.0
-            hero.report.events |= CRUSHED
-        else:
-            _dig_out(hero)
 
 
 @compiled
@@ -98,7 +98,10 @@ def _dig_out(hero: Hero) -> None:
         )
         feet, found = _nearest_way_out(hero, farthest, attempt == 2)
         if found:
-            state.position, state.margin = feet, hero.settings.skin
+            start, state.position, state.margin = state.position, feet, hero.settings.skin
+            shove(
+                hero, start - feet, Why.RECOVER
+            )  # The search is coarse: slide back what it overshot.
             return
 
 

@@ -8,13 +8,11 @@ from ..world.compiling import compiled
 from ..world.geometry import BODY_TREE, NONE, next_leaf, velocity_at
 from ..world.pose import direction_to_local, direction_to_world, point_to_local, point_to_world
 from ..world.vec3 import FORWARD, UP, ZERO, Vec3, dot, length, unit
-from .planes import nearest_allowed, set_plane
-from .senses import capsule_at, free_distance, look, lower_center, reach_of, touch
+from .senses import capsule_at, lower_center, reach_of, touch
+from .shove import STILL, shove
 from .state import CRUSHED, NO_ANCHOR, Anchor, Hero
 from .trace import Why
 
-STILL = 1e-9  # Metres or radians. A smaller change of pose is rounding.
-MOST_SHOVE_SLIDES = 4
 MOST_PUSH_ROUNDS = 6
 
 
@@ -59,10 +57,10 @@ def leave_frame(hero: Hero) -> None:
 def _follow_anchor(hero: Hero, dt: float) -> None:
     state, anchor = hero.state, hero.state.anchor
     body = hero.world.bodies[anchor.body]
-    _shove(hero, point_to_world(body.pose, anchor.point) - lower_center(state), Why.RIDE)
+    shove(hero, point_to_world(body.pose, anchor.point) - lower_center(state), Why.RIDE)
     if not state.mantling:
         belt = direction_to_world(body.pose, body.surface_velocity)
-        _shove(hero, (belt - state.ground.normal * dot(belt, state.ground.normal)) * dt, Why.SLIDE)
+        shove(hero, (belt - state.ground.normal * dot(belt, state.ground.normal)) * dt, Why.SLIDE)
     state.frame_velocity = velocity_at(body, state.position)
 
     forward = direction_to_world(body.pose, anchor.forward)
@@ -111,28 +109,8 @@ def _be_pushed(hero: Hero, slot: int, start: Vec3) -> float:
     cast = Cast(shape, unit(motion), length(motion), True)
     hit = back_out(cast_body(hero.world, cast, slot), cast)
     depth = (cast.distance - hit.distance) * -dot(cast.direction, hit.normal)
-    if hit.body == NONE or depth < GRAZE:
+    if hit.body == NONE or depth < GRAZE or (hit.from_behind and body.solid):
         return 0.0
     touch(hero, hit)
-    _shove(hero, hit.normal * depth, Why.RIDE)
+    shove(hero, hit.normal * depth, Why.RIDE)
     return depth
-
-
-@compiled
-def _shove(hero: Hero, motion: Vec3, why: Why) -> None:
-    """Be moved, sliding along what is in the way. The velocity is not changed."""
-    state = hero.state
-    for count in range(MOST_SHOVE_SLIDES):
-        distance = length(motion)
-        if distance < STILL:
-            return
-        shape = capsule_at(state, state.position, reach_of(state))
-        hit = look(hero, Cast(shape, motion / distance, distance, True), why)
-        done = motion * (free_distance(hit, distance) / distance)
-        state.position += done
-        if hit.body == NONE:
-            return
-        touch(hero, hit)
-        set_plane(hero.planes[count], hit.normal, 0.0)
-        allowed, possible = nearest_allowed(motion - done, hero.planes, count + 1)
-        motion = allowed if possible else ZERO

@@ -40,7 +40,8 @@ def fall(hero: Hero, dt: float) -> None:
 
 @compiled
 def gravity_of(hero: Hero) -> float:
-    return hero.settings.gravity * hero.intent.gravity_scale
+    """Nothing while crushed: the floor may be inside the capsule then, and could not stop a fall."""
+    return 0.0 if hero.state.crushed else hero.settings.gravity * hero.intent.gravity_scale
 
 
 @compiled

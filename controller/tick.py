@@ -13,11 +13,13 @@ from .naive import touches_anything
 from .recover import recover
 from .resize import resize
 from .ride import drop_anchor, is_anchored, leave_frame, ride
+from .shove import shove
 from .slide import fly, walk
 from .smoothing import smooth
 from .state import Hero, Memory
 from .steer import steer
 from .step import step_up
+from .trace import Why
 
 MOST_PIECES = 256  # Beyond 1,100 m/s at 30 ticks a second, pieces grow longer instead.
 
@@ -78,12 +80,15 @@ def _move(hero: Hero, dt: float) -> None:
         if rest.footing == Footing.NONE:
             rest = find_ground(hero, touched_down)  # 7
         state.stairs_left -= length(level(state.position - start))
+        frame_velocity = state.frame_velocity
         settle(hero, rest, piece)
         if was_walking and (was_on_stairs or state.stairs_left > 0):
             state.step_lag -= state.position.y - start.y
         left -= piece
         if left < dt * 1e-9:
             break
+        # A deck that was stepped or landed on has made this tick's move already. Catch up with it.
+        shove(hero, level(state.frame_velocity - frame_velocity) * left, Why.SLIDE)
 
 
 @compiled
