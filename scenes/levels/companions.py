@@ -11,7 +11,7 @@ def find_companion(reading: Reading, name: str, *, watch: bool = True) -> Path |
     written, folder = PureWindowsPath(name), reading.path.parent  # It takes both kinds of slash.
     if not written.name or written.name == ".." or not name.isprintable():
         return None
-    routes = [(written.name,)]
+    routes: list[tuple[str, ...]] = [(written.name,)]
     if not written.anchor and ".." not in written.parts and "://" not in name:
         routes.insert(0, written.parts)
     found = next(filter(None, (_follow(folder, route) for route in routes)), None)

@@ -151,7 +151,7 @@ class _Parser:
     def _warn_of_unknown(self, block: Block) -> None:
         unknown = np.flatnonzero(~np.isin(block.keys, _READ + _HARMLESS))
         if len(unknown) and not self._warned:
-            self._warned, word = True, block.keys[unknown[0]].decode(errors="replace")
+            self._warned, word = True, block.keys.item(unknown[0]).decode(errors="replace")
             problem = f"{word!r} and other unknown lines are skipped; export surfaces as polygons"
             self._reading.warn(problem, block.place(unknown[0]))
 

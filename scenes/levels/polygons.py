@@ -13,7 +13,8 @@ def triangulate(
     `corners` has the vertex indices of one polygon after another, and `sizes` their counts.
     """
     starts = np.cumsum(sizes) - sizes
-    faces, owners = [np.empty((0, 3), corners.dtype)], [np.empty(0, np.intp)]
+    faces: list[np.ndarray] = [np.empty((0, 3), corners.dtype)]
+    owners: list[np.ndarray] = [np.empty(0, np.intp)]
     for size in np.unique(sizes[sizes >= 3]):
         alike = np.flatnonzero(sizes == size)
         for polygons in np.array_split(alike, min(len(alike), 1 + len(alike) * size // 200_000)):

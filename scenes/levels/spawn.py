@@ -4,7 +4,9 @@ It drops vertical lines through the level, and rates every floor that they cross
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from statistics import median_low
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +20,7 @@ NO_ROOM = "there is no place to stand, so the start is above the level; check --
 
 LINES = 60  # Of each of the four kinds.
 MOST_FLOORS = 400
+NEIGHBOURS = 15
 ROOMY = 3  # Strides each way. More room than this is no better.
 LONG_WALK = 12  # Strides.
 BACKDROP_GAP = 3.0  # What reaches this many times as far as all before it is not the level.
@@ -34,6 +37,12 @@ ROOF = BURIED = 0.002
 BELOW_THE_CORE, BESIDE_THE_CORE, ABOVE_THE_CORE = 0.3, 0.05, 0.001
 
 
+class _Floor(NamedTuple):
+    feet: Vec3
+    worth: float
+    is_outdoors: bool
+
+
 def find_spawn(
     world: World, settings: Settings | None = None, *, bodies: Iterable[Body] | None = None
 ) -> Spawn | None:
@@ -45,19 +54,21 @@ def find_spawn(
     core = _Core(surface.triangles, settings.height)
     survey = Survey(world, settings, sight=core.diagonal + 2 * settings.height)
     top, bottom = surface.triangles[..., 1].max() + 1.0, surface.triangles[..., 1].min() - 1.0
-    rated: list[tuple[float, Vec3]] = []
+    floors: list[_Floor] = []
     for x, z in _lines(surface, core):
         below: list[View] = []
         for feet in reversed(list(survey.floors(x, z, float(top), float(bottom)))):
             view = survey.view(feet)
-            worth = _worth(view, below) * core.worth(feet) * _room(survey, feet)
-            rated.append((worth, feet))
+            floors.append(_Floor(feet, _worth(view, below), is_outdoors=view.ceiling is None))
             below.append(view)
-        if len(rated) >= MOST_FLOORS:
+        if len(floors) >= MOST_FLOORS:
             break
-    if not rated:
+    if not floors:
         return None
-    _, feet = max(rated, key=lambda each: each[0])
+    feet = max(
+        _like_their_neighbours(floors, settings.height),
+        key=lambda floor: floor.worth * core.worth(floor.feet) * _room(survey, floor.feet),
+    ).feet
     return Spawn(feet, _best_heading(survey, feet, core))
 
 
@@ -128,6 +139,18 @@ def _worth(view: View, below: list[View]) -> float:
             return ON_A_BLOCK if view.walls else ROOF
     # Half-way is as good as all round, or a cupboard would beat a courtyard.
     return OPEN_GROUND + (1 - OPEN_GROUND) * min(2 * view.walls, 1)
+
+
+def _like_their_neighbours(floors: list[_Floor], height: float) -> Iterator[_Floor]:
+    """Over a wall or a pillar there is no room below, but a roof is still a roof there."""
+    outdoors = [floor for floor in floors if floor.is_outdoors]
+    for floor in floors:
+        if floor.is_outdoors:
+            beside = [each for each in outdoors if abs(each.feet.y - floor.feet.y) < height]
+            beside.sort(key=lambda each: math.dist(each.feet, floor.feet))
+            usual = median_low(each.worth for each in beside[:NEIGHBOURS])
+            floor = floor._replace(worth=min(floor.worth, usual))
+        yield floor
 
 
 def _room(survey: Survey, feet: Vec3) -> float:

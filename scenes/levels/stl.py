@@ -78,7 +78,7 @@ def _read_text(reading: Reading, text: bytes) -> Model:
         last_key = block.keys[-1] if len(block.keys) else last_key
         reading.allow_vertices(count)
         reading.report_parsed(0.9 * block.share)
-    sizes = np.diff(np.concatenate(loop_ends), prepend=0)
+    sizes: np.ndarray = np.diff(np.concatenate(loop_ends), prepend=0)
     if sizes.sum() != count or not last_key.startswith(b"end"):
         reading.fail(f"its last facet or solid has no end, so it is cut off; {EXPORT_AGAIN}")
     for line in np.concatenate(loop_lines)[(sizes < 3) | (sizes > MOST_CORNERS)]:
