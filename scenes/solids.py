@@ -53,7 +53,7 @@ def _read_solid(table: Table, kind: ShapeKind, motions: dict[str, Motion]) -> So
         layer=table.whole("layer", 0, low=0, high=31),
         motion=_motion_of(table, motions),
         conveyor=_velocity(table, "conveyor"),
-        launch=_velocity(table, "launch"),
+        launch=_launch(table),
     )
 
 
@@ -70,6 +70,14 @@ def _motion_of(table: Table, motions: dict[str, Motion]) -> Motion | None:
 
 def _velocity(table: Table, key: str) -> Vec3 | None:
     return table.vector(key, low=-limits.SPEED, high=limits.SPEED) if key in table else None
+
+
+def _launch(table: Table) -> Vec3 | None:
+    launch = _velocity(table, "launch")
+    # Otherwise the character would stay on the pad, and be launched again on every tick.
+    if launch is not None and launch.y <= 0.0:
+        table.fail("must point upward; for a push along the ground, use 'conveyor'", "launch")
+    return launch
 
 
 def _copies_of(solid: Solid, count: int, table: Table) -> list[Solid]:

@@ -5,6 +5,8 @@ import os
 import sys
 import warnings
 from contextlib import redirect_stdout
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +34,18 @@ multisamples 4
 _LARGEST_DEFAULT_SIZE = (1600, 900)
 
 
+@cache
+def import_ursina() -> None:
+    """Call this before importing Numba and SciPy.
+
+    As it is imported, Ursina 8 searches every loaded module once for each frame of the stack.
+    """
+    loadPrcFileData("surefoot", _CONFIGURATION)
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)
+        import_module("ursina")
+
+
 def start_window(size: tuple[int, int] | None) -> Any:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise GraphicsError(_NO_DISPLAY)
@@ -55,9 +69,8 @@ def _default_size() -> tuple[int, int]:
 
 
 def _start(window_type: str, size: tuple[int, int], failure: str) -> Any:
-    loadPrcFileData("surefoot", _CONFIGURATION)
-    with redirect_stdout(io.StringIO()), warnings.catch_warnings():
-        warnings.simplefilter("ignore", SyntaxWarning)
+    import_ursina()
+    with redirect_stdout(io.StringIO()):
         from ursina import Ursina, application, mouse, window
 
         # Ursina would run a settings file that it found beside the `surefoot` script.

@@ -2,13 +2,20 @@
 
 import sys
 import time
+from functools import cache
 from typing import Any, Self
 
 from .lettering import ACCENT, BOARD, card
 from .overlay import Label, Overlay
 
 _BAR_WIDTH = 360  # pixels
-_SECONDS_A_FRAME = 0.2  # drawing more often would slow the compiler
+_SECONDS_A_FRAME = 0.5  # drawing more often would slow the compiler
+
+
+@cache
+def say_compiling() -> None:
+    """Tell the terminal, once."""
+    print("Compiling the controller. Only the first start does this.", file=sys.stderr)
 
 
 class LoadingScreen:
@@ -41,7 +48,7 @@ class LoadingScreen:
         self._next_frame = time.monotonic() + _SECONDS_A_FRAME
 
     def _appear(self) -> None:
-        print("Compiling the controller. Only the first start does this.", file=sys.stderr)
+        say_compiling()
         self._app.setBackgroundColor(0.16, 0.21, 0.30)
         self._title.show("Compiling the controller")
         track = card(-3, _BAR_WIDTH + 3, -7, 7, 3, BOARD)

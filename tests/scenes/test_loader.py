@@ -111,6 +111,7 @@ PATH = FLOOR + "motion.path = { speed = 1, points = "
         (FLOOR + 'color = "ornage"', ['mean "orange"']),
         (FLOOR + 'color = "#12"', ["six hex digits"]),
         (FLOOR + 'motion = "lfit"\n[motions.lift]\nspin.speed = 1', ['mean "lift"']),
+        (FLOOR + "launch = [5, 0, 0]", ["upward"]),
         (FLOOR + "motion = {}", ["'path'"]),
         (FLOOR + "motion.spin = { speed = 1, axis = [0, 0, 0] }", ["axis"]),
         (PATH + "[[0, 0, 0], [0, 0, 0]] }", ["entry 2 repeats"]),

@@ -101,6 +101,17 @@ def test_typing_a_value_does_not_switch_scene(window):
     assert window.ask("playground.running.scene.name") == "playground"
 
 
+def test_the_scene_picker_keeps_the_settings(window):
+    window.ask("playground.settings = hero.settings.replace(jump_height=2)")
+    window.press("Tab")
+    window.click_control("scene")
+    left, top, _, bottom = window.ask("controls['scene']")
+    window.point_at(left + 50, bottom + 2.9 * (bottom - top))
+    window.click()
+    assert window.ask("playground.running.scene.name") == "stairs"
+    assert window.ask("hero.settings.jump_height") == 2
+
+
 def test_the_panel_has_every_setting(window):
     window.press("Tab")
     names = window.ask("list(vars(hero.settings).keys() & hero.settings.__dataclass_fields__)")
@@ -195,8 +206,9 @@ from surefoot.viewer.loading import LoadingScreen
 from surefoot.viewer.shot import capture
 
 def bar_length():
-    row = capture(app).crop((0, 280, 720, 281)).tobytes()
-    return row.count(bytes((255, 207, 92)))
+    picture = capture(app)
+    row = (picture.getpixel((x, 280)) for x in range(720))
+    return sum(red == 255 and blue < 100 for red, _, blue in row)
 
 lengths = []
 for fraction in (0.25, 0.75):

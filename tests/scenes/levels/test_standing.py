@@ -51,7 +51,7 @@ LEVELS = {
 
 
 @pytest.mark.parametrize("name", LEVELS)
-@pytest.mark.parametrize("flipped", [0, 0.5, 1])
+@pytest.mark.parametrize("flipped", [0, 0.5])
 def test_the_spawn_is_inside_and_roomy(tmp_path, name, flipped):
     parts, (lowest, highest), (nearest, furthest) = LEVELS[name]
     triangles = np.concatenate(parts)

@@ -1,0 +1,41 @@
+"""The examples in docs/scenes.md work, and it lists every key."""
+
+import re
+from pathlib import Path
+
+import pytest
+from scene_player import Player
+
+from surefoot.scenes import load_scene
+from surefoot.scenes.table import Table
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "scenes.md").read_text("utf-8")
+
+
+def examples(language):
+    return re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)
+
+
+@pytest.mark.parametrize("text", examples("toml"), ids=lambda text: text.split()[3])
+def test_each_scene_can_be_stood_in(tmp_path, text):
+    path = tmp_path / "example.toml"
+    path.write_text(text)
+    player = Player(path)
+    player.hold(2)
+    assert player.hero.grounded
+    assert not player.mishaps
+
+
+def test_the_python_example_runs():
+    (code,) = examples("python")
+    names = {}
+    exec(code, names)
+    assert names["running"].time == pytest.approx(1)
+
+
+def test_every_key_is_documented(monkeypatch):
+    keys = set()
+    monkeypatch.setattr(Table, "allow", lambda _, *allowed: keys.update(allowed))
+    load_scene(Path(__file__).parent / "samples" / "format_1.toml")
+    assert len(keys) > 50
+    assert [key for key in keys if not re.search(rf"[`\[. ]{key}[`\]. ]", MANUAL)] == []
