@@ -85,8 +85,8 @@ class NodeTree:
         try:
             return list(TopologicalSorter(dict(enumerate(self._children))).static_order())[::-1]
         except CycleError as error:
-            node: Entry = self._nodes[error.args[1][0]]
-            node.fail("it is its own descendant, in a cycle of nodes")
+            index: int = error.args[1][0]
+        self._document.fail("it is its own descendant, in a cycle of nodes", f"nodes[{index}]")
 
 
 def _instance_accessors(node: Entry) -> dict[str, Entry]:
