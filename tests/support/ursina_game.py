@@ -1,0 +1,55 @@
+"""An Ursina with no window, stepped by hand. There is one for each process, so tests share it."""
+
+from functools import cache
+
+import pytest
+from ursina import Entity, Ursina, application, destroy, held_keys, mouse, scene, time
+from ursina import Vec3 as UrsinaVec3
+
+SKIN = 0.01
+
+
+@cache
+def _app():
+    app = Ursina(window_type="none", development_mode=False)
+    application.calculate_dt = False
+    return app
+
+
+class Game:
+    def __init__(self):
+        self.app = _app()
+
+    def frame(self, seconds=1 / 60):
+        time.dt = time.dt_unscaled = seconds
+        self.app.step()
+
+    def play(self, seconds, fps=60, watch=lambda: None):
+        """Returns what `watch` gave after each frame."""
+        return [self.frame(1 / fps) or watch() for _ in range(round(seconds * fps))]
+
+    def keys(self, *events):
+        for event in events:
+            self.app.input(event, is_raw=True)
+
+
+@pytest.fixture
+def game():
+    game = Game()
+    before = set(map(id, scene.entities))
+    yield game
+    application.paused, mouse.velocity = False, UrsinaVec3(0, 0, 0)
+    held_keys.clear()
+    for entity in reversed(scene.entities.copy()):
+        if entity and id(entity) not in before:
+            destroy(entity)
+    application.sequences.clear()
+    game.frame()
+
+
+def box(**options):
+    return Entity(model="cube", collider="box", **options)
+
+
+def floor(top=0):
+    return box(scale=(200, 1, 200), y=top - 0.5)
