@@ -22,7 +22,7 @@ class _Obstacle:
     """A collider that is in the player's way."""
 
     path: NodePath
-    version: object  # Of the collision node, when `mesh` was read from it.
+    solid_count: int
     mesh: Mesh
     stretch: Stretch | None = None
     body: Body | None = None  # None while it is scaled to nothing.
@@ -95,8 +95,15 @@ class EntityWorld:
 
     def _take_census(self) -> set[int]:
         # Sets are compared whole, by the hashes that they stored: a destroyed Entity's has changed.
-        gone, new = self._collidables - scene.collidables, scene.collidables - self._collidables
-        self._collidables = scene.collidables.copy()
+        known, live = self._collidables, scene.collidables
+        if len(live) > len(known):
+            new = live - known
+            gone = known - live if len(known) + len(new) > len(live) else set()
+        else:
+            gone = known - live
+            new = live - known if len(known) - len(gone) < len(live) else set()
+        known -= gone
+        known |= new
         for entity in gone:
             del self._entities[id(entity)]
         self._entities.update((id(entity), entity) for entity in new)
@@ -104,12 +111,14 @@ class EntityWorld:
 
     def _review(self, keys: set[int]) -> None:
         for key in keys:
-            self._watch.discard(key)
-        for key in keys:
+            self._watch.forget_ancestors(key)
+        for key in sorted(keys):  # By address, which makes polling kinder to the memory cache.
             entity = self._entities.get(key)
             path = entity.collider.node_path if entity and entity.collider else None
             if path:
                 self._watch.add(key, path)
+            else:
+                self._watch.discard(key)
             if path and self._is_in_the_way(key, path):
                 self._read(key, path)
             else:
@@ -124,12 +133,12 @@ class EntityWorld:
         )
 
     def _read(self, key: int, path: NodePath) -> None:
-        known, version = self._obstacles.get(key), path.node().getBamModified()
-        if known and known.path == path and known.version == version:
+        known, solid_count = self._obstacles.get(key), path.node().getNumSolids()
+        if known and known.path == path and known.solid_count == solid_count:
             return
         self._forget(key)
         if mesh := collider_mesh(self._entities[key]):
-            self._obstacles[key] = _Obstacle(NodePath(path), version, mesh)
+            self._obstacles[key] = _Obstacle(NodePath(path), solid_count, mesh)
 
     def _forget(self, key: int) -> None:
         if obstacle := self._obstacles.pop(key, None):

@@ -1,16 +1,20 @@
 """Notices what a game did to its colliders since the last frame.
 
 Ursina announces no changes, and Panda3D's intervals and physics move nodes without running any
-Python. So this looks at the scene graph itself, once a frame. It patches and attaches nothing.
+Python. So this looks at the scene graph itself, once a frame. It patches nothing.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import compress
+from itertools import compress, count
 from operator import ne
 from typing import Any
 
 from panda3d.core import NodePath, PandaNode
+
+_BATCH = 64  # Nodes that are few enough to read outright.
+_YOUNGEST = 12  # The children among which a large family looks for arrivals.
 
 
 class _Poll:
@@ -22,6 +26,9 @@ class _Poll:
         self.keys: list[int] = []
         self._things: list[Any] = []
         self._readings: list[object] = []
+
+    def __getitem__(self, key: int) -> Any:
+        return self._things[self._rows[key]]
 
     def add(self, key: int, thing: Any) -> None:
         self._rows[key] = len(self.keys)
@@ -46,33 +53,82 @@ class _Poll:
         return keys
 
 
+class _Solids:
+    """Collision nodes, in batches. Each batch also hangs under a holder outside the scene.
+
+    Panda3D marks a holder's bounds as stale when a node under it changes, and nothing but this
+    class refreshes them. So only a stale holder's batch needs reading.
+    """
+
+    def __init__(self) -> None:
+        self._holders: list[PandaNode] = []
+        self._batches: list[_Poll] = []
+        self._with_room: set[int] = set()
+        self._places: dict[int, tuple[int, PandaNode]] = {}
+
+    def add(self, key: int, node: PandaNode) -> None:
+        if key in self._places and self._places[key][1] == node:
+            return  # Hanging it anew would look like a change to a second player's watch.
+        self.discard(key)
+        if not self._with_room:
+            self._with_room.add(len(self._holders))
+            self._holders.append(PandaNode("watched colliders"))
+            self._batches.append(_Poll(PandaNode.getBamModified))
+        index = min(self._with_room)
+        self._holders[index].addChild(node)
+        node.getBounds()  # Working these out later would count as a change.
+        self._batches[index].add(key, node)
+        self._places[key] = index, node
+        if len(self._batches[index].keys) == _BATCH:
+            self._with_room.remove(index)
+
+    def discard(self, key: int) -> None:
+        if key not in self._places:
+            return
+        index, node = self._places.pop(key)
+        self._holders[index].removeChild(node)
+        self._batches[index].remove(key)
+        self._with_room.add(index)
+
+    def changed(self) -> set[int]:
+        keys: set[int] = set()
+        for index in compress(count(), map(PandaNode.isBoundsStale, self._holders)):
+            keys.update(self._batches[index].changed())
+            self._holders[index].getBounds()
+        return keys
+
+
 class _Family:
     """The watched children of one node. Ursina disables an Entity by stashing it."""
 
     def __init__(self, parent: PandaNode, *, is_root: bool) -> None:
         self._parent = parent
-        self._is_root = is_root
         # Whatever leaves the root for another Entity gets deeper, and depth is the cheaper reading.
         self.children = _Poll(NodePath.getNumNodes if is_root else NodePath.getParent)
-        self._stashed, self._tail = self._read_stashed(), self._read_tail()
+        self._stashed = set(map(_key, parent.getStashed()))
+        self._size = 0
+        self._youngest: dict[int, PandaNode] = {}
 
-    def changed(self) -> list[int]:
-        """The children that were enabled, disabled or taken away."""
-        stashed, tail = self._read_stashed(), self._read_tail()
+    def changed(self, destroyed: int) -> list[int]:
+        """The children that were enabled, disabled or taken away, but for those destroyed."""
+        stashed = set(map(_key, self._parent.getStashed()))
         keys = list(stashed ^ self._stashed)
-        # Ursina 8 touches every Entity's shader on every frame, so a touch alone proves nothing.
-        if self._is_root or tail != self._tail:
-            keys += self.children.changed()
-        self._stashed, self._tail = stashed, tail
-        return keys
+        self._stashed = stashed
+        if len(self.children.keys) <= _BATCH:
+            self._youngest = {}
+        elif self._most_departures() <= destroyed:
+            return keys
+        return keys + self.children.changed()
 
-    def _read_stashed(self) -> set[int]:
-        return set(map(_key, self._parent.getStashed()))
-
-    def _read_tail(self) -> tuple[int, int, int]:
-        """A child that comes goes last, and one that leaves changes a count."""
-        count = self._parent.getNumChildren()
-        return count, self._parent.getNumStashed(), count and _key(self._parent.getChild(count - 1))
+    def _most_departures(self) -> float:
+        """Counting spares reading a large family. A child that arrives always goes last."""
+        parent, known, old_size = self._parent, self._youngest, self._size
+        shown = parent.getNumChildren()
+        youngest = [parent.getChild(i) for i in range(max(shown - 2 * _YOUNGEST, 0), shown)]
+        self._youngest = {_key(node): node for node in youngest}
+        self._size = shown + len(self._stashed)
+        arrivals = sum(_key(node) not in known for node in youngest[-_YOUNGEST:])
+        return old_size + arrivals - self._size if known and arrivals < _YOUNGEST / 2 else math.inf
 
 
 class SceneWatch:
@@ -80,7 +136,7 @@ class SceneWatch:
 
     def __init__(self, root: NodePath) -> None:
         self._root = _key(root.node())
-        self._solids = _Poll(PandaNode.getBamModified)
+        self._solids = _Solids()
         self._transforms = _Poll(PandaNode.getTransform)
         self._touches = _Poll(PandaNode.getBamModified)
         self._orphans = _Poll(NodePath.hasParent)
@@ -103,10 +159,11 @@ class SceneWatch:
             above.append(node)
 
     def discard(self, collider: int) -> None:
-        if collider not in self._nodes_above:
-            return
-        self._solids.remove(collider)
-        for node in self._nodes_above.pop(collider):
+        self._solids.discard(collider)
+        self.forget_ancestors(collider)
+
+    def forget_ancestors(self, collider: int) -> None:
+        for node in self._nodes_above.pop(collider, ()):
             self._colliders_under[node].remove(collider)
             if not self._colliders_under[node]:
                 self._remove_node(node)
@@ -114,17 +171,25 @@ class SceneWatch:
     def changes(self) -> tuple[set[int], set[int]]:
         """The colliders whose transform changed, and those that changed in any other way.
 
-        Discard all of the second kind before adding any again: they may hang somewhere new.
+        Forget the ancestors of all of the second kind before adding any of them again.
         """
         rearranged = self._orphans.changed() if self._orphans.keys else []
+        moved, altered = set(), self._solids.changed()
         for parent in self._touches.changed():
-            rearranged += self._families[parent].changed()
-        moved, altered = set(), set(self._solids.changed())
+            rearranged += self._families[parent].changed(self._count_detached(altered, parent))
         for node in self._transforms.changed():
             moved |= self._colliders_under[node]
         for node in rearranged:
             altered.update(self._colliders_under.get(node, ()))
         return moved, altered
+
+    def _count_detached(self, colliders: set[int], parent: int) -> int:
+        """How many of these colliders' Entities were children of `parent`, and now have none."""
+        entities = {node for collider in colliders for node in self._nodes_above[collider][:1]}
+        children = self._families[parent].children
+        return sum(
+            self._parent_of[node] == parent and not children[node].hasParent() for node in entities
+        )
 
     def _add_node(self, node: int, path: NodePath) -> None:
         self._transforms.add(node, path.node())

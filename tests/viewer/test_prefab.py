@@ -379,7 +379,7 @@ def test_destroyed_it_leaves_nothing_behind(game, how):
             player.on_destroy = lambda: None
         destroy(player)
     game.frame()
-    assert census() == before
+    assert census() == before and ground.collider.node_path.node().getNumParents() == 1
     assert camera.parent is scene and camera.world_x == near(2)
     del player
     Entity()  # Ursina 8's default shader holds on to the last Entity that was made.

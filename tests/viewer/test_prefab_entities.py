@@ -86,7 +86,8 @@ def test_it_ignores_ui_itself_its_children_and_the_ignore_list(game):
     assert obstacles(player) == {id(ghost)}
 
 
-def test_it_misses_no_change_in_a_random_game(game):
+@pytest.mark.parametrize("crowd", [0, 70])
+def test_it_misses_no_change_in_a_random_game(game, crowd):
     """After each frame, the bodies must be what a controller made just then would find."""
     rng = random.Random(4)
     player = FirstPersonController(gravity=0, x=50)
@@ -94,6 +95,8 @@ def test_it_misses_no_change_in_a_random_game(game):
     groups = [Entity(), Entity(rotation_y=30), Entity(x=2)]
     groups[2].parent = groups[1]
     things = []
+    for index in range(crowd):  # A large family is watched in another way.
+        box(z=index)
 
     def place():
         return tuple(rng.uniform(0.5, 9) for _ in range(3))
@@ -116,16 +119,19 @@ def test_it_misses_no_change_in_a_random_game(game):
         lambda e: setattr(e, "collision", rng.random() < 0.7),
     ]
 
-    for _ in range(250):
+    for _ in range(120 if crowd else 250):
         for _ in range(rng.randint(1, 4)):
-            rng.choice(changes[:1] if len(things) < 6 else changes)(rng.choice(things + groups))
+            rng.choice(changes[:1] if len(things) < 4 else changes)(rng.choice(things + groups))
         game.frame()
         fresh = EntityWorld(player)
         fresh.follow(0, scene, [])
-        expected = {id(body.user_data): bounds(body) for body in fresh.world.bodies}
+        expected = {id(body.user_data): body for body in fresh.world.bodies}
         assert obstacles(player) == expected.keys()
         for body in player.character.world.bodies:
-            assert bounds(body) == pytest.approx(expected[id(body.user_data)], rel=1e-4, abs=0.01)
+            if body.user_data in things + groups:
+                wanted = bounds(expected[id(body.user_data)])
+                assert bounds(body) == pytest.approx(wanted, rel=1e-4, abs=0.01)
+        fresh.clear()
     plain.removeNode()
 
 
@@ -215,3 +221,12 @@ def test_a_moving_wall_pushes_and_a_still_one_stops(game):
     wall.animate_z(-6, duration=0.4, curve=curve.linear)
     game.play(0.6)
     assert player.z == near(-6 - 0.01 - 0.3 - SKIN)
+
+
+def test_two_players_do_not_disturb_each_others_bodies(game):
+    ground, first = floor(), FirstPersonController()
+    bodies = first.character.world.bodies
+    FirstPersonController(x=3)
+    ground.world_parent = Entity()
+    game.play(0.1)
+    assert first.character.world.bodies == bodies
