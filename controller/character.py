@@ -122,7 +122,7 @@ class Character:
             return Mode.MANTLING
         if state.supported:
             return Mode.GROUNDED
-        return Mode.AIRBORNE if state.steep_normal == ZERO else Mode.SLIDING
+        return Mode.SLIDING if state.sliding else Mode.AIRBORNE
 
     @property
     def ground(self) -> Ground | None:
@@ -215,12 +215,12 @@ class Character:
         state = self._state
         state.position = checks.vector("position", position)
         launch(state)
-        state.velocity = state.frame_velocity = state.steep_normal = ZERO
+        state.velocity = state.frame_velocity = ZERO
         state.mantle_offset = state.body_lag = ZERO
         state.step_lag = state.head_lag = state.stairs_left = state.grab_wait = 0.0
         state.press_age = state.launch_age = state.wall_age = LONG_AGO
         state.ground, state.anchor, state.margin = NO_SUPPORT, NO_ANCHOR, self._settings.skin
-        state.mantling = state.crushed = state.jump_pending = False
+        state.mantling = state.sliding = state.crushed = state.jump_pending = False
         state.just_placed, state.seen_moves = True, self._world._moves
 
     def snapshot(self) -> Snapshot:

@@ -93,5 +93,5 @@ def _is_nosing(hero: Hero, hit: RawHit, highest_tread: float) -> bool:
         return False
     offset = reach_of(hero.state) * length(level(hit.normal))
     top = hit.point.y + hero.settings.step_height
-    tread = find_tread(hero, hit.point, hit.normal, offset, top, 0.0)
+    tread, _ = find_tread(hero, hit.point, hit.normal, offset, top, 0.0)
     return tread.body != NONE and tread.point.y <= highest_tread

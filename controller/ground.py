@@ -33,15 +33,18 @@ NO_REST = Rest(Footing.NONE, MISS, ZERO)
 
 
 @compiled
-def find_ground(hero: Hero, touched_down: bool) -> Rest:
-    """One that was walking follows the ground down. One in the air must be coming down to it."""
+def find_ground(hero: Hero, climbed: float, touched_down: bool) -> Rest:
+    """One that was walking follows the ground down. One in the air must be coming down to it.
+
+    A walk goes over a bump along its tangent, so what it `climbed` may have to be given back.
+    """
     state, settings = hero.state, hero.settings
-    reach, highest_tread = settings.probe_distance, math.inf
+    near, far, highest_tread = settings.probe_distance, 0.0, math.inf
     if state.supported:
+        near += max(climbed, 0.0)
+        far = 0.0 if state.on_brink else settings.snap_distance
         highest_tread = state.ground.point.y + settings.step_height + HAIR
-        if not state.on_brink:
-            reach = max(reach, settings.snap_distance)
-    rest = seek_ground(hero, reach, highest_tread)
+    rest = seek_ground(hero, near, max(near, far), highest_tread)
     if rest.footing == Footing.NONE or state.supported or touched_down:
         return rest
     velocity = _velocity_over(hero, rest.hit)
@@ -50,9 +53,9 @@ def find_ground(hero: Hero, touched_down: bool) -> Rest:
 
 
 @compiled
-def seek_ground(hero: Hero, reach: float, highest_tread: float) -> Rest:
+def seek_ground(hero: Hero, slide: float, drop: float, highest_tread: float) -> Rest:
+    """Let the capsule `drop` at most so far, and then `slide` at most so far down what it meets."""
     state, settings = hero.state, hero.settings
-    reach += HAIR
 
     # The probe is narrower than the capsule, so that it feels the floor and not the walls.
     center, radius = lower_center(state), state.radius * settings.probe_width
@@ -64,11 +67,11 @@ def seek_ground(hero: Hero, reach: float, highest_tread: float) -> Rest:
         return Rest(Footing.SLOPE, probe, ZERO)  # Most ticks end here, already at rest.
 
     # Otherwise let the whole capsule down, and judge what it meets.
-    hit = sweep(hero, state.position, DOWN, reach, Why.SETTLE)
+    hit = sweep(hero, state.position, DOWN, drop + HAIR, Why.SETTLE)
     footing = footing_of(hero, hit, highest_tread)
     if hit.body == NONE or footing != Footing.NONE:
         return Rest(footing, hit, DOWN * hit.distance)
-    rest = _wedge(hero, hit)
+    rest = _wedge(hero, hit, slide + HAIR)
     if rest.footing == Footing.NONE and state.supported and feels_ground and is_on_face(probe):
         is_near = (
             dot(center - probe.point, probe.normal) - reach_of(state) <= settings.probe_distance
@@ -78,12 +81,13 @@ def seek_ground(hero: Hero, reach: float, highest_tread: float) -> Rest:
 
 
 @compiled
-def settle(hero: Hero, rest: Rest, dt: float) -> None:
+def settle(hero: Hero, rest: Rest, climbed: float, dt: float) -> None:
     """Stand on what was found, or leave the ground if that is nothing."""
     state = hero.state
     shift, holds = rest.shift, rest.footing != Footing.NONE
     if rest.footing == Footing.BRINK and state.supported:
-        shift = DOWN * _sink(hero, -shift.y, dt)
+        given_back = min(max(climbed, 0.0), -shift.y)
+        shift = DOWN * (given_back + _sink(hero, -shift.y - given_back, dt))
         holds = length(rest.shift - shift) <= hero.settings.probe_distance + HAIR
     if not holds:
         if state.supported and state.on_brink:
@@ -115,11 +119,11 @@ def settle(hero: Hero, rest: Rest, dt: float) -> None:
 
 @compiled
 def settle_quietly(hero: Hero) -> None:
-    """Find the ground after being put somewhere. That is no landing, and the ground takes us along."""
+    """Find the ground after being put somewhere: no landing, and no skid if the ground moves."""
     state = hero.state
     events, lag, velocity = hero.report.events, state.step_lag, state.velocity
     state.supported = False
-    settle(hero, find_ground(hero, False), 0.0)
+    settle(hero, find_ground(hero, 0.0, False), 0.0, 0.0)
     hero.report.events, state.step_lag = events, lag
     if state.supported:
         state.velocity = lay_along(state.ground.normal, level(velocity))
@@ -132,9 +136,9 @@ def remember_stairs(state: State) -> None:
 
 
 @compiled
-def _wedge(hero: Hero, hit: RawHit) -> Rest:
+def _wedge(hero: Hero, hit: RawHit, left: float) -> Rest:
     """Slide down from a steep contact. Steep faces that together block descent are ground."""
-    shift, left = DOWN * hit.distance, hero.settings.probe_distance + HAIR
+    shift = DOWN * hit.distance
     for count in range(1, MOST_WEDGE_SLIDES):
         if not hero.world.bodies[hit.body].layer_bit & hero.settings.ground_mask:
             break
@@ -152,7 +156,7 @@ def _wedge(hero: Hero, hit: RawHit) -> Rest:
         if is_walkable(hero, hit.body, hit.normal):
             footing = gentle_footing(hero, hit)
             if footing != Footing.NONE:
-                return Rest(footing, hit, shift)
+                return Rest(Footing.STAIR if footing == Footing.BRINK else footing, hit, shift)
     return NO_REST
 
 
@@ -180,7 +184,7 @@ def _pace_normal(hero: Hero, rest: Rest) -> Vec3:
     hit = rest.hit
     if rest.footing == Footing.SLOPE:
         return hit.normal
-    # Off the low end or along the side of a ramp its face still leads. Off the high end it does not.
+    # Off a ramp's low end or along its side, its face still leads. Off the high end it does not.
     lean = level(hit.face_normal)
     leads = rest.footing == Footing.BRINK and dot(hit.normal, lean) >= dot(lean, lean) / 2
     return hit.face_normal if leads and is_walkable(hero, hit.body, hit.face_normal) else UP

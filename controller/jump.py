@@ -20,7 +20,7 @@ def read_jump_button(hero: Hero, dt: float) -> None:
     if state.jump_pending:  # The game has answered this press with a jump of its own.
         state.jump_pending = False
         hero.report.events |= JUMPED
-    elif held and not state.jump_held:
+    elif held and (not state.jump_held or (hero.settings.auto_jump and state.supported)):
         state.press_age = 0.0
     if state.jump_held and not held:
         _cut_jump(hero)

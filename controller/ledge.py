@@ -63,7 +63,7 @@ def _find_top(hero: Hero, wall: RawHit, toward: Vec3) -> RawHit:
     for inset in INSETS:
         above = with_y(wall.point + toward * (inset * state.radius), state.position.y + reach)
         top = ray(hero, above, DOWN, above.y - wall.point.y + 10 * HAIR, Why.LEDGE_TOP)
-        if top.body == NONE or top.from_behind and hero.world.bodies[top.body].solid:
+        if top.body == NONE or (top.from_behind and hero.world.bodies[top.body].solid):
             decide(hero, Why.LEDGE_TOO_HIGH, 0.0)
             return MISS
         if _is_flat(hero, top):

@@ -26,7 +26,7 @@ def start_mantle(hero: Hero, slot: int, landing: Vec3, edge: Vec3, facing: Vec3)
         direction_to_local(body.pose, facing),
     )
     state.velocity, state.frame_velocity = ZERO, velocity_at(body, state.position)
-    state.mantling, state.mantle_progress, state.steep_normal = True, 0.0, ZERO
+    state.mantling, state.mantle_progress, state.sliding = True, 0.0, False
     state.air_time, state.can_cut = LONG_AGO, False
     hero.report.events |= MANTLE_STARTED
 

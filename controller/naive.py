@@ -1,8 +1,15 @@
 """The classic mistakes, as real behaviour, so that they can be felt beside the proper ways."""
 
 from ..world.compiling import compiled
-from .senses import overlap, reach_of
+from ..world.geometry import NONE
+from ..world.vec3 import DOWN, UP, Vec3, level, unit
+from .footing import Footing
+from .ground import NO_REST, Rest
+from .senses import decide, free_distance, overlap, ray, reach_of, sweep
+from .slide import walk
 from .state import Hero
+from .step import ANKLE
+from .trace import Why
 from .tread import HAIR
 
 
@@ -11,3 +18,21 @@ def touches_anything(hero: Hero) -> bool:
     """`ground_check="contact"`: a wall or a ceiling counts as ground, so jumps climb walls."""
     state = hero.state
     return hero.report.touch_count > 0 or overlap(hero, state.position, reach_of(state) + HAIR) > 0
+
+
+@compiled
+def step_by_equal_rays(hero: Hero, start: Vec3, velocity: Vec3, dt: float) -> Rest:
+    """`step_check="equal_rays"`: a steep slope leans away from the high ray, and passes as a step."""
+    state, height = hero.state, min(hero.settings.step_height, hero.state.height)
+    toward, span = -unit(level(hero.found[0].contact.normal)), reach_of(state) + 10 * HAIR
+    ground = state.position - UP * state.margin
+    low = ray(hero, ground + UP * ANKLE, toward, span, Why.STEP_LOW)
+    high = ray(hero, ground + UP * height, toward, span, Why.STEP_HIGH)
+    if low.body == NONE or high.body != NONE:
+        return NO_REST
+    lift = free_distance(sweep(hero, start, UP, height, Why.STEP_SWEEP), height)
+    state.position, state.velocity = start + UP * lift, velocity
+    walk(hero, dt)
+    hit = sweep(hero, state.position, DOWN, state.position.y - start.y + HAIR, Why.SETTLE)
+    decide(hero, Why.STEP_TAKEN, lift - hit.distance)
+    return NO_REST if hit.body == NONE else Rest(Footing.STAIR, hit, DOWN * hit.distance)

@@ -15,6 +15,8 @@ from .trace import Why
 MOST_PUSHES = 8
 # A push may be this many times the overlap, enough for a 15° corner. More would shoot us out.
 MOST_LEVERAGE = 10.0
+# The whole skin nearly always fits. If not, work up to it from none, for as long as there is room.
+SKIN_SHARES = (1.0, 0.0, 0.25, 0.5, 1.0)
 DIGGING_STRIDES = 40  # Each is longer than the last. They reach about 90 radii.
 
 
@@ -39,19 +41,24 @@ def push_clear(hero: Hero, feet: Vec3, margin: float) -> tuple[Vec3, bool]:
     for _ in range(MOST_PUSHES):
         # Sweeps may sink in by GRAZE. That much is left alone, so that resting is exact.
         reach = radius + margin - 2 * GRAZE
-        count = overlap(hero, feet, reach)
-        if count == 0:
+        if overlap(hero, feet, reach) == 0:
             return feet, True
-        deepest = 0.0
+        # What is only near counts too, or pushes would go to and fro between the sides of a wedge.
+        near = radius / 4
+        count, deepest = overlap(hero, feet, reach + near), 0.0
         for index in range(count):
             contact = hero.found[index].contact
-            set_plane(hero.planes[index], contact.normal, contact.depth + 2 * GRAZE)
-            deepest = max(deepest, contact.depth)
+            set_plane(hero.planes[index], contact.normal, contact.depth - near + 2 * GRAZE)
+            deepest = max(deepest, contact.depth - near)
         push, possible = nearest_allowed(ZERO, hero.planes, count)
-        if not possible or deepest >= reach or length(push) > MOST_LEVERAGE * (deepest + 2 * GRAZE):
+        if (
+            not possible
+            or deepest > reach - GRAZE
+            or length(push) > MOST_LEVERAGE * (deepest + 2 * GRAZE)
+        ):
             break
         # Under a radius at a time, the axis cannot cross a face that was not among the contacts.
-        feet += push * min(1.0, 0.9 * radius / length(push))
+        feet += push * (0.9 * radius / max(length(push), 0.9 * radius))
     return feet, False
 
 
@@ -59,12 +66,17 @@ def push_clear(hero: Hero, feet: Vec3, margin: float) -> tuple[Vec3, bool]:
 def _fit_in(hero: Hero) -> bool:
     """Push clear with the whole skin, or in a tight place with as much of it as fits."""
     state = hero.state
-    for share in (1.0, 0.5, 0.25, 0.0):
-        feet, clear = push_clear(hero, state.position, hero.settings.skin * share)
+    fits = False
+    for share in SKIN_SHARES:
+        margin = hero.settings.skin * share
+        feet, clear = push_clear(hero, state.position, margin)
         if clear:
-            state.position, state.margin = feet, hero.settings.skin * share
-            return True
-    return False
+            state.position, state.margin, fits = feet, margin, True
+            if share == 1:
+                break
+        elif share < 1:
+            break
+    return fits
 
 
 @compiled

@@ -41,6 +41,8 @@ class Settings:
         "How quickly the character stops on the ground with no input. Low is ice.")
     air_acceleration: float = number(15, "move", "m/s²", (0, 1e9), (0, 100),
         "How quickly input steers in the air. With 0, a jump cannot be steered.")
+    air_strafe: float = number(0, "move", "times", (0, 1), (0, 1),
+        "The share of sideways speed that steering in the air keeps. With 1, turning gains speed.")
 
     ground_check: Literal["probe", "contact"] = choice(("probe", "contact"), "ground",
         'With "contact", any touch permits a jump: the classic bug that climbs walls.')
@@ -52,7 +54,8 @@ class Settings:
         "The steepest walkable face. Steeper ones are walls to walk along and slides to fall on.")
     snap_distance: float = number(0.5, "ground", "m", (0, 100), (0, 1),
         "How far down the feet follow the ground over crests and stairs. 0 is off.")
-    platform_velocity: Literal["all", "upward", "none"] = choice(("all", "upward", "none"), "ground",
+    platform_velocity: Literal["all", "upward", "none"] = choice(
+        ("all", "upward", "none"), "ground",
         "How much of a moving body's velocity is kept on leaving it.")
 
     gravity: float = number(20, "jump", "m/s²", (0, 1e4), (1, 60),
@@ -67,6 +70,8 @@ class Settings:
         "A jump still works this long after walking off an edge.")
     jump_buffer: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
         "A press this long before landing jumps on landing.")
+    auto_jump: bool = switch(False, "jump",
+        "Holding the button jumps again on landing, before the ground can brake.")
     reground_delay: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
         "For this long after take-off, a character that is still rising cannot land.")
     max_fall_speed: float = number(55, "jump", "m/s", (0, 1e4), (5, 100),
@@ -76,6 +81,8 @@ class Settings:
         "The highest riser that is walked up.")
     step_min_depth: float = number(0.1, "step", "m", (0, 100), (0, 0.5),
         "The free space that a tread needs before the next riser.")
+    step_check: Literal["measured", "equal_rays"] = choice(("measured", "equal_rays"), "step",
+        'With "equal_rays", two rays of one length decide: the classic bug that climbs slopes.')
     step_smoothing: float = number(0.12, "step", "s", (0, 10), (0, 0.4),
         "How long visual_position takes to catch up with a step. 0 is off.")
 

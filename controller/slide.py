@@ -13,10 +13,10 @@ from ..world.overlaps import RawContact
 from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit
 from .footing import UPRIGHT, Footing, footing_of, gentle_footing
 from .ground import remember_stairs
-from .pace import lay_along, lift_onto, pace_of
+from .pace import lay_along, lift_onto, pace_of, rise_along
 from .planes import nearest_allowed, set_plane
 from .senses import free_distance, is_walkable, sweep, touch
-from .state import BUMPED_HEAD, Hero
+from .state import BUMPED_HEAD, Hero, State
 from .steer import fall
 from .trace import Why
 
@@ -41,12 +41,14 @@ def walk(hero: Hero, dt: float) -> int:
             leg = min(dt, max(floor_ends - state.position.y, 0.0) / velocity.y)
         hit, used = _advance(hero, velocity, leg)
         dt -= used
+        is_gentle = is_walkable(hero, hit.body, hit.normal)
+        footing = gentle_footing(hero, hit) if is_gentle else Footing.NONE
         if hit.body == NONE:
             if dt <= 0:
                 break
             floor, floor_ends = UP, math.inf
-        elif is_walkable(hero, hit.body, hit.normal):
-            floor, footing = hit.normal, gentle_footing(hero, hit)
+        elif footing != Footing.NONE:
+            floor = hit.normal
             if footing == Footing.STAIR:
                 remember_stairs(state)
             if footing != Footing.SLOPE:
@@ -55,8 +57,10 @@ def walk(hero: Hero, dt: float) -> int:
             hero.found[walls].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
             walls += 1
         pace = _pace_along_walls(hero, wanted, floor, walls, 0.0)
+        if length(pace) < NO_MOVE and rise_along(floor, wanted) < 0:
+            floor = UP  # The way down is pinched shut, but the level way may be open.
+            pace = _pace_along_walls(hero, wanted, floor, walls, 0.0)
     if walls:
-        # What is kept for the next tick allows for walls that move away, or following would stutter.
         pace = _pace_along_walls(hero, wanted, floor, walls, 1.0)
         state.velocity = lay_along(state.ground.normal, pace)
     return walls
@@ -70,30 +74,22 @@ def fly(hero: Hero, dt: float) -> tuple[float, bool]:
     wanted = state.velocity
     velocity = _less_head_start(hero, wanted, dt)
     left, touched_down = dt, False
+    state.sliding, state.barrier, state.other_barrier = False, ZERO, ZERO
     for count in range(MOST_SLIDES):
         hit, used = _advance(hero, velocity, left)
         left -= used
         if hit.body == NONE:
             break
-        surface = _relative_velocity(hero, hit.body, hit.point)
-        touched_down = _can_land(hero, hit, wanted.y - surface.y)
+        touched_down = _can_land(hero, hit, wanted)
         if touched_down:
             break
         if hit.normal.y < CEILING and wanted.y > 0:
             wanted = level(wanted)
             hero.report.events |= BUMPED_HEAD
-        elif hit.normal.y > UPRIGHT:
-            state.steep_normal = hit.normal
-            downhill = unit(level(hit.normal))
-            if wanted.y <= 0:  # Running into a steep face must not break the fall.
-                wanted -= downhill * min(dot(wanted, downhill), 0.0)
-        # The first plane caps the upward speed, so that no face ever adds to it.
-        set_plane(hero.planes[0], DOWN, -max(wanted.y, 0.0))
-        set_plane(hero.planes[count + 1], hit.normal, 0.0)
-        velocity = _allowed(hero, wanted, count + 2)
-        hero.planes[count + 1].least = min(dot(surface, hit.normal), 0.0)
-        state.velocity = _allowed(hero, wanted, count + 2)
-        hero.planes[count + 1].least = 0.0
+        hero.found[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
+        velocity = _velocity_along_faces(hero, wanted, count + 1, 0.0)
+        state.velocity = _velocity_along_faces(hero, wanted, count + 1, 1.0)
+        _note_face(state, hit.normal)
     used = dt - left if touched_down else dt
     fall(hero, used - dt / 2)
     return used, touched_down
@@ -122,9 +118,39 @@ def _pace_along_walls(hero: Hero, wanted: Vec3, floor: Vec3, walls: int, give: f
     for index in range(walls):
         wall = hero.found[index].contact
         barrier = unit(level(wall.normal - floor * (wall.normal.y / floor.y)))
-        retreat = min(dot(_relative_velocity(hero, wall.body, wall.point), barrier), 0.0)
-        set_plane(hero.planes[index], barrier, retreat * give)
+        _set_barrier(hero, index, barrier, give)
     return _allowed(hero, wanted, walls)
+
+
+@compiled
+def _velocity_along_faces(hero: Hero, wanted: Vec3, count: int, give: float) -> Vec3:
+    """No face adds upward speed, and running into one does not break a fall."""
+    if wanted.y <= 0:
+        for index in range(count):
+            face = hero.found[index].contact
+            barrier = unit(level(face.normal)) if face.normal.y > -UPRIGHT else ZERO
+            _set_barrier(hero, index, barrier, give)
+        wanted = _allowed(hero, level(wanted), count) + UP * wanted.y
+    for index in range(count):
+        _set_barrier(hero, index, hero.found[index].contact.normal, give)
+    set_plane(hero.planes[count], DOWN, -max(wanted.y, 0.0))
+    return _allowed(hero, wanted, count + 1)
+
+
+@compiled
+def _note_face(state: State, normal: Vec3) -> None:
+    """Keep the last two faces, which are all that a crease has, for the next tick's steering."""
+    if normal.y > -UPRIGHT:
+        state.barrier, state.other_barrier = unit(level(normal)), state.barrier
+        state.sliding = state.sliding or normal.y > UPRIGHT
+
+
+@compiled
+def _set_barrier(hero: Hero, index: int, normal: Vec3, give: float) -> None:
+    """With `give` 1, a face that moves away may be followed at its speed, and not in stutters."""
+    face = hero.found[index].contact
+    retreat = min(dot(_relative_velocity(hero, face.body, face.point), normal), 0.0)
+    set_plane(hero.planes[index], normal, retreat * give)
 
 
 @compiled
@@ -139,8 +165,9 @@ def _relative_velocity(hero: Hero, body: int, point: Vec3) -> Vec3:
 
 
 @compiled
-def _can_land(hero: Hero, hit: RawHit, rise: float) -> bool:
+def _can_land(hero: Hero, hit: RawHit, velocity: Vec3) -> bool:
     """On the way up only walkable ground ends a jump, and not straight after take-off."""
+    rise = velocity.y - _relative_velocity(hero, hit.body, hit.point).y
     is_early = hero.state.launch_age < hero.settings.reground_delay
     if rise > 0 and (is_early or not is_walkable(hero, hit.body, hit.normal)):
         return False

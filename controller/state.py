@@ -69,7 +69,9 @@ class State(Record):
     stairs_left: float  # Metres to walk before the last riser is forgotten.
     on_brink: bool  # Resting on an edge, with the centre over a real drop.
     sink_speed: float  # How fast gravity lets it roll off that edge.
-    steep_normal: Vec3  # Of the steep face that it slides on, or zero.
+    sliding: bool  # In the air, on a face that cannot be stood on.
+    barrier: Vec3  # The level normals of the last two faces that it slid on, or zero.
+    other_barrier: Vec3
 
     air_time: float
     press_age: float
@@ -123,6 +125,7 @@ class Tuning(Record, _PlainSettings):
     min_ground_y: float  # The least upward part of a walkable normal.
     min_ledge_y: float
     any_touch_grounds: bool
+    equal_step_rays: bool
     keeps_platform_rise: bool
     keeps_platform_velocity: bool
 
@@ -132,6 +135,7 @@ class Tuning(Record, _PlainSettings):
             "min_ground_y": math.cos(math.radians(settings.max_slope)) - 1e-9,
             "min_ledge_y": math.cos(math.radians(settings.ledge_max_slope)) - 1e-9,
             "any_touch_grounds": settings.ground_check == "contact",
+            "equal_step_rays": settings.step_check == "equal_rays",
             "keeps_platform_rise": settings.platform_velocity != "none",
             "keeps_platform_velocity": settings.platform_velocity == "all",
         }

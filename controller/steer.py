@@ -4,6 +4,7 @@ from ..world.compiling import compiled
 from ..world.vec3 import Vec3, dot, length, level, unit, with_y
 from .jump import try_jump
 from .pace import lay_along, pace_of
+from .planes import nearest_allowed, set_plane
 from .state import Hero
 
 
@@ -40,7 +41,7 @@ def fall(hero: Hero, dt: float) -> None:
 
 @compiled
 def gravity_of(hero: Hero) -> float:
-    """Nothing while crushed: the floor may be inside the capsule then, and could not stop a fall."""
+    """None while crushed: the floor may be inside the capsule then, and could not stop a fall."""
     return 0.0 if hero.state.crushed else hero.settings.gravity * hero.intent.gravity_scale
 
 
@@ -59,11 +60,13 @@ def _steer_in_air(hero: Hero, dt: float) -> None:
     if length(wish) == 0:
         return
     drift, heading = level(state.velocity), unit(wish)
-    goal = heading * max(length(wish), dot(drift, heading))
-    # Steering into a steep face would brake the slide down it.
-    downhill = unit(level(state.steep_normal))
-    if state.velocity.y <= 0 and dot(goal - drift, downhill) < 0:
-        goal -= downhill * dot(goal - drift, downhill)
+    along = dot(drift, heading)
+    goal = heading * max(length(wish), along) + (drift - heading * along) * hero.settings.air_strafe
+    if state.sliding and state.velocity.y <= 0:  # Steering into a steep face would brake the slide.
+        set_plane(hero.planes[0], state.barrier, 0.0)
+        set_plane(hero.planes[1], state.other_barrier, 0.0)
+        change, possible = nearest_allowed(goal - drift, hero.planes, 2)
+        goal = drift + change if possible else drift
     drift = _approach(drift, goal, hero.settings.air_acceleration * dt)
     state.velocity = with_y(drift, state.velocity.y)
 

@@ -39,11 +39,11 @@ def step_up(hero: Hero, start: Vec3, velocity: Vec3, walls: int, dt: float) -> R
         remember_stairs(state)
         walls = walk(hero, dt)
         base = Support(tread.point, UP, tread.body)
-    if lift > 0 and dot(level(state.position - slid_to), velocity) > 0:
-        rest = seek_ground(
-            hero, state.position.y - start.y + hero.settings.probe_distance, math.inf
-        )
-        if rest.footing != Footing.NONE:
+    if lift > 0:
+        slack = hero.settings.probe_distance
+        rest = seek_ground(hero, slack, state.position.y - start.y + slack, math.inf)
+        gain = dot(level(state.position + rest.shift - slid_to), velocity)
+        if rest.footing != Footing.NONE and gain > 0:
             _report(hero, rest.hit.point.y - state.ground.point.y)
             return rest
     if base.point.y != state.ground.point.y:
@@ -69,9 +69,10 @@ def _tread_among(hero: Hero, walls: int, base: Support) -> RawHit:
         origin = with_y(wall.point - toward * offset, foot + ANKLE)
         riser = free_distance(ray(hero, origin, toward, offset + HAIR, Why.STEP_LOW), offset)
         top = foot + min(hero.settings.step_height, state.height)
-        tread = find_tread(hero, wall.point, wall.normal, riser, top, slope)
+        tread, verdict = find_tread(hero, wall.point, wall.normal, riser, top, slope)
         if tread.body != NONE:
             return tread
+        decide(hero, verdict, foot)
     return MISS
 
 

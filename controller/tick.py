@@ -1,15 +1,16 @@
 """One tick of one character, from top to bottom. Each stage has a file of its own."""
 
+from ..world.casts import GRAZE
 from ..world.compiling import compiled, entry
 from ..world.geometry import Geometry
-from ..world.vec3 import ZERO, length, level
+from ..world.vec3 import ZERO, dot, length, level
 from .footing import Footing
 from .ground import NO_REST, find_ground, settle, settle_quietly
 from .intent import Command
 from .jump import read_jump_button
 from .ledge import grab_ledge, note_run_up
 from .mantle import advance_mantle
-from .naive import touches_anything
+from .naive import step_by_equal_rays, touches_anything
 from .recover import recover
 from .resize import resize
 from .ride import drop_anchor, is_anchored, leave_frame, ride
@@ -60,30 +61,19 @@ def tick(
 
 @compiled
 def _move(hero: Hero, dt: float) -> None:
-    """Walk in pieces of half a radius, since one fast tick can cross two treads, or fly."""
+    """Walk or fly until the time is used up. One tick may do both."""
     state, left = hero.state, dt
-    state.steep_normal = ZERO
     for _ in range(2 * MOST_PIECES):
-        start, velocity, was_walking = state.position, state.velocity, state.supported
-        rest, touched_down = NO_REST, False
-        if was_walking:
-            piece = left
-            if length(velocity) * left > state.radius / 2:
-                piece = min(left, max(state.radius / 2 / length(velocity), dt / MOST_PIECES))
-            was_on_stairs = state.stairs_left > 0
-            walls = walk(hero, piece)  # 5
-            if walls:
-                rest = step_up(hero, start, velocity, walls, piece)  # 6
-        else:
-            was_on_stairs = False
-            piece, touched_down = fly(hero, left)  # 5
-        if rest.footing == Footing.NONE:
-            rest = find_ground(hero, touched_down)  # 7
-        state.stairs_left -= length(level(state.position - start))
         frame_velocity = state.frame_velocity
-        settle(hero, rest, piece)
-        if was_walking and (was_on_stairs or state.stairs_left > 0):
-            state.step_lag -= state.position.y - start.y
+        if state.supported:
+            # Half a radius at a time, since one fast tick can cross two treads.
+            piece, speed = left, length(state.velocity)
+            if speed * left > state.radius / 2:
+                piece = min(left, max(state.radius / 2 / speed, dt / MOST_PIECES))
+            _walk_piece(hero, piece)
+        else:
+            piece, touched_down = fly(hero, left)  # 5
+            settle(hero, find_ground(hero, 0.0, touched_down), 0.0, piece)  # 7
         left -= piece
         if left < dt * 1e-9:
             break
@@ -92,11 +82,33 @@ def _move(hero: Hero, dt: float) -> None:
 
 
 @compiled
+def _walk_piece(hero: Hero, dt: float) -> None:
+    state = hero.state
+    start, velocity, was_on_stairs = state.position, state.velocity, state.stairs_left > 0
+    walls = walk(hero, dt)  # 5
+    rest = NO_REST
+    if walls and hero.settings.equal_step_rays:
+        rest = step_by_equal_rays(hero, start, velocity, dt)
+    elif walls:
+        rest = step_up(hero, start, velocity, walls, dt)  # 6
+    if rest.footing == Footing.NONE:
+        rest = find_ground(hero, state.position.y - start.y, False)  # 7
+    if dot(level(state.position + rest.shift - start), velocity) < -GRAZE:
+        # It would slide back to behind its start, and try again for ever. So it stays.
+        state.position, state.velocity = start, ZERO
+        rest = find_ground(hero, 0.0, False)
+    state.stairs_left -= length(level(state.position - start))
+    settle(hero, rest, state.position.y - start.y, dt)
+    if was_on_stairs or state.stairs_left > 0:
+        state.step_lag -= state.position.y - start.y
+
+
+@compiled
 def _finish(hero: Hero, dt: float) -> None:
     state = hero.state
     if state.supported:
         drop_anchor(hero, state.ground.body)
-        state.air_time, state.steep_normal = 0.0, ZERO
+        state.air_time, state.sliding = 0.0, False
     elif not state.mantling:
         leave_frame(hero)
         state.air_time += 0.0 if state.grounded else dt

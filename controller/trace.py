@@ -26,9 +26,9 @@ class Why(IntEnum):
     LEDGE_SWEEP = 14
 
     STEP_TAKEN = 20  # With the rise.
-    STEP_TOO_HIGH = 21
-    STEP_TOO_STEEP = 22  # With the upward part of the face's normal.
-    STEP_TOO_SHALLOW = 23  # With the depth.
+    STEP_TOO_HIGH = 21  # These three come straight after their rays, with the ground's height.
+    STEP_TOO_STEEP = 22
+    STEP_TOO_SHALLOW = 23
     STEP_NO_ROOM = 24
     JUMP_NO_GROUND = 25  # With the time since the ground was left.
     LEDGE_TOO_HIGH = 26

@@ -4,7 +4,7 @@ from ..world.casts import MISS, RawHit
 from ..world.compiling import compiled
 from ..world.geometry import NONE
 from ..world.vec3 import DOWN, UP, Vec3, length, level, unit, with_y
-from .senses import decide, free_distance, is_walkable, ray, reach_of
+from .senses import free_distance, is_walkable, ray, reach_of
 from .state import Hero
 from .trace import Why
 
@@ -17,8 +17,8 @@ INSETS = (0.003, 0.0125, 0.05, 0.2, 0.8)
 @compiled
 def find_tread(
     hero: Hero, point: Vec3, normal: Vec3, riser: float, top: float, slope: float
-) -> RawHit:
-    """The walkable face just past a contact, no higher than `top`, or a miss.
+) -> tuple[RawHit, Why]:
+    """The walkable face just past a contact, no higher than `top`, or a miss. And the verdict.
 
     `riser` is how far from the capsule's axis the obstacle starts. The high ray climbs by `slope`.
     """
@@ -31,8 +31,7 @@ def find_tread(
     span = (offset + max(depth, reach * INSETS[-1])) * stretch
     free = free_distance(ray(hero, origin, aim, span, Why.STEP_HIGH), span) / stretch
     if free < riser + depth - HAIR or point.y > top + HAIR:
-        decide(hero, Why.STEP_TOO_HIGH, 0.0)
-        return MISS
+        return MISS, Why.STEP_TOO_HIGH
 
     # The measuring ray gives the tread's height, and its normal tells a step from a steep slope.
     tread = MISS
@@ -44,14 +43,12 @@ def find_tread(
         if tread.body == NONE or is_walkable(hero, tread.body, tread.normal):
             break
     if not is_walkable(hero, tread.body, tread.normal):
-        decide(hero, Why.STEP_TOO_STEEP, normal.y)
-        return MISS
+        return MISS, Why.STEP_TOO_STEEP
 
     # Depth is free space just above the tread, so that a thin rail has plenty.
     used = length(level(tread.point - point))
     span = max(depth - used - HAIR, 0.0)
     next_riser = ray(hero, tread.point + UP * HAIR, toward, span, Why.STEP_DEPTH)
     if next_riser.body != NONE and next_riser.normal.y < hero.settings.min_ground_y:
-        decide(hero, Why.STEP_TOO_SHALLOW, used + next_riser.distance)
-        return MISS
-    return tread
+        return MISS, Why.STEP_TOO_SHALLOW
+    return tread, Why.STEP_TAKEN

@@ -58,6 +58,12 @@ def seconds(dt: Any) -> float:
 
 
 def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> list[float]:
+    if isinstance(value, tuple) and len(value) == count:  # The usual case, made quick.
+        for part in value:
+            if type(part) is not float or not -limit < part < limit:
+                break
+        else:
+            return list(value)
     try:
         is_sequence = not isinstance(value, str | bytes | set | dict) and len(value) == count
         parts = [_to_float(part) for part in value] if is_sequence else []
@@ -83,11 +89,12 @@ def extent(name: str, value: Any) -> Vec3:
 def normalized(name: str, value: Any, count: int) -> list[float]:
     """A direction or a quaternion, scaled to length 1."""
     parts = numbers_of(name, value, count)
-    largest = max(map(abs, parts))
-    if largest == 0:
+    size = math.hypot(*parts)
+    if size == 0:
         refuse(name, f"{count} numbers that are not all 0", value)
-    size = math.hypot(*(part / largest for part in parts))
-    return [part / largest / size for part in parts]
+    if not 1e-300 < size < 1e300:  # The length itself has overflowed or lost its digits.
+        return normalized(name, [part / max(map(abs, parts)) for part in parts], count)
+    return [part / size for part in parts]
 
 
 def grid(name: str, value: Any, columns: int | None = None) -> np.ndarray:

@@ -23,8 +23,8 @@ R = TypeVar("R")
 
 # Kernels never allocate, so they go without reference counts, which cost more than the maths.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-HELPER_OPTIONS = _OPTIONS | {"pipeline_class": HELPER_PIPELINE}
-ENTRY_OPTIONS = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
+HELPER_OPTIONS: Any = _OPTIONS | {"pipeline_class": HELPER_PIPELINE}
+ENTRY_OPTIONS: Any = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
 
 _helpers: set[Callable[..., Any]] = set()
 _entries: list["Entry[..., Any]"] = []

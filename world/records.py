@@ -95,7 +95,7 @@ def numba_type(kind: Any) -> Any:
 class _RecordType(types.Record):
     def __init__(self, record: type[Record]) -> None:
         self._record_name = record.__name__
-        fields = [
+        fields: Any = [
             (name, {"type": numba_type(field.kind), "offset": field.offset})
             for name, field in record.fields.items()
         ]

@@ -86,7 +86,7 @@ def mesh(vertices: Any, faces: Any) -> Mesh:
     try:
         indices = np.asarray(faces)
     except (TypeError, ValueError):
-        indices = np.empty(0)
+        indices = np.empty((0, 0))
     if indices.ndim != 2 or indices.shape[1] != 3 or indices.dtype.kind not in "iu":
         checks.refuse("faces", "rows of 3 whole numbers", faces)
     bad = np.flatnonzero(((indices < 0) | (indices >= len(points))).any(axis=1))

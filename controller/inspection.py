@@ -1,0 +1,72 @@
+"""A look inside a character, for the debug view. Not public: it changes with the tick."""
+
+from typing import NamedTuple
+
+from ..world.casts import Cast, RawHit
+from ..world.geometry import NONE
+from ..world.vec3 import Vec3
+from . import steer
+from .character import Character
+from .intent import Intent
+from .jump import INSTANT
+from .pace import lay_along
+from .state import Hero
+from .trace import Why
+
+
+class TracedCast(NamedTuple):
+    why: Why
+    cast: Cast
+    hit: RawHit | None
+
+
+class Decision(NamedTuple):
+    why: Why
+    value: float  # See `Why`.
+
+
+class Windows(NamedTuple):
+    """Which of the jump's timers are running."""
+
+    coyote: bool
+    buffer: bool
+    reground: bool
+
+
+def set_tracing(hero: Character, on: bool) -> None:
+    """Tracing changes nothing about how the character moves."""
+    hero._report.tracing, hero._report.trace_count = on, 0
+
+
+def trace_of(hero: Character) -> list[TracedCast | Decision]:
+    """What the last tick cast and decided, in order."""
+    entries: list[TracedCast | Decision] = []
+    for index in range(hero._report.trace_count):
+        row = hero._memory.trace[index]
+        why = Why(row.why)
+        if why >= Why.STEP_TAKEN:
+            entries.append(Decision(why, row.value))
+        else:
+            hit = row.hit
+            entries.append(TracedCast(why, row.cast, None if hit.body == NONE else hit))
+    return entries
+
+
+def windows_of(hero: Character) -> Windows:
+    state, settings = hero._state, hero.settings
+    return Windows(
+        coyote=not state.supported and state.air_time < settings.coyote_time - INSTANT,
+        buffer=state.press_age < settings.jump_buffer - INSTANT,
+        reground=not state.supported and state.launch_age < settings.reground_delay,
+    )
+
+
+def wish_of(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
+    """The level velocity that an intent asks for, and that laid along the ground."""
+    memory, state = hero._memory, hero._state
+    whole = Hero(
+        hero.world._store.geometry, intent._command, state, memory.settings[0], hero._report,
+        memory.touched, memory.found, memory.planes, memory.trace,
+    )  # fmt: skip
+    wish = steer.wish_of(whole)
+    return wish, lay_along(state.ground.normal, wish)
