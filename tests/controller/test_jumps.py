@@ -144,3 +144,19 @@ def test_crouching_in_the_air_lifts_the_feet_and_not_the_head(conditions):
         for _ in range(10):
             assert course.tick(crouch=crouch, gravity_scale=0).position.y == pytest.approx(feet)
             assert hero.visual_position.y + hero.visual_height == pytest.approx(5 + HEIGHT)
+
+
+@everywhere
+def test_auto_jump_hops_again_and_keeps_its_speed(conditions):
+    course = Course(conditions).start(auto_jump=True)
+    course.hero.velocity = course.vector((0, 0, 20))
+    run = course.run(2.5, (0, 1), jump=True)
+    assert run.count_of("jumped") == math.ceil(2.5 / (2 * math.sqrt(2 * 1.2 / GRAVITY)))
+    assert run[-1].velocity.z == pytest.approx(20)
+
+
+@pytest.mark.parametrize(("air_strafe", "kept"), [(0, 0), (1, 5)])
+def test_air_strafe_keeps_the_speed_across_the_wish(air_strafe, kept):
+    course = Course(Conditions(), floor=False).start(air_strafe=air_strafe)
+    course.hero.velocity = (0, 0, 5)
+    assert course.run(1, (1, 0))[-1].velocity[::2] == pytest.approx((5, kept))

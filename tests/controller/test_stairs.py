@@ -221,3 +221,11 @@ def test_jumping_onto_stairs_keeps_the_pace(conditions):
     run = course.run(1.5, (0, 1), jump=True)
     assert run.count_of("mantle_started") == 0
     assert run[-1].position.z > 0.9 * 5 * 1.5
+
+
+@everywhere
+@pytest.mark.parametrize(("step_check", "climbs"), [("measured", False), ("equal_rays", True)])
+def test_equal_rays_take_a_steep_slope_for_a_step(conditions, step_check, climbs):
+    course = Course(conditions)
+    course.slope(60, z=1)
+    assert (course.start(step_check=step_check).run(1, (0, 1))[-1].position.y > 2) == climbs

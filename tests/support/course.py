@@ -83,7 +83,7 @@ class Run(list):
 
 
 class Course:
-    """Add shapes to `plan`, then `start`. Every run is checked for overlap and for finite output."""
+    """Add shapes to `plan`, then `start`. Each run is checked for overlap and finite output."""
 
     def __init__(self, conditions, floor=True):
         self.conditions = conditions

@@ -8,21 +8,22 @@ from surefoot.world import Vec3, World, rotation_from_degrees
 from surefoot.world.geometry import BODY_TREE, NONE
 
 
+HERE = (0, 0, 0)
+FLIGHT = {"steps": 3, "rise": 1, "run": 2, "width": 4}
+
+
 @pytest.mark.parametrize(
     ("add", "volume", "low", "high"),
     [
-        (lambda w: w.add_box((0, 0, 0), (1, 2, 3)), 6, (-0.5, -1, -1.5), (0.5, 1, 1.5)),
-        (lambda w: w.add_ramp((0, 0, 0), (1, 2, 3)), 3, (-0.5, 0, 0), (0.5, 2, 3)),
-        (lambda w: w.add_stairs((0, 0, 0), steps=3, rise=1, run=2, width=4), 48, (-2, 0, 0), (2, 3, 6)),
-        (
-            lambda w: w.add_stairs((0, 0, 0), steps=3, rise=1, run=2, width=4, tread_thickness=0.1),
-            2.4, (-2, 0.9, 0), (2, 3, 6),
-        ),
-        (lambda w: w.add_cylinder((0, 0, 0), 1, 4, segments=256), 4 * math.pi, (-1, -2, -1), (1, 2, 1)),
-        (lambda w: w.add_sphere((0, 0, 0), 1, segments=256), 4 / 3 * math.pi, (-1, -1, -1), (1, 1, 1)),
-        (lambda w: w.add_hull([*np.eye(3), *-np.eye(3), (0, 0, 0)]), 4 / 3, (-1, -1, -1), (1, 1, 1)),
+        (lambda w: w.add_box(HERE, (1, 2, 3)), 6, (-0.5, -1, -1.5), (0.5, 1, 1.5)),
+        (lambda w: w.add_ramp(HERE, (1, 2, 3)), 3, (-0.5, 0, 0), (0.5, 2, 3)),
+        (lambda w: w.add_stairs(HERE, **FLIGHT), 48, (-2, 0, 0), (2, 3, 6)),
+        (lambda w: w.add_stairs(HERE, **FLIGHT, tread_thickness=0.1), 2.4, (-2, 0.9, 0), (2, 3, 6)),
+        (lambda w: w.add_cylinder(HERE, 1, 4, segments=256), 4 * math.pi, (-1, -2, -1), (1, 2, 1)),
+        (lambda w: w.add_sphere(HERE, 1, segments=256), 4 / 3 * math.pi, (-1, -1, -1), (1, 1, 1)),
+        (lambda w: w.add_hull([*np.eye(3), *-np.eye(3), HERE]), 4 / 3, (-1, -1, -1), (1, 1, 1)),
     ],
-)  # fmt: skip
+)
 def test_solids_have_their_volume_wound_outward(add, volume, low, high):
     triangles = add(World()).triangles
     assert np.linalg.det(triangles).sum() / 6 == pytest.approx(volume, rel=1e-3)
