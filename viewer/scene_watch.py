@@ -39,7 +39,7 @@ class _Poll:
     def remove(self, key: int) -> None:
         row = self._rows[self.keys[-1]] = self._rows[key]
         del self._rows[key]
-        columns: tuple[list[Any], ...] = self.keys, self._things, self._readings
+        columns: list[list[Any]] = [self.keys, self._things, self._readings]
         for column in columns:
             column[row] = column[-1]
             column.pop()
