@@ -24,7 +24,7 @@ def find_scene(name_or_path: str | Path) -> Path:
         if path.is_file():
             return path
         if path.is_dir():
-            raise SceneError(f"{path}: this is a folder; give a scene file")
+            raise SceneError(f"{path}: this is a folder; give a scene file or a level mesh")
     except OSError as error:
         raise SceneError(f"{path}: {error.strerror}") from None
     close = get_close_matches(str(name_or_path).lower(), BUILT_IN_SCENES, n=1)

@@ -1,49 +1,137 @@
-"""Reads a scene file. Built-in scenes come this way too."""
+"""Reads a scene file, or makes a scene of a level mesh. Built-in scenes come this way too."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from ..world.toml_file import read_toml
+from ..world.text import read_text
+from ..world.toml_file import parse_toml
 from . import limits
 from .catalog import find_scene
 from .errors import SceneError
+from .level_shelf import LevelFiles, LevelShelf, ReadLevels
+from .levels.formats import is_level
+from .levels.level import Spawn
+from .route import read_route
 from .scene import Course, Overview, Scene, Sign, Zone
 from .shapes import SHAPES
 from .solids import read_solids
 from .source import Source
+from .start import find_start
 from .table import Table
 
-_KEYS = ("format", "description", "respawn_below", "spawn", "overview", "motions", "sign", "course")
+Progress = Callable[[float], object]
+
+_KEYS = (
+    *("format", "description", "respawn_below", "spawn", "overview"),
+    *("motions", "sign", "course", "route", "level"),
+)
+# A mesh by itself is this scene.
+_ONE_LEVEL = 'format = 1\n[[level]]\nfile = "the mesh"\n'
+_READING_SHARE = 0.5  # of a load's progress. The rest is the search for a spawn.
 
 
-def load_scene(name_or_path: str | Path) -> Scene:
-    """Load a built-in scene by name, or a scene file. Raises SceneError, a ValueError."""
+def load_scene(
+    name_or_path: str | Path, *, scale: float = 1, up: str = "y", progress: Progress | None = None
+) -> Scene:
+    """Load a built-in scene by name, a scene file or a level mesh. Raises SceneError, a ValueError.
+
+    `scale` and `up` are for a mesh, as in `load_level`. `progress` is called with a share that
+    rises to 1, but only if there is a mesh to read.
+    """
     path = find_scene(name_or_path)
+    if not is_level(path) and (scale, up) != (1, "y"):
+        raise SceneError(
+            f"{name_or_path}: --scale and --up are for a mesh; "
+            "in a scene file, give 'scale' and 'up' in each [[level]]"
+        )
+    return _load(path, scale, up, progress, None)
+
+
+def reload_scene(scene: Scene, progress: Progress | None = None) -> Scene:
+    """Read a scene's files again. A spawn that was searched for stays, if it is still good."""
+    source = scene.source
+    return _load(
+        source.path, source.scale, source.up, progress, Spawn(scene.spawn, scene.spawn_yaw)
+    )
+
+
+def scene_from_text(text: str, name: str = "scene") -> Scene:
+    """A scene that has no file, and so no [[level]]."""
+    return read_scene(Source(Path(f"{name}.toml"), text), ReadLevels(()))
+
+
+def _load(
+    path: Path, scale: float, up: str, progress: Progress | None, earlier: Spawn | None
+) -> Scene:
+    report = progress or (lambda share: None)
+    files = LevelFiles(path, lambda share: report(_READING_SHARE * share))
+
+    def report_search(share: float) -> None:
+        if files.levels:
+            report(_READING_SHARE + (1 - _READING_SHARE) * share)
+
     try:
-        values = read_toml(path, limits.FILE_BYTES)
+        if is_level(path):
+            shelf = ReadLevels([files.read(path, scale, up)])
+            source = Source(path, _ONE_LEVEL, scale, up)
+        else:
+            shelf, source = files, Source(path, _read_text(path))
+        scene = read_scene(source, shelf, earlier=earlier, progress=report_search)
+    except SceneError as error:
+        error.files = files.paths
+        raise
+    report_search(1.0)
+    return replace(scene, files=files.paths, warnings=(*files.warnings, *scene.warnings))
+
+
+def _read_text(path: Path) -> str:
+    try:
+        return read_text(path, limits.FILE_BYTES)
     except ValueError as error:
         raise SceneError(str(error)) from None
-    return read_scene(Table(values, Source(path)))
 
 
-def read_scene(document: Table) -> Scene:
+def read_scene(
+    source: Source,
+    shelf: LevelShelf,
+    *,
+    spawn: Spawn | None = None,
+    earlier: Spawn | None = None,
+    progress: Progress = lambda share: None,
+) -> Scene:
+    """`spawn` overrules the text. `earlier` is tried before any search for one."""
+    try:
+        document = Table(parse_toml(source.text, str(source.path)), source)
+    except ValueError as error:
+        raise SceneError(str(error)) from None
     document.allow(*_KEYS, *SHAPES)
-    solids = read_solids(document)
+    solids = read_solids(document, shelf)
     if not solids:
-        document.fail("there is nothing to stand on; add a [[box]] or another solid")
-    spawn = document.table("spawn")
-    spawn.allow("position", "yaw")
-    position = spawn.vector("position", (0.0, 0.0, 0.0))
+        document.fail("there is nothing to stand on; add a [[box]], a [[level]] or another solid")
+    description = document.text("description", "")
+    overview = _read_overview(document.table("overview")) if "overview" in document else None
+    signs = tuple(_read_sign(table) for table in document.tables("sign", limits.SIGNS))
+    course = _read_course(document.table("course")) if "course" in document else None
+    route = read_route(document.table("route"), solids) if "route" in document else ()
+
+    warnings: tuple[str, ...] = ()
+    if spawn is None:  # Last, so that a mistake above never waits for a search.
+        spawn, warnings = find_start(document.table("spawn"), solids, earlier, progress)
     return Scene(
-        name=document.source.path.stem,
-        source=document.source,
-        description=document.text("description", ""),
-        spawn=position,
-        spawn_yaw=spawn.number("yaw", 0.0),
-        respawn_below=_read_respawn_height(document, position.y),
-        overview=_read_overview(document.table("overview")) if "overview" in document else None,
+        name=source.path.stem,
+        source=source,
+        description=description,
+        spawn=spawn.position,
+        spawn_yaw=spawn.yaw,
+        respawn_below=_read_respawn_height(document, spawn.position.y),
+        overview=overview,
         solids=solids,
-        signs=tuple(_read_sign(table) for table in document.tables("sign", limits.SIGNS)),
-        course=_read_course(document.table("course")) if "course" in document else None,
+        signs=signs,
+        course=course,
+        route=route,
+        warnings=warnings,
+        files=(),
     )
 
 

@@ -1,9 +1,12 @@
 """A scene as its file describes it. Nothing here changes while it runs."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
-from ..world import Vec3
+from ..world import Body, Vec3, World
 from .colors import Color
+from .errors import SceneError
 from .motion import Motion
 from .pose import Pose
 from .shapes import Shape
@@ -16,7 +19,7 @@ class Solid:
     address: Address  # where its file has it, for errors
     shape: Shape
     rest: Pose
-    color: Color
+    color: Color | None  # None shows a level's own colours
     layer: int
     motion: Motion | None
     conveyor: Vec3 | None
@@ -24,6 +27,15 @@ class Solid:
 
     def pose_at(self, time: float) -> Pose:
         return self.rest if self.motion is None else self.motion.pose_at(self.rest, time)
+
+    def add_to(self, world: World, source: Source) -> Body:
+        """Add it as it is when the scene starts."""
+        pose, moving = self.pose_at(0.0), self.motion is not None
+        options: dict[str, Any] = {"rotation": pose.rotation, "layer": self.layer, "moving": moving}
+        try:
+            return self.shape.add(world, pose.position, options)
+        except ValueError as error:
+            raise SceneError(f"{source.describe(self.address)}: {error}") from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +77,26 @@ class Overview:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Wait:
+    """Lasts until a moving solid is at a place, and is going to stay for a while."""
+
+    solid: Solid
+    at: Vec3
+    stays: float  # seconds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leg:
+    """One stretch of a route."""
+
+    to: Vec3
+    wait: Wait | None
+    jump: bool
+    sprint: bool
+    crouch: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Scene:
     name: str
     source: Source
@@ -76,3 +108,6 @@ class Scene:
     solids: tuple[Solid, ...]
     signs: tuple[Sign, ...]
     course: Course | None
+    route: tuple[Leg, ...]
+    warnings: tuple[str, ...]
+    files: tuple[Path, ...]  # its own, its meshes and theirs: a change to any calls for a reload

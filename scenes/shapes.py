@@ -14,6 +14,7 @@ import numpy as np
 from ..world import Body, Vec3, World
 from ..world.shapes import MOST_SEGMENTS, MOST_STEPS
 from . import limits
+from .levels.level import Level
 from .table import Table
 
 
@@ -23,6 +24,7 @@ class Shape:
     reach: float  # metres from its position, at most
     # Called with a world, a position and the options that every `World.add_*` takes.
     add: Callable[[World, Vec3, dict[str, Any]], Body]
+    level: Level | None = None  # what a [[level]] read from its file
 
 
 def _box(table: Table) -> Shape:

@@ -1,12 +1,16 @@
 """Reads a scene file's solids and their copies, within the limits."""
 
 from dataclasses import replace
+from itertools import product
+
+import numpy as np
 
 from ..world import Vec3, rotation_from_degrees
 from ..world.toml_file import nearest
 from ..world.vec3 import UP, ZERO
 from . import limits
 from .colors import read_color
+from .level_shelf import LEVEL_KEYS, LevelShelf
 from .motion import Motion, read_motion
 from .pose import Pose, about_axis
 from .scene import Solid
@@ -16,12 +20,13 @@ from .table import Table
 _KEYS = ("position", "rotation", "name", "color", "layer", "motion", "conveyor", "launch", "copies")
 
 
-def read_solids(document: Table) -> tuple[Solid, ...]:
+def read_solids(document: Table, shelf: LevelShelf) -> tuple[Solid, ...]:
     shared = document.table("motions")
     motions = {name: read_motion(shared.table(name)) for name in shared}
     solids: list[Solid] = []
     triangles = 0
-    for kind_name, kind in SHAPES.items():
+    level = ShapeKind(LEVEL_KEYS, lambda table: shelf.shape(table, limits.TRIANGLES - triangles))
+    for kind_name, kind in {**SHAPES, "level": level}.items():
         for table in document.tables(kind_name, limits.SOLIDS):
             solid = _read_solid(table, kind, motions)
             copies = table.table("copies")
@@ -44,12 +49,14 @@ def read_solids(document: Table) -> tuple[Solid, ...]:
 def _read_solid(table: Table, kind: ShapeKind, motions: dict[str, Motion]) -> Solid:
     table.allow(*kind.keys, *_KEYS)
     x, y, z, w = rotation_from_degrees(*table.vector("rotation", ZERO))
+    shape = kind.read(table)
+    has_own_colors = shape.level is not None and shape.level.colors is not None
     return Solid(
         name=table.text("name", ""),
         address=table.address,
-        shape=kind.read(table),
+        shape=shape,
         rest=Pose(table.vector("position", ZERO), (x, y, z, w)),
-        color=read_color(table),
+        color=None if has_own_colors and "color" not in table else read_color(table),
         layer=table.whole("layer", 0, low=0, high=31),
         motion=_motion_of(table, motions),
         conveyor=_velocity(table, "conveyor"),
@@ -93,6 +100,10 @@ def _copies_of(solid: Solid, count: int, table: Table) -> list[Solid]:
 def _check_reach(solid: Solid, table: Table) -> None:
     travel = 0.0 if solid.motion is None else solid.motion.reach(solid.rest)
     furthest = max(map(abs, solid.rest.position)) + solid.shape.reach + travel
+    if solid.shape.level is not None and solid.motion is None:
+        # A level may lie far from its own origin, where a sphere round that says too much.
+        corners = np.array([*product(*zip(*solid.shape.level.bounds, strict=True))])
+        furthest = np.abs(solid.rest.apply(corners)).max()
     if furthest > limits.COORDINATE:
         table.fail(
             f"this can reach {furthest:,.0f} m from the origin; "

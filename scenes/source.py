@@ -1,22 +1,23 @@
 """Names a place in a scene file. tomllib keeps no line numbers, so they are looked up here."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-
-from ..world.text import read_text
-from . import limits
 
 # The keys and list indices that lead to a value: ("box", 2, "size").
 Address = tuple[str | int, ...]
 
-_HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]\]?\s*(#.*)?$")
+_HEADER = re.compile(r"\s*(\[\[?)([\w.\-\s]+)\]\]?\s*(#.*)?$")
 _KEY = re.compile(r"\s*([\w.\-]+)\s*=")
 
 
 @dataclass(frozen=True)
 class Source:
     path: Path
+    text: str = field(repr=False)
+    # What was asked for, if the path is a mesh.
+    scale: float = 1.0
+    up: str = "y"
 
     def describe(self, address: Address) -> str:
         """Such as "yard.toml, line 12, box 3, size"."""
@@ -25,10 +26,7 @@ class Source:
         return f"{self.path}{f', line {line}' if line else ''}{''.join(steps)}"
 
     def _line_of(self, address: Address) -> int | None:
-        try:
-            lines = _index_lines(read_text(self.path, limits.FILE_BYTES))
-        except (ValueError, OSError):
-            return None
+        lines = _index_lines(self.text)
         while address and address not in lines:
             address = address[:-1]
         return lines.get(address)

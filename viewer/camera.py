@@ -10,7 +10,7 @@ from .daylight import Daylight
 from .eye import NEAR_PLANE
 from .first_person import View
 
-_FAR_PLANE = 5000.0  # metres
+_FAR_PLANE = 50_000.0  # metres. The precision of depth hangs on the near plane, not on this.
 _USUAL_ASPECT = 16 / 9
 _WIDEST = 120.0  # degrees each way; more would put the near plane's corners outside the eye
 _SHADOWS_AHEAD = 16.0  # metres: shadows are spent on what is in front
@@ -29,12 +29,13 @@ def set_lens(
     app.camLens.setNearFar(near, far)
 
 
-def place_camera(view: View) -> None:
-    camera.position = tuple(view.eye)
+def place_camera(view: View, daylight: Daylight) -> None:
+    """Call after `daylight.follow`, which may move the drawing's origin."""
+    camera.position = daylight.local(view.eye)
     camera.rotation = (view.pitch, view.yaw, view.roll)
 
 
 def look_through(view: View, daylight: Daylight) -> None:
-    place_camera(view)
     yaw = math.radians(view.yaw)
     daylight.follow(view.eye, view.eye + Vec3(math.sin(yaw), 0.0, math.cos(yaw)) * _SHADOWS_AHEAD)
+    place_camera(view, daylight)

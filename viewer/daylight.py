@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,17 +24,21 @@ from panda3d.core import (
 )
 
 from ..world import Vec3
+from ..world.vec3 import ZERO
 from .errors import GraphicsError
 from .meshes import capsule, mesh_node
 
 # Hide a node from this mask, and it casts no shadow.
 SHADOW_CASTERS = BitMask32.bit(1)
 HAZE = (0.83, 0.89, 0.95)
+FOG_DENSITY = 0.0035  # per metre
+SLOPE_TINTS = (0.85, 0.85)  # how much of a walkable and of a steep slope's colour is the tint
 
 _TO_SUN = LVector3(0.66, 0.66, -0.36).normalized()
 _SOFTWARE_RENDERERS = "llvmpipe|softpipe|Software|Basic Render"
 _SHADOW_TEXELS = 2048
 _SHADOW_SPAN = 64.0  # metres
+_STRAY = 2048.0  # metres from the drawing's origin, where single precision is good to 0.2 mm
 _CLIP_TO_TEXTURE = Mat4.scaleMat(0.5) * Mat4.translateMat(0.5, 0.5, 0.5)
 
 
@@ -44,19 +49,29 @@ def _shader(name: str) -> Shader:
 
 
 class Daylight:
-    """Lights the meshes under `root`. One serves every scene."""
+    """Lights the meshes under `root` and `near`. One serves every scene.
+
+    Graphics cards work in single precision, which is coarse far from zero. So everything is drawn
+    relative to `origin`, which jumps to stay near the eye. What is under `near` is placed at
+    `local(point)`, exactly. What is under `root` is placed in the world, and is rounded.
+    """
 
     def __init__(self, app: Any) -> None:
-        self.root: NodePath = app.render.attachNewNode("daylight")
-        self.root.setShader(_shader("greybox"))
+        self.origin = ZERO
+        self.near: NodePath = app.render.attachNewNode("daylight")
+        self.root: NodePath = self.near.attachNewNode("world")
+        self.root.setPythonTag("daylight", self)
+        self.near.setShader(_shader("greybox"))
         # Without a graphics card, smooth edges cost too much of the frame rate.
         if not re.search(_SOFTWARE_RENDERERS, app.win.getGsg().getDriverRenderer()):
-            self.root.setAntialias(AntialiasAttrib.M_multisample)
-        self.root.setShaderInputs(
+            self.near.setAntialias(AntialiasAttrib.M_multisample)
+        self.near.setShaderInputs(
             to_sun=_TO_SUN,
             haze=HAZE,
             flow=(0.0, 0.0, 0.0, 0.0),
             plain=0.0,
+            slope_tints=SLOPE_TINTS,
+            fog_density=FOG_DENSITY,
             scene_time=0.0,
             shadow_texel=1.0 / _SHADOW_TEXELS,
         )
@@ -64,24 +79,35 @@ class Daylight:
         self._sun = self._make_sun(app)
         self._sky = self._make_sky()
         self.set_max_slope(50.0)
-        self.follow(Vec3(0.0, 0.0, 0.0), Vec3(0.0, 0.0, 0.0))
+        self.on_origin_moved: Callable[[], None] = lambda: None
+        self.follow(ZERO, ZERO)
+
+    def local(self, point: Vec3) -> tuple[float, float, float]:
+        """Where to put the camera, or something under `near`, for it to be at a point."""
+        return point[0] - self.origin.x, point[1] - self.origin.y, point[2] - self.origin.z
 
     def set_max_slope(self, degrees: float) -> None:
         # The allowance keeps a face of exactly that slope from speckling in single precision.
-        self.root.setShaderInput("walkable_normal_y", math.cos(math.radians(degrees)) - 1e-5)
+        self.near.setShaderInput("walkable_normal_y", math.cos(math.radians(degrees)) - 1e-5)
 
     def follow(self, eye: Vec3, focus: Vec3, span: float = _SHADOW_SPAN) -> None:
         """Draw for a camera at `eye`, with shadows over `span` metres round `focus`."""
-        self._sky.setPos(*eye)
+        if max(map(abs, self.local(eye))) > _STRAY:
+            self.origin = Vec3(*(round(part / _STRAY) * _STRAY for part in eye))
+            self.root.setPos(*-self.origin)
+            self.on_origin_moved()
+        self._sky.setPos(*self.local(eye))
         self._lens.setFilmSize(span, span)
         self._lens.setNearFar(-2 * span, 2 * span)
         # Moving by whole texels keeps the shadows' edges from crawling.
         texel = span / _SHADOW_TEXELS
         turn = self._sun.getQuat()
-        seen_from_sun = turn.conjugate().xform(LVector3(*focus))
+        seen_from_sun = turn.conjugate().xform(LVector3(*self.local(focus)))
         self._sun.setPos(turn.xform(LVector3(*(round(x / texel) * texel for x in seen_from_sun))))
-        to_shadow = self.root.getMat(self._sun) * self._lens.getProjectionMat() * _CLIP_TO_TEXTURE
-        self.root.setShaderInputs(eye=LVector3(*eye), world_to_shadow=to_shadow)
+        to_shadow = self.near.getMat(self._sun) * self._lens.getProjectionMat() * _CLIP_TO_TEXTURE
+        self.near.setShaderInputs(
+            eye=self.local(eye), world_to_shadow=to_shadow, shadow_lift=2 * texel
+        )
 
     def _make_sun(self, app: Any) -> NodePath:
         depth_only = FrameBufferProperties()
@@ -106,22 +132,22 @@ class Daylight:
         depths.setMagfilter(SamplerState.FT_shadow)
         depths.setWrapU(SamplerState.WM_clamp)
         depths.setWrapV(SamplerState.WM_clamp)
-        self.root.setShaderInput("shadow_map", depths)
+        self.near.setShaderInput("shadow_map", depths)
 
         state = NodePath("depth only")
         state.setShader(_shader("depth"), 100)
         camera = Camera("sun", self._lens)
         camera.setInitialState(state.getState())
         camera.setCameraMask(SHADOW_CASTERS)
-        camera.setScene(self.root)
-        sun = self.root.attachNewNode(camera)
+        camera.setScene(self.near)
+        sun = self.near.attachNewNode(camera)
         sun.lookAt(*-_TO_SUN)
         buffer.makeDisplayRegion().setCamera(sun)
         return sun
 
     def _make_sky(self) -> NodePath:
         sky = mesh_node("sky", [capsule((0, 0, 0), (0, 0, 0), 10.0, HAZE)])
-        sky.reparentTo(self.root)
+        sky.reparentTo(self.near)
         sky.setShader(_shader("sky"))
         sky.setBin("opaque", 0)
         sky.setDepthWrite(False)

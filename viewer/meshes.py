@@ -21,12 +21,21 @@ Triangles = NDArray[np.float64]  # (n, 3, 3)
 Vertices = NDArray[np.float32]  # (3 n, 13), in the columns of `_format`
 
 _SHARP = np.cos(np.radians(35.0))  # faces that meet at more than this get an outline
-_MOST_OUTLINED = 50_000  # triangles; finding edges in a bigger mesh would delay the start
 _NO_EDGE = 100.0  # metres
 
 
-def painted(triangles: Triangles, color: Color, normals: Triangles | None = None) -> Vertices:
-    """Flat shaded, unless `normals` has one for each corner."""
+def painted(
+    triangles: Triangles,
+    color: Color | Triangles,
+    normals: Triangles | None = None,
+    *,
+    base: float | None = None,
+    outlined: bool = True,
+) -> Vertices:
+    """Flat shaded, unless `normals` has one for each corner. So may `color`.
+
+    Walls darken toward the height `base`, which by default is the lowest of all.
+    """
     across = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     double_areas = np.maximum(np.linalg.norm(across, axis=1), 1e-30)
     face_normals = across / double_areas[:, None]
@@ -36,9 +45,9 @@ def painted(triangles: Triangles, color: Color, normals: Triangles | None = None
     vertices[:, :, 0:3] = triangles
     vertices[:, :, 3:6] = face_normals[:, None] if normals is None else normals
     vertices[:, :, 6:9] = color
-    vertices[:, :, 9] = heights - heights.min(initial=np.inf)
+    vertices[:, :, 9] = heights - (heights.min(initial=np.inf) if base is None else base)
     vertices[:, :, 10:13] = _NO_EDGE
-    if 0 < len(triangles) <= _MOST_OUTLINED:
+    if outlined and len(triangles):
         vertices[:, :, 10:13] = _edge_distances(triangles, face_normals, double_areas)
     return vertices.reshape(-1, 13)
 

@@ -21,7 +21,7 @@ _OVERVIEW_DIRECTION = Vec3(-0.4, 0.55, -0.73)
 def render_picture(app: Any, running: RunningScene, *, from_spawn: bool) -> Image.Image:
     daylight = Daylight(app)
     daylight.set_max_slope(running.hero.settings.max_slope)
-    Scenery(running, daylight.root)
+    Scenery(running, daylight)
     if from_spawn:
         player = FirstPerson(running.world, running.hero)
         player.look.yaw = running.scene.spawn_yaw
@@ -43,13 +43,13 @@ def capture(app: Any) -> Image.Image:
 
 def _show_overview(app: Any, running: RunningScene, daylight: Daylight) -> None:
     low, high = running.bounds
-    middle, across = (low + high) * 0.5, max(math.dist(low, high), 1.0)
+    middle, across = (low + high) * 0.5, max(math.dist(low, high), 0.001)
     overview = running.scene.overview or Overview(
         position=middle + _OVERVIEW_DIRECTION * (across * 1.1), look_at=middle
     )
     eye, ahead = overview.position, overview.look_at - overview.position
     pitch = -math.degrees(math.atan2(ahead.y, math.hypot(ahead.x, ahead.z)))
-    far = math.dist(eye, middle) + across + 20.0
-    set_lens(app, _OVERVIEW_FIELD, near=min(far / 500, 1.0), far=far)
-    place_camera(View(eye, eye, pitch, math.degrees(math.atan2(ahead.x, ahead.z)), 0.0))
+    far = math.dist(eye, middle) + across
+    set_lens(app, _OVERVIEW_FIELD, near=far / 500, far=far)
     daylight.follow(eye, middle, span=across * 1.1)
+    place_camera(View(eye, eye, pitch, math.degrees(math.atan2(ahead.x, ahead.z)), 0.0), daylight)

@@ -3,6 +3,7 @@
 from panda3d.core import NodePath
 
 from ..scenes.scene import Sign
+from ..world import Vec3
 from .lettering import ACCENT, INK, card, text_node
 
 _BOARD = (0.11, 0.15, 0.22, 1.0)
@@ -13,11 +14,12 @@ _LONGEST_LINE = 24.0  # in heights of its letters
 _TITLE_SIZE, _TEXT_SIZE, _MARGIN, _TEXT_STANDS_OUT = 0.34, 0.2, 0.11, 0.01
 
 
-def draw_sign(sign: Sign, parent: NodePath) -> None:
+def draw_sign(sign: Sign, parent: NodePath, position: Vec3) -> None:
+    """`position` is in the parent's frame."""
     front = _face(sign)
     for yaw in (sign.yaw, sign.yaw + 180.0):
         face = front.copyTo(parent)
-        face.setPos(*sign.position)
+        face.setPos(*position)
         face.setH(-yaw)
         face.setScale(sign.scale)
 

@@ -14,7 +14,7 @@ def find_companion(reading: Reading, name: str, *, watch: bool = True) -> Path |
     routes: list[tuple[str, ...]] = [(written.name,)]
     if not written.anchor and ".." not in written.parts and "://" not in name:
         routes.insert(0, written.parts)
-    found = next(filter(None, (_follow(folder, route) for route in routes)), None)
+    found = next(filter(None, (_follow_within(folder, route) for route in routes)), None)
     watched = found or folder.joinpath(*routes[0])
     if watch and watched not in reading.other_files:
         reading.other_files.append(watched)
@@ -27,7 +27,14 @@ def check_texture(reading: Reading, name: str) -> None:
         reading.warn(f"the texture {name[:200]!r} is missing; only base colours are shown anyway")
 
 
-def _follow(folder: Path, route: tuple[str, ...]) -> Path | None:
+def _follow_within(folder: Path, route: tuple[str, ...]) -> Path | None:
+    path = follow(folder, route)
+    # A link could lead out of the folder.
+    return path if path and path.resolve().is_relative_to(folder.resolve()) else None
+
+
+def follow(folder: Path, route: tuple[str, ...]) -> Path | None:
+    """The file that the names lead to, in any letter case."""
     path = folder
     try:
         for name in route:
@@ -35,8 +42,7 @@ def _follow(folder: Path, route: tuple[str, ...]) -> Path | None:
                 path /= name
             else:
                 path = min(each for each in path.iterdir() if _plain(each.name) == _plain(name))
-        # A link could lead out of the folder.
-        return path if path.is_file() and path.resolve().is_relative_to(folder.resolve()) else None
+        return path if path.is_file() else None
     except (OSError, ValueError):
         return None
 

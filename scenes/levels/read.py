@@ -38,11 +38,13 @@ def read_level(
     up: str = "y",
     progress: Callable[[float], object] | None = None,
     most_triangles: int = limits.TRIANGLES,
+    other_files: list[Path] | None = None,
 ) -> Level:
     """Raises a ValueError that names the file, the place and the mend.
 
     `progress` is called with a share from 0 to 1. `most_triangles` is what is left of the limit,
-    for a scene that holds other things too.
+    for a scene that holds other things too. `other_files` gains those that the file names, even if
+    the reading fails.
     """
     if not isinstance(path, str | PathLike):
         checks.refuse("path", "a file's path", path)
@@ -56,9 +58,13 @@ def read_level(
         reading.fail(f"{what} cannot be read; export it as GLB (or as glTF, OBJ or STL)")
     read, to_left_handed = _FORMATS[suffix]
     reading.report(0.0)
-    with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
-        model = read(reading, _content(reading))
-        return _finish(reading, model, to_left_handed, scale, up.lower())
+    try:
+        with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
+            model = read(reading, _content(reading))
+            return _finish(reading, model, to_left_handed, scale, up.lower())
+    finally:
+        if other_files is not None:
+            other_files += reading.other_files
 
 
 def _content(reading: Reading) -> bytes:

@@ -157,9 +157,9 @@ def test_a_huge_file_is_refused(load_text):
 
 
 def test_a_shape_that_the_world_refuses_is_traced_to_its_line(load_text):
-    scene = load_text(FLOOR + "[[hull]]\npoints = [[0,0,0], [1,0,0], [2,0,0], [3,0,0]]")
+    text = FLOOR + "[[hull]]\npoints = [[0,0,0], [1,0,0], [2,0,0], [3,0,0]]"
     with pytest.raises(SceneError, match="line 4, hull 1"):
-        RunningScene(scene)
+        RunningScene(load_text(text))
 
 
 def test_an_unknown_name_suggests_a_built_in_scene():

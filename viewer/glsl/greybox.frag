@@ -7,6 +7,9 @@ uniform float walkable_normal_y;  // cos(max_slope)
 uniform float scene_time;
 uniform vec4 flow;                // a conveyor's velocity; w is 1 on a jump pad
 uniform float plain;              // 1 for things that are not level geometry: no grid, no tint
+uniform vec2 slope_tints;         // how strongly walkable and steep slopes are tinted
+uniform float fog_density;
+uniform float shadow_lift;        // metres off the surface, so that it does not shadow itself
 uniform sampler2DShadow shadow_map;
 uniform mat4 world_to_shadow;
 uniform float shadow_texel;       // as a share of the map
@@ -60,7 +63,7 @@ vec3 with_markings(vec3 color, vec2 at, vec2 pixel) {
 }
 
 float sunlit(vec3 normal) {
-    vec3 at = (world_to_shadow * vec4(world_position + 0.06 * normal, 1.0)).xyz;
+    vec3 at = (world_to_shadow * vec4(world_position + shadow_lift * normal, 1.0)).xyz;
     at.z -= 0.0001;
     float near = 0.4 * shadow_texel, far = 1.0 * shadow_texel;
     float lit = shadow2D(shadow_map, at + vec3(near, far, 0.0)).r
@@ -83,7 +86,8 @@ void main() {
     vec3 edge_pixel = max(fwidth(edge_distances), 1e-6);
     if (plain == 0.0) {
         if (normal.y > UPRIGHT && normal.y < LEVEL) {
-            color = mix(color, normal.y >= walkable_normal_y ? WALKABLE : TOO_STEEP, 0.85);
+            color = normal.y >= walkable_normal_y ? mix(color, WALKABLE, slope_tints.x)
+                                                  : mix(color, TOO_STEEP, slope_tints.y);
         }
         color = with_markings(color, at, pixel);
         vec3 rim = clamp((0.02 - edge_distances) / edge_pixel + 0.5, 0.0, 1.0);
@@ -96,6 +100,6 @@ void main() {
     vec3 light = (ambient + SUNLIGHT * max(dot(normal, to_sun), 0.0) * sunlit(normal)) * openness;
     color *= sqrt(light);  // near enough to lighting in linear space
 
-    float fog = 1.0 - exp(-0.0035 * length(to_eye));
+    float fog = 1.0 - exp(-fog_density * length(to_eye));
     gl_FragColor = vec4(mix(color, haze, 0.85 * fog), 1.0);
 }
