@@ -1,0 +1,140 @@
+"""The legend and the plots, in the window's corner. They need no panel. Lengths are pixels."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d.core import NodePath, TextNode
+
+from ..lettering import BOARD, INK, card, text_node
+from . import observer, palette
+from .palette import Color
+from .sketch import COLOR, COLUMNS, WIDTH, Rows, path
+from .strokes import Strokes
+
+BOARD_WIDTH = 316
+PLOT_SECONDS = 5.0
+_TEXT, _ROW, _PAD = 13, 17, 10
+
+
+def _write(parent: NodePath, text: str, x: float, y: float, color: Color = INK) -> TextNode:
+    node = text_node(text, color, 2 * _TEXT, centred=False)
+    place = parent.attachNewNode(node)
+    place.setPos(x, y, 0)
+    place.setScale(_TEXT)
+    return node
+
+
+class Legend:
+    """Hangs down from its top left corner."""
+
+    def __init__(self, parent: NodePath) -> None:
+        self.root = parent.attachNewNode("legend")
+        self.rows: dict[str, dict[str, Color]] = {}
+
+    def show(self, rows: dict[str, dict[str, Color]]) -> None:
+        if rows == self.rows:
+            return
+        self.rows = rows
+        self.root.getChildren().detach()
+        if not rows:
+            return
+        card(0, BOARD_WIDTH, -_ROW * len(rows) - 1.5 * _PAD, 0, 8, BOARD).reparentTo(self.root)
+        keys = self.root.attachNewNode("keys")
+        for index, (name, colors) in enumerate(rows.items()):
+            x, y = 104, -3 - _ROW * (index + 1)
+            _write(keys, name.replace("_", " "), _PAD, y, palette.QUIET)
+            for meaning, color in colors.items():
+                card(x, x + 8, y, y + 8, 3, (*color[:3], 1.0)).reparentTo(keys)
+                x += 22 + round(_TEXT * _write(keys, meaning, x + 12, y).getWidth())
+        keys.flattenStrong()
+
+
+_LEFT, _RIGHT = 78, BOARD_WIDTH - _PAD - 2
+_SPEED_TOP, _HEIGHT_TOP, _CHART = -10, -66, 46
+_STRIPS = (
+    ("grounded", observer.GROUNDED, palette.GROUNDED),
+    ("coyote", observer.COYOTE, palette.WISH),
+    ("buffer", observer.BUFFER, palette.HIGH),
+    ("re-ground", observer.REGROUND, palette.LEDGE_RAY),
+)
+_STRIP_YS = -128 - 14 * np.arange(len(_STRIPS))
+_STRIP_COLORS = np.array([color for _, _, color in _STRIPS])
+_WELL: Color = (0.17, 0.21, 0.29, 0.9)
+
+
+class Plots:
+    """Speed, height and the jump's windows. It hangs down from its top left corner."""
+
+    HEIGHT = 184
+
+    def __init__(self, parent: NodePath) -> None:
+        self.root = parent.attachNewNode("plots")
+        card(0, BOARD_WIDTH, -self.HEIGHT, 0, 8, BOARD).reparentTo(self.root)
+        wells, words = self.root.attachNewNode("wells"), self.root.attachNewNode("words")
+        for name, top in (("speed", _SPEED_TOP), ("height", _HEIGHT_TOP)):
+            card(_LEFT - 2, _RIGHT + 2, top - _CHART - 2, top + 2, 3, _WELL).reparentTo(wells)
+            _write(words, name, _PAD, top - 12, palette.QUIET)
+        for (name, _, color), y in zip(_STRIPS, _STRIP_YS.tolist(), strict=True):
+            card(_LEFT - 2, _RIGHT + 2, y - 5, y + 5, 3, _WELL).reparentTo(wells)
+            _write(words, name, _PAD, y - 4, color)
+        for second in range(1, round(PLOT_SECONDS)):
+            x = round(_LEFT + (_RIGHT - _LEFT) * second / PLOT_SECONDS)
+            card(x, x + 1, _STRIP_YS[-1] - 5, _SPEED_TOP + 2, 0, BOARD).reparentTo(wells)
+        wells.flattenStrong()
+        words.flattenStrong()
+        self.speed, self.height, self._fastest, self._span = (
+            _write(self.root, "", x, y, color)
+            for x, y, color in (
+                (_PAD, _SPEED_TOP - 30, palette.GHOST_PATH),
+                (_PAD, _HEIGHT_TOP - 30, palette.AIRBORNE),
+                (_LEFT + 3, _SPEED_TOP - 11, palette.QUIET),
+                (_LEFT + 3, _HEIGHT_TOP - 11, palette.QUIET),
+            )
+        )
+        self.strokes = Strokes(self.root, flat=True)
+
+    def show(self, recent: NDArray[np.float64]) -> None:
+        """`recent` is the observer's rows."""
+        times, heights = recent[:, observer.TIME], recent[:, observer.HEIGHT]
+        speeds = recent[:, observer.SPEED]
+        xs = _RIGHT + (times - times[-1]) * ((_RIGHT - _LEFT) / PLOT_SECONDS)
+        fastest = 5 * max(math.ceil(speeds.max() / 5 - 1e-6), 2)
+        lowest = heights.min()
+        span = max(math.ceil(heights.max() - lowest), 2)
+        curves = (
+            _curve(xs, speeds / fastest, _SPEED_TOP, (*palette.QUIET[:3], 0.6), 1.0),
+            _curve(xs, recent[:, observer.LEVEL_SPEED] / fastest, _SPEED_TOP, palette.GHOST_PATH),
+            _curve(xs, (heights - lowest) / span, _HEIGHT_TOP, palette.AIRBORNE),
+        )
+        self.strokes.show(np.concatenate([*curves, _strips(xs, recent)]))
+        for node, text in (
+            (self.speed, f"{recent[-1, observer.LEVEL_SPEED]:.1f} m/s"),
+            (self.height, f"{round(heights[-1], 2) + 0.0:.2f} m"),
+            (self._fastest, f"{fastest}"),
+            (self._span, f"{lowest + span:.1f}"),
+        ):
+            if node.getText() != text:
+                node.setText(text)
+
+
+def _curve(
+    xs: NDArray[np.float64], shares: NDArray[np.float64], top: int, color: Color, width: float = 1.8
+) -> Rows:
+    points = np.zeros((len(xs), 3))
+    points[:, 0], points[:, 1] = xs, top - _CHART + _CHART * shares
+    return path(points, color, width)
+
+
+def _strips(xs: NDArray[np.float64], recent: NDArray[np.float64]) -> Rows:
+    """A bar for each run of ticks in which a window was open."""
+    is_open = np.zeros((len(_STRIPS), len(xs) + 2), bool)
+    is_open[:, 1:-1] = recent[:, observer.GROUNDED :].T
+    strips, ticks = np.nonzero(is_open[:, 1:] != is_open[:, :-1])
+    rows = np.zeros((len(ticks) // 2, COLUMNS))
+    rows[:, 0], rows[:, 3] = xs[ticks[::2]], xs[ticks[1::2] - 1]
+    rows[:, 1] = rows[:, 4] = _STRIP_YS[strips[::2]]
+    rows[:, COLOR], rows[:, WIDTH] = _STRIP_COLORS[strips[::2]], 3.0
+    bars = np.repeat(rows, 3, axis=0)  # Three thin lines, since a wide one's caps would add time.
+    bars[:, [1, 4]] += np.tile((-2.5, 0.0, 2.5), len(rows))[:, None]
+    return bars

@@ -1,0 +1,124 @@
+"""Draws the stages that are switched on, their verdicts, and a ghost's path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d.core import NodePath
+
+from ...controller import Mode
+from ...world import Vec3
+from ...world.vec3 import UP, ZERO
+from ..daylight import SHADOW_CASTERS, Daylight
+from ..overlay import Label
+from . import palette, stages
+from .arc import ArcPredictor
+from .observer import Observer
+from .options import LabOptions
+from .sketch import NOTHING, Sketch, path
+from .strokes import Strokes
+from .verdicts import Attempt
+
+Points = Sequence[Sequence[float]] | NDArray[np.float64]
+
+_RESPAWN = 4.0  # metres in one tick: more than any mantle, so no way that was travelled
+
+
+class DebugView:
+    def __init__(self, app: Any, daylight: Daylight) -> None:
+        self._app, self._daylight = app, daylight
+        self._pinned_at = self._ghosts_at = ZERO
+        self.root = daylight.near.attachNewNode("debug view")
+        self.root.hide(SHADOW_CASTERS)
+        self.carried = Strokes(self.root)  # Moves with the body between ticks.
+        self.pinned = Strokes(self.root)  # Stays where the tick put it.
+        self.ghosts = Strokes(self.root)
+        self.step_tag, self.grab_tag = Tag(self.root), Tag(self.root)
+        self._arc: ArcPredictor | None = None
+
+    def enter(self, observer: Observer) -> None:
+        self._arc = ArcPredictor(observer.hero)
+        self.set_ghost_paths(None, None)
+
+    def sketch(self, observer: Observer, options: LabOptions, *, from_inside: bool) -> None:
+        """Call when a tick, a setting or an option has changed what there is to draw."""
+        now, carried, pinned = observer.now, Sketch(), Sketch()
+        shown = {name for name in palette.LEGEND if options.debug_view and getattr(options, name)}
+        is_locked = now.mode == Mode.MANTLING and not from_inside
+        if "capsule" in shown or (is_locked and not options.debug_view):
+            stages.capsule(carried, now, from_inside=from_inside)
+        if "trail" in shown:
+            stages.trail(pinned, now, observer.recent(stages.TRAIL_SECONDS))
+        if "jump_arc" in shown and self._arc is not None:
+            sketch = carried if now.mode == Mode.GROUNDED else pinned
+            stages.jump_arc(sketch, now, *self._arc.predict(now.intent))
+        for name, draw, sketch in (
+            ("ground_normal", stages.ground_normal, carried),
+            ("wish", stages.wish, carried),
+            ("feet_probe", stages.feet_probe, carried),
+            ("slide_planes", stages.slide_planes, pinned),
+            ("step_rays", stages.step_rays, pinned),
+            ("ledge", stages.ledge, pinned),
+        ):
+            if name in shown:
+                draw(sketch, now)
+        self.carried.show(carried.rows())
+        self.pinned.show(pinned.rows())
+        self._pinned_at = now.position
+        self.step_tag.show(now.step if "step_rays" in shown else None, now.time)
+        self.grab_tag.show(now.grab if "ledge" in shown else None, now.time)
+
+    def place(self, body: Vec3) -> None:
+        """Call each frame, with the body's position between ticks."""
+        local = self._daylight.local
+        self.carried.root.setPos(local(body))
+        self.pinned.root.setPos(local(self._pinned_at))
+        self.ghosts.root.setPos(local(self._ghosts_at))
+        lens, camera = self._app.camLens, self._app.cam
+        pixel = 2 / lens.getProjectionMat()[1][1] / max(self._app.win.getYSize(), 1)
+        for tag in (self.step_tag, self.grab_tag):
+            if tag.label.text:
+                tag.root.setPos(local(tag.point))
+                tag.root.setScale(max(tag.root.getZ(camera), 1e-3) * pixel)
+
+    def set_ghost_paths(self, old: Points | None, new: Points | None) -> None:
+        given = ((old, palette.OLD_PATH, 5.0), (new, palette.GHOST_PATH, 3.0))
+        paths = [(np.array(p, float), c, w) for p, c, w in given if p is not None and len(p)]
+        if not paths:
+            self.ghosts.show(NOTHING)
+            return
+        origin, sketch = paths[0][0][0], Sketch()
+        for points, color, width in paths:
+            points = points - origin
+            rows = path(points, color, width)
+            strides = np.linalg.norm(np.diff(points, axis=0), axis=1)
+            sketch.add(rows[(strides > 0) & (strides < _RESPAWN)])
+            sketch.dot(points[-1].tolist(), color, 14.0)
+        self.ghosts.show(sketch.rows())
+        self._ghosts_at = Vec3(*origin.tolist())
+
+
+class Tag:
+    """An attempt's verdict, above the end of its highest ray."""
+
+    def __init__(self, parent: NodePath) -> None:
+        self.root = parent.attachNewNode("verdict")
+        face = self.root.attachNewNode("face")
+        face.setBillboardPointEye()
+        face.setShaderOff()
+        face.setDepthTest(False)
+        face.setDepthWrite(False)
+        face.setBin("unsorted", 0)
+        self.label = Label(face, 26, 14)
+        self.point = ZERO
+
+    def show(self, attempt: Attempt | None, time: float) -> None:
+        if attempt is None or not attempt.casts or time - attempt.time >= stages.LINGER:
+            self.label.show("")
+            return
+        self.label.show(attempt.verdict)
+        rays = [each for each in attempt.casts if each.cast.shape.radius == 0]
+        ray = max(rays, key=lambda each: each.cast.shape.a.y)
+        self.point = ray.cast.shape.a if ray.cast.direction == -UP else stages.end_of(ray)
+        self.root.setColorScale(palette.HIT if attempt.taken else palette.REFUSED)

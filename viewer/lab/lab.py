@@ -1,0 +1,159 @@
+"""All that the playground needs to know of the lab."""
+
+from typing import Any
+
+from ...controller import Intent
+from ...controller.inspection import set_tracing
+from ...scenes import RunningScene
+from ..daylight import Daylight
+from ..first_person import View
+from ..overlay import Label, Overlay
+from . import palette
+from .boards import BOARD_WIDTH, PLOT_SECONDS, Legend, Plots
+from .chase_camera import ChaseCamera
+from .debug_view import DebugView, Points
+from .figure import Figure
+from .observer import Observer
+from .options import FARTHEST, NEAREST, LabOptions
+
+_MARGIN = 12  # pixels
+_FULL_SIZE = (1100, 700)  # In a smaller window the boards shrink.
+_ZOOM = 1.15  # times a notch of the wheel
+_IN_THE_FIGURE = 1.6  # radii: a camera nearer than this sees past the figure
+
+
+class Lab:
+    def __init__(
+        self,
+        app: Any,
+        daylight: Daylight,
+        overlay: Overlay,
+        running: RunningScene,
+        options: LabOptions | None = None,
+    ) -> None:
+        self.options = options or LabOptions()
+        self.camera = ChaseCamera()
+        self.debug_view = DebugView(app, daylight)
+        self._daylight, self._overlay = daylight, overlay
+        self.figure: Figure | None = None  # Made on first use, as are the plots.
+        self.plots: Plots | None = None
+        self._corner, self._middle = overlay.anchor(1.0, 1.0), overlay.anchor(0.5, 0.22)
+        self._boards = self._corner.attachNewNode("boards")
+        self.legend = Legend(self._boards)
+        self.refusal = Label(self._middle, 0, 17, palette.REFUSED)
+        self._size: tuple[int, int] | None = None
+        self.enter(running)
+
+    def enter(self, running: RunningScene) -> None:
+        self._running = running
+        self.observer = Observer(running.hero, running.time)
+        self.debug_view.enter(self.observer)
+        self.cut()
+
+    def after_tick(self, intent: Intent, dt: float) -> None:
+        self.observer.after_tick(intent, self._running.time, dt)
+        self._drawn = None
+
+    def cut(self) -> None:
+        """Call after a respawn or a teleport."""
+        self.observer.cut(self._running.time)
+        self.camera.cut()
+        self._drawn: object = None
+        self._faces_the_view = True
+
+    def rewound(self) -> None:
+        """Call after the scene has been put back to another of its ticks."""
+        self.observer.rewind(self._running.time)
+        self._drawn = None
+
+    def set_ghost_paths(self, old: Points | None, new: Points | None) -> None:
+        self.debug_view.set_ghost_paths(old, new)
+        self._drawn = None
+
+    def toggle_third_person(self) -> None:
+        self.options.third_person = not self.options.third_person
+        self.camera.side_angle = 0.0
+
+    def toggle_debug(self) -> None:
+        self.options.debug_view = not self.options.debug_view
+
+    def toggle_plots(self) -> None:
+        self.options.plots = not self.options.plots
+
+    def zoom(self, notches: float) -> None:
+        """Positive is closer."""
+        distance = self.options.camera_distance / _ZOOM**notches
+        self.options.camera_distance = min(max(distance, NEAREST), FARTHEST)
+
+    def draw(
+        self, view: View, pitch: float, blend: float, frame_time: float, *,
+        from_outside: bool = False,
+    ) -> View:  # fmt: skip
+        """Draw a frame, and return the view to look through.
+
+        `view` is the first-person one, and `pitch` the player's own, without a mantle's nod.
+        """
+        observer, options, hero = self.observer, self.options, self._running.hero
+        if self._faces_the_view:
+            observer.face(view.yaw)
+            self._faces_the_view = False
+        before, now = observer.before, observer.now
+        feet, shows_figure = view.feet, from_outside
+        if options.third_person and not from_outside:
+            height = before.visual_height + (now.visual_height - before.visual_height) * blend
+            distance = options.camera_distance
+            view = self.camera.view(hero, feet, height, view.yaw, pitch, distance, frame_time)
+            shows_figure = self.camera.boom > _IN_THE_FIGURE * hero.radius
+
+        if shows_figure:
+            self.figure = self.figure or Figure(self._daylight.near)
+            self.figure.root.show()
+            self.figure.show(self._daylight.local(feet), before.stance.toward(now.stance, blend))
+        elif self.figure is not None:
+            self.figure.root.hide()
+
+        wanted = (*vars(options).values(), shows_figure, hero.settings)
+        if wanted != self._drawn:
+            self._drawn = wanted
+            self.debug_view.sketch(observer, options, from_inside=not shows_figure)
+            self._fill_boards()
+        # The capsule is drawn where the body is: in a mantle, that is not where the feet are.
+        is_smooth = (before.mode == "mantling") == (now.mode == "mantling")
+        earlier = before.position if is_smooth else now.position
+        self.debug_view.place(earlier + (now.position - earlier) * blend)
+        self._fit()
+        return view
+
+    def destroy(self) -> None:
+        set_tracing(self._running.hero, False)
+        for node in (self.debug_view.root, self._boards, *self._middle.getChildren()):
+            node.removeNode()
+        if self.figure is not None:
+            self.figure.root.removeNode()
+
+    def _fill_boards(self) -> None:
+        options, now = self.options, self.observer.now
+        self.refusal.show(now.refusal.text_at(now.time) if options.refusals else "")
+        if options.plots:
+            self.plots = self.plots or Plots(self._boards)
+            self.plots.root.show()
+            self.plots.show(self.observer.recent(PLOT_SECONDS))
+        elif self.plots is not None:
+            self.plots.root.hide()
+        keys = palette.LEGEND.items() if options.debug_view else ()
+        rows = {name: colors for name, colors in keys if getattr(options, name)}
+        if len(self.debug_view.ghosts.rows):
+            rows["path"] = palette.GHOST_LEGEND
+        self.legend.show(rows)
+        self.legend.root.setY(-Plots.HEIGHT - 6 if options.plots else 0)
+
+    def _fit(self) -> None:
+        self._overlay.fit()
+        if self._overlay.size == self._size:
+            return
+        self._size = width, height = self._overlay.size
+        for node in (self.debug_view.root, self._boards):
+            node.setShaderInput("half_window", (width / 2, height / 2))
+        scale = min(1.0, width / _FULL_SIZE[0], height / _FULL_SIZE[1])
+        self._boards.setScale(scale)
+        self._boards.setPos(-_MARGIN - round(BOARD_WIDTH * scale), -_MARGIN, 0)

@@ -1,0 +1,172 @@
+"""Each lesson is a place, and a pair of settings whose difference can be felt there."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from ...controller import Settings
+from ...world import Vec3
+from .chase_camera import ChaseCamera
+from .options import LabOptions
+from .palette import LEGEND
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    title: str
+    scene: str
+    place: Vec3
+    yaw: float
+    setting: str  # The proper way is this setting's default.
+    naive: Any
+    naive_name: str = "off"
+    proper_name: str = "on"
+    text: str
+    stages: tuple[str, ...]  # The switches of the debug view that show it.
+    side_angle: float = 50.0  # Degrees from behind at which the camera sees it best.
+
+    def settings(self, *, proper: bool, base: Settings | None = None) -> Settings:
+        value = getattr(Settings(), self.setting) if proper else self.naive
+        return (base or Settings()).replace(**{self.setting: value})
+
+
+LESSONS = (
+    Lesson(
+        title="Contact or feet probe",
+        scene="walls",
+        place=Vec3(18.5, 0, -0.5),
+        yaw=90,
+        setting="ground_check",
+        naive="contact",
+        naive_name="any contact",
+        proper_name="feet probe",
+        text="Push into the tall wall and keep tapping jump: if any contact is ground, you climb "
+        "it. The probe is narrower than the capsule and looks only down, so walls do not count.",
+        stages=("capsule", "feet_probe", "trail"),
+    ),
+    Lesson(
+        title="One ray or a sphere",
+        scene="ledges",
+        place=Vec3(-6, 1, 5.2),
+        yaw=180,
+        setting="probe_width",
+        naive=0.0,
+        naive_name="one centre ray",
+        proper_name="sphere",
+        text="Crouch and inch toward the edge: one ray loses the ground as soon as your centre is "
+        "past it. The sphere still feels the edge, so you can stand well out over the drop.",
+        stages=("capsule", "feet_probe"),
+        side_angle=-75,
+    ),
+    Lesson(
+        title="Step rays at a steep slope",
+        scene="ramps",
+        place=Vec3(10.85, 0, 5),
+        yaw=0,
+        setting="step_check",
+        naive="equal_rays",
+        naive_name="equal rays",
+        proper_name="longer upper ray",
+        text="Walk into the red slope: it leans away from an upper ray as short as the lower one, "
+        "so it passes for a step and you climb it. A longer upper ray reaches it and says no.",
+        stages=("capsule", "step_rays"),
+        side_angle=65,
+    ),
+    Lesson(
+        title="Coyote time",
+        scene="walls",
+        place=Vec3(-10, 4, 13),
+        yaw=90,
+        setting="coyote_time",
+        naive=0.0,
+        text="Walk off the end and jump just after the edge: with no coyote time the press is "
+        "lost and you fall. With it, the jump still works for 0.1 s and you clear the gap.",
+        stages=("feet_probe", "trail", "jump_arc"),
+        side_angle=25,
+    ),
+    Lesson(
+        title="Jump buffer",
+        scene="walls",
+        place=Vec3(0, 0, -9),
+        yaw=0,
+        setting="jump_buffer",
+        naive=0.0,
+        text="Hop, and press jump again just before you land: with no buffer that press is lost. "
+        "With one, it waits up to 0.1 s for the ground, as the buffer strip shows.",
+        stages=("feet_probe", "trail"),
+    ),
+    Lesson(
+        title="Ground snap",
+        scene="ramps",
+        place=Vec3(-20.5, 0, -6),
+        yaw=0,
+        setting="snap_distance",
+        naive=0.0,
+        text="Sprint over the crest: with no snap you fly off the top and cannot jump until you "
+        "land. With it, the feet follow the ground down and the grounded strip never breaks.",
+        stages=("feet_probe", "ground_normal", "wish", "trail"),
+        side_angle=-55,
+    ),
+    Lesson(
+        title="Ledge grab",
+        scene="ledges",
+        place=Vec3(0, 0, 0.5),
+        yaw=0,
+        setting="ledge_grab",
+        naive=False,
+        text="Jump at the 2.3 m block and keep pushing: with no grab you slide back down. With "
+        "it, a ray finds the top, and the capsule stays locked while only the figure climbs.",
+        stages=("capsule", "ledge", "trail"),
+        side_angle=45,
+    ),
+)
+
+
+class Host(Protocol):
+    """What a lesson asks of the playground."""
+
+    @property
+    def settings(self) -> Settings: ...
+    @settings.setter
+    def settings(self, settings: Settings) -> None: ...
+    def go_to(self, scene_name: str, position: Vec3, yaw: float) -> None: ...
+
+
+class Classroom:
+    """Runs lessons on the default settings, and gives the player's own back afterwards."""
+
+    def __init__(self, host: Host, options: LabOptions, camera: ChaseCamera) -> None:
+        self._host, self._options, self._camera = host, options, camera
+        self.lesson: Lesson | None = None
+        self._own = host.settings, dict(vars(options))
+
+    @property
+    def is_naive(self) -> bool:
+        lesson = self.lesson
+        return lesson is not None and getattr(self._host.settings, lesson.setting) == lesson.naive
+
+    def start(self, lesson: Lesson) -> None:
+        """Go to the lesson's place, the naive way, with a view that shows the difference."""
+        options = self._options
+        if self.lesson is None:
+            self._own = self._host.settings, dict(vars(options))
+        self.lesson = lesson
+        self._host.settings = lesson.settings(proper=False)
+        options.third_person = options.debug_view = options.plots = options.refusals = True
+        for stage in LEGEND:
+            setattr(options, stage, stage in lesson.stages)
+        self._camera.side_angle = lesson.side_angle
+        self.go_back()
+
+    def go_back(self) -> None:
+        if self.lesson is not None:
+            self._host.go_to(self.lesson.scene, self.lesson.place, self.lesson.yaw)
+
+    def choose(self, *, proper: bool) -> None:
+        if self.lesson is not None:
+            self._host.settings = self.lesson.settings(proper=proper, base=self._host.settings)
+
+    def leave(self) -> None:
+        if self.lesson is not None:
+            self._host.settings, options = self._own
+            vars(self._options).update(options)
+            self.lesson, self._camera.side_angle = None, 0.0

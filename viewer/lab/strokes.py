@@ -1,0 +1,86 @@
+"""Draws a sketch's segments as smooth lines that keep their width in pixels."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from panda3d.core import (
+    DepthTestAttrib,
+    Geom,
+    GeomNode,
+    GeomTriangles,
+    GeomVertexArrayFormat,
+    GeomVertexData,
+    GeomVertexFormat,
+    NodePath,
+    OmniBoundingVolume,
+    RenderAttrib,
+    Shader,
+)
+
+from .sketch import COLUMNS, NOTHING, Rows
+
+_CORNERS = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)], np.float32)
+# Each is a depth test, the outline's width in pixels, and an opacity.
+_IN_THE_WORLD = (
+    (RenderAttrib.M_greater, 0.0, 0.45),  # What is hidden shows through faintly.
+    (RenderAttrib.M_less_equal, 1.0, 0.45),  # An outline stands out on any colour.
+    (RenderAttrib.M_less_equal, 0.0, 1.0),
+)
+_ON_THE_SCREEN = ((RenderAttrib.M_always, 0.0, 1.0),)
+
+
+class Strokes:
+    """Some ancestor needs the shader input `half_window`: half the window's size in pixels."""
+
+    def __init__(self, parent: NodePath, *, flat: bool = False) -> None:
+        self.root = parent.attachNewNode("strokes")
+        self.root.setShader(_shader())
+        self.root.setTransparency(True)
+        self.root.setTwoSided(True)
+        self.root.setDepthWrite(False)
+        self.root.node().setBounds(OmniBoundingVolume())
+        self.root.node().setFinal(True)
+        geom = Geom(GeomVertexData("strokes", _format(), Geom.UH_stream))
+        geom.addPrimitive(GeomTriangles(Geom.UH_stream))
+        geom.setBounds(OmniBoundingVolume())
+        self._node = GeomNode("strokes")
+        self._node.addGeom(geom)
+        for order, (test, rim, opacity) in enumerate(_ON_THE_SCREEN if flat else _IN_THE_WORLD):
+            layer = self.root.attachNewNode("pass")
+            layer.setAttrib(DepthTestAttrib.make(test))
+            layer.setShaderInputs(rim=rim, opacity=opacity)
+            if not flat:
+                layer.setBin("fixed", order)
+            layer.attachNewNode(self._node)
+        self.rows = NOTHING
+        self.root.hide()
+
+    def show(self, rows: Rows) -> None:
+        self.rows = rows
+        if len(rows) == 0:
+            self.root.hide()
+            return
+        self.root.show()
+        vertices = np.empty((len(rows), len(_CORNERS), COLUMNS + 2), np.float32)
+        vertices[:, :, :COLUMNS] = rows.astype(np.float32)[:, None]
+        vertices[:, :, COLUMNS:] = _CORNERS
+        geom = self._node.modifyGeom(0)
+        geom.modifyVertexData().modifyArrayHandle(0).copyDataFrom(vertices)
+        geom.modifyPrimitive(0).setNonindexedVertices(0, len(rows) * len(_CORNERS))
+
+
+@cache
+def _shader() -> Shader:
+    folder = Path(__file__).parent / "glsl"
+    vertex, fragment = ((folder / f"stroke.{kind}").read_text("utf-8") for kind in ("vert", "frag"))
+    return Shader.make(Shader.SL_GLSL, vertex, fragment)
+
+
+@cache
+def _format() -> GeomVertexFormat:
+    columns = GeomVertexArrayFormat()
+    columns.addColumn("vertex", 3, Geom.NT_float32, Geom.C_point)
+    for name, size in (("finish", 3), ("ink", 4), ("width", 1), ("corner", 2)):
+        columns.addColumn(name, size, Geom.NT_float32, Geom.C_other)
+    return GeomVertexFormat.registerFormat(columns)

@@ -1,0 +1,157 @@
+"""Picks the step and the grab out of a tick's trace, and puts what was decided into words."""
+
+import math
+from itertools import takewhile
+from typing import NamedTuple
+
+from ...controller import Character, Mode
+from ...controller.inspection import Decision, TracedCast
+from ...controller.step import ANKLE
+from ...controller.trace import Why
+from ...world import Vec3
+from ...world.vec3 import DOWN, UP, level, with_y
+
+Trace = list[TracedCast | Decision]
+
+_STEP_RAYS = (Why.STEP_HIGH, Why.STEP_MEASURE, Why.STEP_DEPTH)
+_TREAD_REFUSALS = (Why.STEP_TOO_HIGH, Why.STEP_TOO_STEEP, Why.STEP_TOO_SHALLOW)
+_LEDGE = (Why.LEDGE_TOP, Why.LEDGE_SWEEP)
+_INSET = 0.005  # metres past a face at which to look for its top
+_LEANING = 0.02  # the upward part of a normal from which a wall is called a slope
+
+
+class Attempt(NamedTuple):
+    """One try at a step or a grab."""
+
+    time: float
+    casts: tuple[TracedCast, ...]
+    taken: bool
+    verdict: str  # A word or two, to stand beside the rays.
+    refusal: str = ""  # The reason. A plain wall has none: nobody meant to climb it.
+
+
+def beyond(value: float, limit: float, relation: str, unit: str = " m", decimals: int = 2) -> str:
+    """Such as "0.46 m is over step_height 0.40", with the decimals that it takes to differ."""
+    most = decimals + 2
+    while decimals < most and round(value, decimals) == round(limit, decimals):
+        decimals += 1
+    return f"{value:.{decimals}f}{unit} is {relation} {limit:.{decimals}f}"
+
+
+def too_steep(normal_y: float, setting: str, limit: float) -> str:
+    degrees = math.degrees(math.acos(min(max(normal_y, -1.0), 1.0)))
+    return beyond(degrees, limit, f"over {setting}", "°", 0)
+
+
+def step_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
+    """Of the tick's tries, the one that found a tread, or else the first."""
+    # Only a blocked walk casts the low ray. The others also check an edge that is being stood on.
+    tries = [_rays_from(trace, at) for at, entry in enumerate(trace) if entry.why == Why.STEP_LOW]
+    if not tries:
+        return None
+    casts, refused = next((each for each in tries if each[1] is None), tries[0])
+    outcomes = {entry.why: entry.value for entry in trace if isinstance(entry, Decision)}
+    settings = hero.settings
+    if settings.step_check == "equal_rays":
+        if Why.STEP_TAKEN in outcomes:
+            return Attempt(time, casts, True, "step: the high ray missed")
+        return Attempt(time, casts, False, "wall: both rays hit" if casts[0].hit else "no step")
+    if Why.STEP_TAKEN in outcomes:
+        return Attempt(time, casts, True, f"step {outcomes[Why.STEP_TAKEN]:.2f} m")
+    if refused is None:
+        if Why.STEP_NO_ROOM not in outcomes:
+            return None  # The same edge again, being rolled over.
+        return Attempt(time, casts, False, "no room", "step has no room for the capsule on top")
+    if refused.why == Why.STEP_TOO_STEEP:
+        return Attempt(time, casts, False, *_slope(hero, refused.value))
+    if refused.why == Why.STEP_TOO_SHALLOW:
+        return Attempt(time, casts, False, *_shallow(hero, refused.value))
+    return Attempt(time, casts, False, *_blocked_high(hero, *casts[:2]))
+
+
+def grab_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
+    settings = hero.settings
+    if not settings.ledge_grab:
+        return _grab_switched_off(hero, trace, time)
+    casts = tuple(each for each in trace if isinstance(each, TracedCast) and each.why in _LEDGE)
+    if not casts:
+        return None
+    if hero.mode == Mode.MANTLING:
+        return Attempt(time, casts, True, "grab")
+    decision = next((each for each in trace if each.why >= Why.LEDGE_TOO_HIGH), None)
+    if not isinstance(decision, Decision):
+        return None
+    if decision.why == Why.LEDGE_TOO_STEEP:
+        reason = too_steep(decision.value, "ledge_max_slope", settings.ledge_max_slope)
+        if decision.value >= math.cos(math.radians(settings.ledge_max_slope)):
+            return Attempt(time, casts, False, "not ground", "ledge's top cannot be stood on")
+        return Attempt(time, casts, False, "too steep", f"ledge's top {reason}")
+    if decision.why == Why.LEDGE_NO_ROOM:
+        return Attempt(time, casts, False, "no room", "ledge has no room for the capsule")
+    if decision.why == Why.LEDGE_TOO_SHALLOW:
+        reason = f"ledge is too shallow for radius {settings.radius:.2f}"
+        return Attempt(time, casts, False, "too shallow", reason)
+    top = _top_over(hero, casts[-1].cast.shape.a, settings.height)
+    if top is None:
+        return Attempt(time, casts, False, "no top in reach")
+    reason = beyond(top - hero.position.y, settings.ledge_reach, "over ledge_reach", " m up")
+    return Attempt(time, casts, False, "too high", f"ledge {reason}")
+
+
+def _rays_from(trace: Trace, low: int) -> tuple[tuple[TracedCast, ...], Decision | None]:
+    """The rays from a low one on, and the refusal that ended them."""
+    rest = list(takewhile(lambda entry: entry.why in _STEP_RAYS, trace[low + 1 :]))
+    casts = tuple(each for each in (trace[low], *rest) if isinstance(each, TracedCast))
+    for after in trace[low + len(casts) :][:1]:
+        if isinstance(after, Decision) and after.why in _TREAD_REFUSALS:
+            return casts, after
+    return casts, None
+
+
+def _slope(hero: Character, normal_y: float) -> tuple[str, str]:
+    limit = hero.settings.max_slope
+    if normal_y < _LEANING:
+        return "no tread", ""
+    if normal_y >= math.cos(math.radians(limit)):
+        return "not ground", "step's tread cannot be stood on"
+    return "too steep", f"slope {too_steep(normal_y, 'max_slope', limit)}"
+
+
+def _shallow(hero: Character, depth: float) -> tuple[str, str]:
+    reason = beyond(depth, hero.settings.step_min_depth, "under step_min_depth")
+    return "too shallow", f"tread {reason}"
+
+
+def _blocked_high(hero: Character, low: TracedCast, high: TracedCast) -> tuple[str, str]:
+    """The tick knows only that the high ray hit. One more ray finds the height to name."""
+    if high.hit is None:
+        return "too high", ""
+    if high.hit.normal.y > _LEANING:
+        return _slope(hero, high.hit.normal.y)
+    if low.hit is not None and high.hit.distance > low.hit.distance + _INSET:
+        return _shallow(hero, high.hit.distance - low.hit.distance)
+    foot = low.cast.shape.a.y - ANKLE
+    inside = high.hit.point + low.cast.direction * _INSET
+    top = _top_over(hero, inside, foot + hero.height - inside.y)
+    if top is None:
+        return "wall: both rays hit", ""
+    return "too high", f"step {beyond(top - foot, hero.settings.step_height, 'over step_height')}"
+
+
+def _grab_switched_off(hero: Character, trace: Trace, time: float) -> Attempt | None:
+    if hero.mode != Mode.AIRBORNE or hero.velocity.y > 0:
+        return None
+    for entry in trace:
+        if entry.why == Why.SLIDE and isinstance(entry, TracedCast) and entry.hit:
+            inside = with_y(entry.hit.point - level(entry.hit.normal) * _INSET, hero.position.y)
+            if _top_over(hero, inside, hero.settings.ledge_reach) is not None:
+                return Attempt(time, (), False, "", "ledge is in reach, but ledge_grab is off")
+    return None
+
+
+def _top_over(hero: Character, point: Vec3, most: float) -> float | None:
+    """The height of a top that is at most this far above a point inside a wall."""
+    if most <= 0:
+        return None
+    hit = hero.world.raycast(point + UP * most, DOWN, most, mask=hero.settings.collision_mask)
+    return hit.point.y if hit is not None and hit.distance > 0 else None
