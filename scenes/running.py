@@ -1,17 +1,21 @@
 """A scene in motion: its world, its character and its rules. It needs no window."""
 
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from ..controller import Character, EventKind, Intent, Settings
+from ..controller.character import Snapshot
 from ..world import Body, Vec3, World, checks
-from .errors import SceneError
+from ..world.body import Numbers
 from .pose import rotated
 from .scene import Scene, Solid
-from .stopwatch import Stopwatch
+from .stopwatch import Reading, Stopwatch
+from .world_history import WorldHistory, WorldState
 
+LATEST_START = 1e9  # seconds
 _FALL_ALLOWED = 15.0  # metres under the lowest solid, where the file gives no `respawn_below`
 
 
@@ -25,12 +29,30 @@ class Part(NamedTuple):
     body: Body
 
 
-class RunningScene:
-    """Each body's `user_data` is its Solid."""
+@dataclass(frozen=True, slots=True)
+class SceneSnapshot:
+    """A running scene's whole state, settings included. Opaque, and not for storing in files."""
 
-    def __init__(self, scene: Scene, settings: Settings | None = None) -> None:
+    _time: float
+    _world: WorldState = field(repr=False)
+    _hero: Snapshot = field(repr=False)
+    _settings: Settings = field(repr=False)
+    _stopwatch: Reading | None = field(repr=False)
+
+
+class RunningScene:
+    """Each body's `user_data` is its Solid. `time` and `position` start it part of the way in."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        settings: Settings | None = None,
+        *,
+        time: float = 0.0,
+        position: Numbers | None = None,
+    ) -> None:
         self.scene = scene
-        self.time = 0.0
+        self.time = checks.number("time", time, 0, LATEST_START)
         self.world = World()
         self.parts = tuple(Part(solid, self._add(solid)) for solid in scene.solids)
         self._movers = [part for part in self.parts if part.solid.motion is not None]
@@ -38,11 +60,15 @@ class RunningScene:
         lowest = min(self.bounds[0].y, scene.spawn.y)
         given = scene.respawn_below
         self.respawn_below = lowest - _FALL_ALLOWED if given is None else given
-        self.hero = Character(self.world, settings or Settings(), position=scene.spawn)
+        feet = scene.spawn if position is None else position
+        self.hero = Character(self.world, settings or Settings(), position=feet)
         self.stopwatch = None if scene.course is None else Stopwatch(scene.course)
+        self._history = WorldHistory(self.world)
 
     def tick(self, intent: Intent, dt: float) -> Mishap | None:
         """Move the scene and the character on. Returns why the character respawned, if it did."""
+        if not isinstance(intent, Intent):
+            checks.refuse("intent", "an Intent", intent)
         dt = checks.seconds(dt)
         if dt == 0.0:
             return None
@@ -62,18 +88,38 @@ class RunningScene:
         return mishap
 
     def respawn(self) -> None:
-        self.hero.teleport(self.scene.spawn)
+        self.teleport(self.scene.spawn)
+
+    def teleport(self, position: Numbers) -> None:
+        """Put the feet there, at rest. A timed run that is under way no longer counts."""
+        self.hero.teleport(position)
         if self.stopwatch is not None:
             self.stopwatch.abandon()
 
+    def snapshot(self) -> SceneSnapshot:
+        reading = None if self.stopwatch is None else self.stopwatch.snapshot()
+        hero = self.hero
+        return SceneSnapshot(
+            self.time, self._history.save(), hero.snapshot(), hero.settings, reading
+        )
+
+    def restore(self, snapshot: SceneSnapshot) -> None:
+        """Go back, or forward, to a snapshot. The same ticks then give the same bits."""
+        if not isinstance(snapshot, SceneSnapshot):
+            checks.refuse("snapshot", "what snapshot() returned", snapshot)
+        self._history.restore(snapshot._world)
+        self.time = snapshot._time
+        self.hero.restore(snapshot._hero)
+        if self.hero.settings is not snapshot._settings:
+            self.hero.settings = snapshot._settings
+        if self.stopwatch is not None and snapshot._stopwatch is not None:
+            self.stopwatch.restore(snapshot._stopwatch)
+
     def _add(self, solid: Solid) -> Body:
-        pose = solid.pose_at(self.time)
-        moving = solid.motion is not None
-        options = {"rotation": pose.rotation, "layer": solid.layer, "moving": moving}
-        try:
-            body = solid.shape.add(self.world, pose.position, options)
-        except ValueError as error:
-            raise SceneError(f"{self.scene.source.describe(solid.address)}: {error}") from None
+        body = solid.add_to(self.world, self.scene.source)
+        if solid.motion is not None and self.time > 0:
+            pose = solid.pose_at(self.time)
+            body.teleport(pose.position, pose.rotation)
         body.user_data = solid
         if solid.conveyor is not None:
             body.surface_velocity = solid.conveyor
@@ -95,9 +141,11 @@ def _bounds(parts: tuple[Part, ...]) -> tuple[Vec3, Vec3]:
     """The low and high corners of the scene as it starts."""
     low, high = np.full(3, np.inf), np.full(3, -np.inf)
     for solid, body in parts:
-        pose = solid.pose_at(0.0)
-        corners = pose.apply(body.triangles).reshape(-1, 3)
+        pose, level = solid.pose_at(0.0), solid.shape.level
+        corners = pose.apply(body.triangles if level is None else level.vertices).reshape(-1, 3)
         if len(corners) == 0:
             corners = np.array([pose.position])
-        low, high = np.minimum(low, corners.min(axis=0)), np.maximum(high, corners.max(axis=0))
+        # Column by column, since NumPy reduces a long array along its first axis slowly.
+        low = np.minimum(low, [column.min() for column in corners.T])
+        high = np.maximum(high, [column.max() for column in corners.T])
     return Vec3(*low.tolist()), Vec3(*high.tolist())

@@ -11,6 +11,13 @@ class Run(NamedTuple):
     mantles: int
 
 
+class Reading(NamedTuple):
+    ready: bool
+    current: Run | None
+    last: Run | None
+    best: Run | None
+
+
 class Stopwatch:
     """Starts when the feet leave the start zone, and stops when they stand in the finish zone."""
 
@@ -24,6 +31,12 @@ class Stopwatch:
     def abandon(self) -> None:
         self._ready = False
         self.current = None
+
+    def snapshot(self) -> Reading:
+        return Reading(self._ready, self.current, self.last, self.best)
+
+    def restore(self, reading: Reading) -> None:
+        self._ready, self.current, self.last, self.best = reading
 
     def tick(self, hero: Character, dt: float) -> None:
         feet = hero.position
