@@ -21,6 +21,10 @@ class TickClock:
         self._ticks_owed = max(self._ticks_owed - ticks, 0.0)
         return ticks
 
+    def show_last_tick(self) -> None:
+        """Move the instant to draw up to the last tick, for a pause. The next is then due."""
+        self._ticks_owed = 1.0
+
     @property
     def blend(self) -> float:
         """The instant to draw: 0 is the tick before last, and 1 the last."""

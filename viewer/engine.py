@@ -46,8 +46,12 @@ def import_ursina() -> None:
         import_module("ursina")
 
 
+def has_display() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
+
+
 def start_window(size: tuple[int, int] | None) -> Any:
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    if not has_display():
         raise GraphicsError(_NO_DISPLAY)
     return _start("onscreen", size or _default_size(), _NO_DISPLAY)
 

@@ -57,16 +57,22 @@ class FirstPerson:
 
     def advance(self, frame_time: float, tick: Callable[[Intent, float], None]) -> None:
         """Run the ticks that this frame owes. `tick(intent, dt)` steps the world and character."""
+        self.turn_with_keys(frame_time)
+        dt = self.clock.dt
+        for _ in range(self.clock.advance(frame_time)):
+            tick(self.keys.take_intent(self.look.yaw), dt)
+            self.follow_tick(dt)
+
+    def turn_with_keys(self, frame_time: float) -> None:
         right, up = self.keys.look_direction()
         degrees = _KEY_LOOK_SPEED * min(frame_time, LONGEST_FRAME)
         self.look.turn(right * degrees, up * degrees)
 
-        dt = self.clock.dt
-        for _ in range(self.clock.advance(frame_time)):
-            tick(self.keys.take_intent(self.look.yaw), dt)
-            self._earlier, self._later = self._later, self.eye.follow(dt)
-            self._last_turn = self._hero.turn
-            self.look.yaw += self._last_turn
+    def follow_tick(self, dt: float, *, turning: bool = True) -> None:
+        """`turning` lets the ground turn the view."""
+        self._earlier, self._later = self._later, self.eye.follow(dt)
+        self._last_turn = self._hero.turn if turning else 0.0
+        self.look.yaw += self._last_turn
 
     def view(self) -> View:
         """The view at `clock.blend`. Draw moving bodies at the same blend, or riders judder."""

@@ -3,12 +3,10 @@
 import math
 from typing import NamedTuple
 
-from panda3d.core import NodePath
-
 from ..controller import Character
 from ..world import Vec3
 from ..world.vec3 import UP
-from .daylight import SHADOW_CASTERS
+from .daylight import SHADOW_CASTERS, Daylight
 from .first_person import View
 from .meshes import Vertices, capsule, mesh_node
 
@@ -29,8 +27,9 @@ class _Grip(NamedTuple):
 
 
 class Hands:
-    def __init__(self, parent: NodePath) -> None:
-        self.root = parent.attachNewNode("hands")
+    def __init__(self, daylight: Daylight) -> None:
+        self._daylight = daylight
+        self.root = daylight.near.attachNewNode("hands")
         self.root.setShaderInput("plain", 1.0)
         self.root.hide(SHADOW_CASTERS)
         self.limbs = {
@@ -68,7 +67,7 @@ class Hands:
         edge = earlier.edge + (later.edge - earlier.edge) * blend
         facing = (earlier.facing + (later.facing - earlier.facing) * blend).normalized()
         reach = earlier.reach + (later.reach - earlier.reach) * blend
-        right = UP.cross(facing)
+        right, local = UP.cross(facing), self._daylight.local
         for side, (hand, forearm) in self.limbs.items():
             shoulder = view.eye + right * (side * _SHOULDER.x) + UP * _SHOULDER.y
             shoulder += facing * _SHOULDER.z
@@ -76,11 +75,11 @@ class Hands:
             wrist = (
                 shoulder + (planted - shoulder) * reach + UP * (_LIFT * math.sin(math.pi * reach))
             )
-            hand.setPos(*wrist)
-            hand.lookAt(*(wrist + facing))
+            hand.setPos(*local(wrist))
+            hand.lookAt(*local(wrist + facing))
             joint = wrist + UP * 0.03
-            forearm.setPos(*joint)
-            forearm.lookAt(*(shoulder - facing * 0.15 - UP * 0.15 + right * (side * 0.1)))
+            forearm.setPos(*local(joint))
+            forearm.lookAt(*local(shoulder - facing * 0.15 - UP * 0.15 + right * (side * 0.1)))
 
 
 def _hand(side: int) -> list[Vertices]:

@@ -1,33 +1,58 @@
 """Key help, notices, the crosshair and the stopwatch. None of it needs the panel."""
 
+import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..scenes.stopwatch import Run, Stopwatch
 from .lettering import ACCENT, BOARD, INK, card, text_node
-from .overlay import Label, Overlay
+from .overlay import ALARM, Label, Overlay
 
 _HELP_PIXELS = 14
 _NOTICE_SECONDS = 4.0
+_LETTERS_A_SECOND = 15.0
+_MOST_WARNINGS = 3
+_LEAST_ROOM = 300.0  # pixels
+
+HelpRows = Sequence[tuple[str, str]]
+
+
+class Covered(NamedTuple):
+    """The pixels at each side of the window that something else is drawn on."""
+
+    left: float = 0.0
+    right: float = 0.0
+    bottom: float = 0.0
 
 
 class Hud:
     def __init__(self, app: Any) -> None:
         self.overlay = Overlay(app)
+        # These stack from the top of the screen, each only while it has something to say.
         top = self.overlay.anchor(0.5, 1.0)
-        self.notice = Label(top, -38, 17)
-        self.stopwatch = Label(top, -82, 22, ACCENT)
-        self._notice_left = 0.0
+        self.status = Label(top, 0, 15, ACCENT)
+        self.problem = Label(top, 0, 15, ALARM)
+        self.notice = Label(top, 0, 17)
+        self.stopwatch = Label(top, 0, 22, ACCENT)
+        self._notice, self._notice_left = "", 0.0
+        # By subject. Each stays on the screen until its cause is mended.
+        self.problems: dict[str, str] = {}
         self.hint = Label(self.overlay.anchor(0.5, 0.0), 24, 15)
         self.help = self.overlay.anchor(1.0, 0.0)
+        self._help_rows: HelpRows = ()
 
-        self._crosshair = self.overlay.anchor(0.5, 0.5)
-        card(-3, 3, -3, 3, 3, (0.0, 0.0, 0.0, 0.4)).reparentTo(self._crosshair)
-        card(-2, 2, -2, 2, 2, INK).reparentTo(self._crosshair)
+        self.crosshair = self.overlay.anchor(0.5, 0.5)
+        card(-3, 3, -3, 3, 3, (0.0, 0.0, 0.0, 0.4)).reparentTo(self.crosshair)
+        card(-2, 2, -2, 2, 2, INK).reparentTo(self.crosshair)
 
-    def set_help(self, rows: Sequence[tuple[str, str]]) -> None:
+    def set_help(self, rows: HelpRows) -> None:
         """List keys and what they do in the bottom right corner."""
+        if rows == self._help_rows:
+            return
+        self._help_rows = rows
         self.help.getChildren().detach()
+        if not rows:
+            return
         keys, actions = (
             text_node("\n".join(column), color, 2 * _HELP_PIXELS, centred=False)
             for column, color in zip(zip(*rows, strict=True), (ACCENT, INK), strict=True)
@@ -41,19 +66,48 @@ class Hud:
             node.setScale(_HELP_PIXELS)
             node.setPos(x, top - 8 - _HELP_PIXELS, 0)
 
-    def toggle_help(self) -> None:
-        self.help.show() if self.help.isHidden() else self.help.hide()
+    def say(self, text: str, seconds: float | None = None) -> None:
+        """By default it stays for long enough to be read."""
+        self._notice = text
+        self._notice_left = seconds or max(_NOTICE_SECONDS, len(text) / _LETTERS_A_SECOND)
 
-    def say(self, text: str, seconds: float = _NOTICE_SECONDS) -> None:
-        self.notice.show(text)
-        self._notice_left = seconds
+    def warn(self, headline: str, warnings: Sequence[str]) -> None:
+        """Say the headline and the first few warnings. The terminal gets them all."""
+        for warning in warnings:
+            print(f"surefoot: warning: {warning}", file=sys.stderr)
+        more = len(warnings) - _MOST_WARNINGS
+        rest = [f"The terminal has {more} more."] if more > 0 else []
+        self.say("\n".join((headline, *warnings[:_MOST_WARNINGS], *rest)))
 
-    def update(self, frame_time: float, stopwatch: Stopwatch | None) -> None:
+    def report(self, subject: str, problem: str | None) -> None:
+        """Show a problem, here and in the terminal, or with None take it away."""
+        if problem is None:
+            self.problems.pop(subject, None)
+        elif problem != self.problems.get(subject):
+            self.problems[subject] = problem
+            print(f"surefoot: {problem}", file=sys.stderr)
+
+    def update(
+        self, frame_time: float, status: str, stopwatch: Stopwatch | None, covered: Covered
+    ) -> None:
         self.overlay.fit()
         self._notice_left -= frame_time
-        if self._notice_left <= 0.0:
-            self.notice.show("")
-        self.stopwatch.show(stopwatch_text(stopwatch))
+        room = self.overlay.size[0] - covered.left - covered.right
+        if room < _LEAST_ROOM:
+            covered, room = covered._replace(right=0.0), room + covered.right
+        across, y = round((covered.left - covered.right) / 2), -12.0
+        for label, text in (
+            (self.status, status),
+            (self.problem, "\n".join(self.problems.values())),
+            (self.notice, self._notice if self._notice_left > 0.0 else ""),
+            (self.stopwatch, stopwatch_text(stopwatch)),
+        ):
+            label.show(text, room)
+            if text:
+                label.root.setPos(across, round(y - 1.3 * label.root.getSy()), 0.0)
+                y -= label.height + 6.0
+        self.hint.root.setPos(round(covered.left / 2), 24 + covered.bottom, 0.0)
+        self.help.setY(covered.bottom)
 
 
 def stopwatch_text(stopwatch: Stopwatch | None) -> str:

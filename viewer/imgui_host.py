@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pyperclip
 from imgui_bundle import imgui
 from ursina import application
 
@@ -20,6 +21,26 @@ def _import_backend() -> Any:
         if theirs is not None:
             sys.modules["shaders"] = theirs
     return backend
+
+
+def copy_to_clipboard(text: str) -> bool:
+    """Returns whether it worked. On Linux it takes xclip, xsel or wl-clipboard."""
+    try:
+        pyperclip.copy(text)
+    except (pyperclip.PyperclipException, OSError):
+        return False
+    return True
+
+
+def _copy(_context: Any, text: str) -> None:
+    copy_to_clipboard(text)
+
+
+def _paste(_context: Any) -> str:
+    try:
+        return pyperclip.paste()
+    except (pyperclip.PyperclipException, OSError, UnicodeError):
+        return ""
 
 
 class ImGuiHost:
@@ -43,8 +64,21 @@ class ImGuiHost:
         font = Path(application.internal_fonts_folder) / "OpenSans-Regular.ttf"
         self.io.font_default = self.io.fonts.add_font_from_file_ttf(str(font), 18.0)
         imgui.get_style().font_size_base = 18.0
+        # The backend's own raise an exception inside ImGui where a desktop has no clipboard tool.
+        platform = imgui.get_platform_io()
+        platform.platform_set_clipboard_text_fn = _copy
+        platform.platform_get_clipboard_text_fn = _paste
         app.accept("imgui-new-frame", draw)
         app.taskMgr.add(self._fit, "imgui-fit", sort=-1)
+
+    def set_running(self, running: bool) -> None:
+        """While ImGui has nothing to show it takes no time, and hoards no input for later."""
+        if running == self._backend.root.isHidden():
+            self._backend.toggle()
+            self.io.clear_events_queue()
+            self.io.clear_input_keys()
+            self.io.clear_input_mouse()
+            self.io.set_app_accepting_events(running)
 
     def listen_to_mouse(self, listening: bool) -> None:
         flag = imgui.ConfigFlags_.no_mouse.value

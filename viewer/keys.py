@@ -52,9 +52,12 @@ class _Button:
     def take(self) -> bool:
         return self._unseen.popleft() if self._unseen else self.held
 
+    def drop_taps(self) -> None:
+        self._unseen.clear()
+
     def release(self) -> None:
         self._down.clear()
-        self._unseen.clear()
+        self.drop_taps()
 
 
 class Keys:
@@ -63,6 +66,7 @@ class Keys:
     def __init__(self, bindings: KeyBindings | None = None) -> None:
         self.bindings = bindings or KeyBindings()
         self._buttons = {action: _Button(keys) for action, keys in asdict(self.bindings).items()}
+        self.stick = (0.0, 0.0)  # a gamepad's right and ahead, which add to the keys'
 
     def handle(self, event: str) -> None:
         """Take what Ursina passes to `input`, such as "w" or "w up"."""
@@ -74,11 +78,19 @@ class Keys:
         for button in self._buttons.values():
             button.release()
 
+    def drop_taps(self) -> None:
+        """Forget presses that are over, for when no tick was running to see them."""
+        for button in self._buttons.values():
+            button.drop_taps()
+
+    def is_held(self, action: str) -> bool:
+        return self._buttons[action].held
+
     def take_intent(self, yaw: float) -> Intent:
         """The next tick's intent, for a player who faces `yaw` degrees right of +Z."""
         pressed = {action: button.take() for action, button in self._buttons.items()}
-        ahead = pressed["forward"] - pressed["back"]
-        aside = pressed["right"] - pressed["left"]
+        ahead = pressed["forward"] - pressed["back"] + self.stick[1]
+        aside = pressed["right"] - pressed["left"] + self.stick[0]
         sine, cosine = math.sin(math.radians(yaw)), math.cos(math.radians(yaw))
         return Intent(
             move=(ahead * sine + aside * cosine, ahead * cosine - aside * sine),

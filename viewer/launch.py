@@ -1,50 +1,96 @@
-"""Starts the commands that draw. Input is checked first, so that a mistake never opens a window.
+"""Opens the playground. Input is checked first, so that a mistake seldom opens a window.
 
 Ursina must be imported first, and configured before that, so the other imports wait in functions.
 """
 
+import signal
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from .engine import import_ursina, start_offscreen, start_window
+from .engine import has_display, import_ursina, start_window
 from .errors import UsageError
 
-_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
-_LARGEST_OVERSIZED = 2048  # pixels
-
-
-def play(scene_name: str, size: tuple[int, int] | None) -> None:
-    import_ursina()
-    from ..controller import warm_up
-    from ..scenes import load_scene
-    from .loading import LoadingScreen
+if TYPE_CHECKING:
     from .playground import Playground
 
-    scene = load_scene(scene_name)
-    app = start_window(size)
-    with LoadingScreen(app) as screen:
-        warm_up(screen.show_progress)
-    Playground(app, scene)
-    app.taskMgr.run()
+Size = tuple[int, int] | None
+_PATIENCE = 0.7  # seconds of loading before the window opens to show progress
 
 
-def shot(scene_name: str, out: Path, size: tuple[int, int], *, from_spawn: bool) -> None:
+def play(
+    scene_name: str,
+    size: Size = None,
+    *,
+    preset: str | None = None,
+    record: Path | None = None,
+    scale: float = 1.0,
+    up: str = "y",
+) -> None:
     import_ursina()
-    from ..controller import warm_up
     from ..scenes import RunningScene, load_scene
-    from .loading import say_compiling
-    from .shot import render_picture
+    from ..scenes.catalog import find_scene
+    from ..scenes.levels.formats import is_level
+    from ..scenes.presets import find_preset
+    from ..scenes.recorder import Recorder
+    from ..scenes.timeline import Timeline
+    from .loading import LoadingScreen, part_of
+    from .playground import READING_SHARE, Playground
 
-    scene = load_scene(scene_name)
-    if out.suffix.lower() not in _PICTURE_SUFFIXES:
-        raise UsageError(f"{out}: the picture's name must end in .png or .jpg")
-    if not out.parent.is_dir():
-        raise UsageError(f"{out}: the folder {out.parent} does not exist")
-    # Off screen there is no multisampling, so edges are smoothed by shrinking a larger picture.
-    oversize = 2 if max(size) <= _LARGEST_OVERSIZED else 1
-    app = start_offscreen((size[0] * oversize, size[1] * oversize))
-    warm_up(lambda _: say_compiling())
-    picture = render_picture(app, RunningScene(scene), from_spawn=from_spawn)
-    try:
-        picture.reduce(oversize).save(out)
-    except OSError as error:
-        raise UsageError(f"{out}: cannot be written ({error.strerror})") from None
+    path = find_scene(scene_name)
+    chosen = None if preset is None else find_preset(preset)
+    settings = None if chosen is None else chosen.load()
+    if record is not None and not record.parent.is_dir():
+        raise UsageError(f"{record}: the folder {record.parent} does not exist")
+    open_app = cache(lambda: start_window(size))
+    if is_level(path) and has_display():  # Finding a spawn casts rays.
+        _compile(open_app)
+
+    with ExitStack() as at_exit:
+        with LoadingScreen(open_app, f"Loading {path.name}", patience=_PATIENCE) as screen:
+            reading = part_of(screen.show_progress, 0.0, READING_SHARE) if has_display() else None
+            scene = load_scene(scene_name, scale=scale, up=up, progress=reading)
+            app = open_app()
+            _compile(open_app)
+            running = RunningScene(scene, settings)
+            recorder = None if record is None else at_exit.enter_context(Recorder(record))
+            drawing = part_of(screen.show_progress, READING_SHARE, 1.0)
+            playground = Playground(
+                app, Timeline(running, recorder), preset=chosen, progress=drawing
+            )
+        _run(app, playground)
+
+
+def watch(recording_path: Path, size: Size = None) -> None:
+    import_ursina()
+    from ..scenes.playback import Playback
+    from ..scenes.recording_reader import read_recording
+    from .playground import Playground
+
+    recording = read_recording(recording_path)
+    app = start_window(size)
+    _compile(lambda: app)
+    playback = Playback(recording)
+    _run(app, Playground(app, playback.timeline, playback=playback))
+
+
+def _compile(open_app: Callable[[], Any]) -> None:
+    from ..controller import warm_up
+    from .loading import LoadingScreen, say_compiling
+
+    def show_progress(share: float) -> None:
+        say_compiling()
+        screen.show_progress(share)
+
+    note = "Only the first start does this."
+    with LoadingScreen(open_app, "Compiling the controller", note, patience=0.0) as screen:
+        warm_up(show_progress)
+
+
+def _run(app: Any, playground: "Playground") -> None:
+    # Being told to end is as good as closing the window: the recording and the options are kept.
+    signal.signal(signal.SIGTERM, lambda *_: app.taskMgr.stop())
+    with closing(playground):
+        app.taskMgr.run()

@@ -1,10 +1,14 @@
 """Flat drawing over the 3D view, measured in pixels."""
 
+import math
 from typing import Any
 
 from panda3d.core import NodePath
 
 from .lettering import BOARD, INK, Rgba, card, text_node
+
+ALARM: Rgba = (1.0, 0.56, 0.50, 1.0)
+_WIDEST_LINE = 44.0  # letter heights
 
 
 class Overlay:
@@ -38,24 +42,31 @@ class Overlay:
 
 
 class Label:
-    """Centred text on a dark pill. It is hidden while empty."""
+    """Centred text on a dark pill, which grows downward. It is hidden while empty."""
 
     def __init__(self, parent: NodePath, y: float, pixels: int, color: Rgba = INK) -> None:
-        self._root = parent.attachNewNode("label")
-        self._root.setY(y)
-        self._root.setScale(pixels)
+        self.root = parent.attachNewNode("label")
+        self.root.setY(y)
+        self.root.setScale(pixels)
         self._color, self._pixels = color, pixels
         self.text = ""
+        self._wrap = _WIDEST_LINE
+        self.height = 0.0  # pixels
 
-    def show(self, text: str) -> None:
-        if text == self.text:
+    def show(self, text: str, room: float = math.inf) -> None:
+        """Lines are broken to fit in `room` pixels."""
+        wrap = min(max(room / self._pixels - 2.0, 8.0), _WIDEST_LINE)
+        if (text, wrap) == (self.text, self._wrap):
             return
-        self.text = text
-        self._root.getChildren().detach()
+        self.text, self._wrap, self.height = text, wrap, 0.0
+        self.root.getChildren().detach()
         if text:
-            words = text_node(text, self._color, 2 * self._pixels)
-            words.setWordwrap(44.0)
+            # Panda3D reads control characters as markup, and a file's name may hold anything.
+            plain = "".join(each if each.isprintable() or each == "\n" else " " for each in text)
+            words = text_node(plain, self._color, 2 * self._pixels)
+            words.setWordwrap(wrap)
             right = words.getWidth() / 2 + 0.7
             bottom = 0.65 - 1.25 * words.getNumRows()
-            card(-right, right, bottom, 1.3, 0.45, BOARD).reparentTo(self._root)
-            self._root.attachNewNode(words.generate())
+            card(-right, right, bottom, 1.3, 0.45, BOARD).reparentTo(self.root)
+            self.root.attachNewNode(words.generate())
+            self.height = (1.3 - bottom) * self._pixels

@@ -1,70 +1,103 @@
 """The Dear ImGui panel. Its settings come from `Settings` itself, so a new field just appears."""
 
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from imgui_bundle import imgui
 
 from ..controller import Settings
-from ..controller.fields import FieldInfo, describe
+from ..controller.fields import describe
 from ..controller.settings import adjusted
+from . import time_bar
+from .bindings import ACTIONS
+from .hud import Covered
 from .imgui_host import ImGuiHost
-from .lettering import ACCENT
+from .lab.sections import LabSections
 from .options import ViewOptions
+from .preset_section import PresetSection
 from .theme import apply_theme
-from .widgets import field_row
+from .widgets import FILL_WIDTH, FIXED_WINDOW, accented, by_group, field_row, heading, note, tooltip
 
 if TYPE_CHECKING:
     from .playground import Playground
 
 WIDTH = 390.0  # pixels
 _MARGIN = 12.0
-_FIXED_WINDOW = (
-    imgui.WindowFlags_.no_title_bar.value
-    | imgui.WindowFlags_.no_resize.value
-    | imgui.WindowFlags_.no_move.value
-    | imgui.WindowFlags_.no_nav.value  # or Tab would also step through the controls
-)
+_KEYS_COLUMN = 110.0
+_SCROLLING = imgui.WindowFlags_.no_nav.value
+_LOCKED = "The recording sets these. Rewind to try others on a ghost, or take over."
 
 
 class Panel:
+    """The tabs on the left, and the time bar, which also shows by itself in a pause."""
+
     def __init__(self, app: Any, playground: "Playground") -> None:
         self._playground = playground
         self.visible = False
-        # Each draws its part of the scrolling list, under the readout and the scene picker.
-        self.sections: list[Callable[[], None]] = [self._draw_settings, self._draw_view_options]
-        self._groups: dict[str, list[FieldInfo]] = {}
-        for field in describe(Settings):
-            self._groups.setdefault(field.group, []).append(field)
-        self._view_fields = describe(ViewOptions)
+        self.presets = PresetSection(playground)
+        self._lab = LabSections(playground.lab, playground)
+        self._tabs = {
+            "Tune": self._draw_tune,
+            "See": self._lab.draw_see,
+            "Lessons": self._lab.draw_lessons,
+            "Options": self._draw_options,
+        }
+        self._settings_groups = by_group(describe(Settings))
+        self._option_groups = by_group(describe(ViewOptions))
         self._host = ImGuiHost(app, self._draw)
         apply_theme()
 
     @property
     def has_mouse(self) -> bool:
-        return self.visible and self._host.io.want_capture_mouse
+        return self._shows_time_bar and self._host.io.want_capture_mouse
 
     @property
     def has_keyboard(self) -> bool:
         """Only while typing, so that the player can walk with one hand and drag with the other."""
         return self.visible and self._host.io.want_text_input
 
+    @property
+    def covered(self) -> Covered:
+        return Covered(
+            left=(WIDTH + _MARGIN) * self.visible,
+            bottom=(time_bar.HEIGHT + _MARGIN) * self._shows_time_bar,
+        )
+
+    @property
+    def _shows_time_bar(self) -> bool:
+        transport = self._playground.transport
+        return self.visible or transport.paused or not transport.is_live
+
+    def update(self) -> None:
+        """Call once a frame."""
+        self._host.set_running(self._shows_time_bar)
+        self._host.listen_to_mouse(not self._playground.controls.pointer.captured)
+
     def _draw(self) -> None:
-        self._host.listen_to_mouse(not self._playground.pointer.captured)
-        if not self.visible:
-            return
-        height = max(self._host.io.display_size.y - 2 * _MARGIN, 100.0)
+        width, height = self._host.io.display_size
+        if self.visible:
+            self._draw_panel(max(height - 2 * _MARGIN, 100.0))
+        if self._shows_time_bar:
+            left = self.covered.left + _MARGIN
+            time_bar.draw_time_bar(self._playground, left, width - _MARGIN, height - _MARGIN)
+
+    def _draw_panel(self, height: float) -> None:
         imgui.set_next_window_pos(imgui.ImVec2(_MARGIN, _MARGIN))
         imgui.set_next_window_size(imgui.ImVec2(WIDTH, height))
-        imgui.begin("Surefoot", flags=_FIXED_WINDOW)
+        imgui.begin("Surefoot", flags=FIXED_WINDOW)
         self._draw_readout()
         self._draw_scene_picker()
         imgui.spacing()
-        imgui.begin_child("sections", window_flags=imgui.WindowFlags_.no_nav.value)
-        for section in self.sections:
-            section()
-        imgui.end_child()
+        if imgui.begin_tab_bar("tabs"):
+            width = imgui.get_content_region_avail().x / len(self._tabs) - 3.0
+            for title, draw in self._tabs.items():
+                imgui.set_next_item_width(width)
+                if imgui.begin_tab_item(title)[0]:
+                    imgui.begin_child(title, window_flags=_SCROLLING)
+                    draw()
+                    imgui.end_child()
+                    imgui.end_tab_item()
+            imgui.end_tab_bar()
         imgui.end()
 
     def _draw_readout(self) -> None:
@@ -84,41 +117,60 @@ class Panel:
             imgui.begin_group()
             imgui.text_disabled(name)
             imgui.push_font(None, 25.0)
-            imgui.text_colored(imgui.ImVec4(*ACCENT), reading)
+            accented(reading)
             imgui.pop_font()
             imgui.end_group()
 
     def _draw_scene_picker(self) -> None:
         playground = self._playground
-        labels = [f"{key}   {name}" for key, name in enumerate(playground.scene_names, start=1)]
+        scenes = playground.scenes
+        labels = [f"{key}   {name}" for key, name in enumerate(scenes.names, start=1)]
         imgui.set_next_item_width(200.0)
-        picked, index = imgui.combo("##scene", playground.scene_index, labels)
+        picked, index = imgui.combo("##scene", scenes.index, labels)
         if picked:
             playground.switch_scene(index)
         imgui.same_line()
         if imgui.button("respawn"):
             playground.respawn()
         imgui.same_line()
-        if imgui.button("reset all", imgui.ImVec2(-1, 0)):
-            playground.settings = Settings()
+        if imgui.button("land###fly" if playground.stage.flying else "fly###fly", FILL_WIDTH):
+            playground.toggle_flying()
+        warnings = playground.running.scene.warnings
+        if warnings:
+            accented(f"This scene has {len(warnings)} warning{'s' * (len(warnings) > 1)}")
+            tooltip("\n\n".join(warnings))
 
-    def _draw_settings(self) -> None:
+    def _draw_tune(self) -> None:
         playground = self._playground
-        for group, fields in self._groups.items():
-            if not _heading(group):
-                continue
-            for field in fields:
-                before = getattr(playground.settings, field.name)
+        locked = playground.transport.playback is not None and not playground.timeline.rewound
+        if locked:
+            note(_LOCKED)
+        self.presets.draw()
+        imgui.begin_child("settings", window_flags=_SCROLLING)
+        imgui.begin_disabled(locked)
+        settings = playground.settings
+        for group, fields in self._settings_groups.items():
+            for field in fields if heading(group) else ():
+                before = getattr(settings, field.name)
                 after = field_row(field, before)
                 if after != before:
-                    playground.settings = adjusted(playground.settings, field.name, after)
+                    playground.settings = settings = adjusted(settings, field.name, after)
+        imgui.end_disabled()
+        imgui.end_child()
 
-    def _draw_view_options(self) -> None:
-        options = self._playground.options
-        if _heading("view"):
-            for field in self._view_fields:
+    def _draw_options(self) -> None:
+        playground = self._playground
+        options, controls = playground.options, playground.controls
+        for group, fields in self._option_groups.items():
+            if not heading(group):
+                continue
+            if group == "gamepad":
+                note(", ".join(controls.gamepad.names) or "None is connected.")
+            for field in fields:
                 setattr(options, field.name, field_row(field, getattr(options, field.name)))
-
-
-def _heading(title: str) -> bool:
-    return imgui.collapsing_header(title.capitalize(), imgui.TreeNodeFlags_.default_open.value)
+        if heading("keys"):
+            note(f"To change them, edit {playground.preferences.keys_path}")
+            for name, action in ACTIONS.items():
+                accented(controls.bindings.label(name) or "no key")
+                imgui.same_line(_KEYS_COLUMN)
+                imgui.text_unformatted(action.meaning)

@@ -1,66 +1,72 @@
-"""The playground: one running scene, one player, and everything that draws them."""
+"""The playground: joins the input, the timeline and the drawing, and does what the user asks."""
 
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from direct.showbase.DirectObject import DirectObject
 from ursina import Entity
 
-from ..controller import Intent, Settings
-from ..scenes import BUILT_IN_SCENES, RunningScene, Scene, SceneError, load_scene
-from ..scenes.catalog import find_scene
-from ..scenes.running import Mishap
-from .camera import look_through, set_lens
+from ..controller import Settings
+from ..scenes import BUILT_IN_SCENES, RunningScene, Scene, SceneError
+from ..scenes.playback import Playback
+from ..scenes.presets import Preset, find_preset
+from ..scenes.timeline import Timeline
+from ..world import Vec3
+from . import guidance
 from .clock import LONGEST_FRAME
-from .daylight import Daylight
-from .first_person import FirstPerson
-from .hands import Hands
-from .hud import Hud
-from .options import ViewOptions
-from .pointer import Pointer
-from .scenery import Scenery
+from .controls import Controls
+from .file_watch import FileWatcher
+from .fly_camera import FlyCamera
+from .hud import Covered, Hud
+from .loading import LoadingScreen, part_of
+from .preferences import Preferences
+from .scene_list import SceneList
+from .stage import Stage
+from .transport import Transport
 
 if TYPE_CHECKING:
     from .panel import Panel
 
-_MISHAP_NOTICES = {Mishap.FELL: "You fell", Mishap.CRUSHED: "You were crushed"}
 _NO_PANEL = "There is no panel: it needs imgui-bundle and panda3d-imgui, which Intel Macs lack."
-_ERROR_SECONDS = 12.0
+READING_SHARE = 0.7  # of a scene's progress bar. The rest is making it ready to draw.
 
 
 class Playground:
-    def __init__(self, app: Any, scene: Scene) -> None:
+    def __init__(
+        self,
+        app: Any,
+        timeline: Timeline,
+        *,
+        preset: Preset | None = None,
+        playback: Playback | None = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> None:
         self._app = app
-        self.options = ViewOptions()
-        self.daylight = Daylight(app)
-        self.hands = Hands(self.daylight.root)
+        self.timeline = timeline
         self.hud = Hud(app)
-        self.pointer = Pointer(app.win)
+        self.preferences = Preferences(self.hud)
+        self.options = self.preferences.view
+        self.stage = Stage(app, timeline, self.hud, self.preferences.lab, progress)
+        self.player, self.lab = self.stage.player, self.stage.lab
+        self.transport = Transport(timeline, self.player.clock, self.stage, playback)
         self.panel: Panel | None = None  # made on first use, to keep ImGui out of the start
+        self._has_imgui = None not in (find_spec("imgui_bundle"), find_spec("p3dimgui"))
+        # The last one chosen, and its settings as they were then.
+        self.preset = (preset, self.settings) if preset else (find_preset("default"), Settings())
 
-        self._scenes = [*map(find_scene, BUILT_IN_SCENES)]
-        if scene.source.path not in self._scenes:
-            self._scenes.append(scene.source.path)
-        self.running = RunningScene(scene)
-        self.player = FirstPerson(self.running.world, self.running.hero)
-        self._enter_scene()
+        self.scenes = SceneList()
+        self._watcher = FileWatcher(())
+        self._announce_scene()
 
-        # What each key does, beyond moving and looking.
-        self.commands: dict[str, Callable[[], None]] = {
-            "r": self.respawn,
-            "h": self.hud.toggle_help,
-            "tab": self.toggle_panel,
-            "escape": partial(self.pointer.capture, False),
-            **{str(i + 1): partial(self.switch_scene, i) for i in range(len(self._scenes))},
-        }
-        self.hud.set_help(self._help_rows())
-        self._focused = False
-        self._events = DirectObject()
-        self._events.accept("window-event", self._on_window_event)
-        self._entity = Entity(name="playground", update=self._on_frame, input=self._on_key)
-        self.pointer.capture(True)
+        self.commands = self._commands()
+        self.controls = Controls(app, self.player, self.options, self.commands, self._on_digit)
+        self._was_playing = False
+        self._entity = Entity(name="playground", update=self._on_frame, input=self.controls.handle)
+
+    @property
+    def running(self) -> RunningScene:
+        return self.timeline.running
 
     @property
     def settings(self) -> Settings:
@@ -70,116 +76,172 @@ class Playground:
     def settings(self, settings: Settings) -> None:
         self.running.hero.settings = settings
 
-    @property
-    def scene_names(self) -> list[str]:
-        return [path.stem for path in self._scenes]
+    def _commands(self) -> dict[str, Callable[[], None]]:
+        """What each action of bindings.py does, beyond those that are held."""
+        transport, lab = self.transport, self.lab
+        return {
+            "respawn": self.respawn,
+            "next_scene": lambda: self.switch_scene(
+                (self.scenes.index + 1) % len(self.scenes.names)
+            ),
+            "third_person": lab.toggle_third_person,
+            "closer": partial(lab.zoom, 1),
+            "further": partial(lab.zoom, -1),
+            "fly": self.toggle_flying,
+            "debug_view": lab.toggle_debug,
+            "plots": lab.toggle_plots,
+            "pause": transport.toggle_pause,
+            "tick_back": transport.tick_back,
+            "tick_forward": transport.tick_forward,
+            "slow_motion": transport.next_speed,
+            "take_over": self.take_over,
+            "panel": self.toggle_panel,
+            "free_mouse": lambda: self.controls.pointer.capture(False),
+            "help": lambda: setattr(self.options, "key_help", not self.options.key_help),
+        }
 
-    @property
-    def scene_index(self) -> int:
-        return self._scenes.index(self.running.scene.source.path)
-
-    def switch_scene(self, index: int) -> None:
+    def switch_scene(self, index: int) -> bool:
         """Settings carry over. If the file is now broken, say so and keep the present scene."""
-        try:
-            running = RunningScene(load_scene(self._scenes[index]), self.settings)
-        except SceneError as error:
-            self.hud.say(str(error), _ERROR_SECONDS)
-            return
-        self.scenery.remove()
-        self.running = running
-        self._enter_scene()
+        if not self._load(
+            index, lambda scene: self.timeline.enter(RunningScene(scene, self.settings))
+        ):
+            return False
+        self.take_over()
+        self.stage.face(self.running.scene.spawn_yaw)
+        self._announce_scene()
+        return True
+
+    def reload_scene(self) -> None:
+        """The character, the view and the platforms stay where they are."""
+        if self._load(self.scenes.index, self.timeline.reload):
+            self._announce_scene(f"Reloaded {self.running.scene.source.path.name}")
 
     def respawn(self) -> None:
-        self.running.respawn()
-        self._look_from_spawn()
+        self._put_at(self.running.scene.spawn)
+        self.stage.face(self.running.scene.spawn_yaw)
+
+    def go_to(self, scene_name: str, position: Vec3, yaw: float) -> None:
+        """To a place in a built-in scene."""
+        index = BUILT_IN_SCENES.index(scene_name)
+        if index == self.scenes.index or self.switch_scene(index):
+            self._put_at(position)
+            self.stage.face(yaw)
+
+    def toggle_flying(self) -> None:
+        """Time goes on as it did, so that a paused moment can be looked at from all sides."""
+        stage = self.stage
+        if stage.flying is None:
+            stage.flying = FlyCamera(stage.view.eye)
+        elif self.transport.is_live:
+            self._put_at(stage.flying.landing(self.running.world, self.settings))
+            stage.cut()
+        else:  # A drop would cost the user the rest of the timeline.
+            stage.flying = None
+
+    def take_over(self) -> None:
+        """The player plays on from the tick shown."""
+        self.transport.take_over()
+        self.stage.flying = None
+        self.player.keys.drop_taps()
 
     def toggle_panel(self) -> None:
-        if self.panel is None:
-            if find_spec("imgui_bundle") is None or find_spec("p3dimgui") is None:
-                self.hud.say(_NO_PANEL, _ERROR_SECONDS)
-                return
-            from .panel import Panel
+        panel = self._open_imgui()
+        if panel is None:
+            self.hud.say(_NO_PANEL)
+            return
+        panel.visible = not panel.visible
+        self._choose_pointer()
 
-            self.panel = Panel(self._app, self)
-        self.panel.visible = not self.panel.visible
-        self.pointer.capture(not self.panel.visible)
+    def close(self) -> None:
+        self.preferences.save()
 
-    def _enter_scene(self) -> None:
-        running = self.running
-        self.scenery = Scenery(running, self.daylight.root)
-        self.player.attach(running.world, running.hero)
-        self._look_from_spawn()
-        self.hud.say(f"{running.scene.name}: {running.scene.description}".removesuffix(": "))
-
-    def _look_from_spawn(self) -> None:
-        self.player.look.yaw, self.player.look.pitch = self.running.scene.spawn_yaw, 0.0
-        self.player.cut()
-        self.hands.drop()
-
-    def _help_rows(self) -> list[tuple[str, str]]:
-        return [
-            ("W A S D", "move"),
-            ("Space", "jump"),
-            ("Shift", "sprint"),
-            ("Ctrl, C", "crouch"),
-            ("R", "respawn"),
-            (f"1 to {len(self._scenes)}", "scenes"),
-            ("Tab", "settings panel"),
-            ("Esc", "free the mouse"),
-            ("H", "hide this"),
-        ]
+    def advance(self, frame_time: float) -> None:
+        """One frame: take input, run the ticks that are due, and draw."""
+        frame_time = min(frame_time, LONGEST_FRAME)
+        controls = self.controls
+        self.preferences.update(frame_time)
+        if controls.bindings is not self.preferences.bindings:
+            controls.rebind(self.preferences.bindings)
+        if self._watcher.poll():
+            self.reload_scene()
+        controls.poll(frame_time)
+        self.player.turn_with_keys(frame_time)
+        self._run_ticks(frame_time)
+        self.stage.draw(frame_time, self.options.field_of_view, self.transport.ghost)
+        self._draw_interface(frame_time)
 
     def _on_frame(self) -> None:
         self.advance(self._app.clock.getDt())
 
-    def advance(self, frame_time: float) -> None:
-        """One frame: look, run the ticks that are due, and draw."""
-        right, up = self.pointer.take_motion()
-        degrees = self.options.sensitivity
-        self.player.look.turn(right * degrees, up * (-degrees if self.options.invert else degrees))
-        self.player.advance(frame_time, self._tick)
-        self._draw(min(frame_time, LONGEST_FRAME))
+    def _on_digit(self, digit: int) -> None:
+        if 1 <= digit <= len(self.scenes.names):
+            self.switch_scene(digit - 1)
 
-    def _tick(self, intent: Intent, dt: float) -> None:
-        mishap = self.running.tick(intent, dt)
-        self.hands.follow(self.running.hero, dt)
-        if mishap is not None:
-            self.hud.say(_MISHAP_NOTICES[mishap], seconds=2.0)
-            self._look_from_spawn()
+    def _run_ticks(self, frame_time: float) -> None:
+        transport, is_held = self.transport, self.controls.is_held
+        transport.advance(frame_time, is_held("fast_forward") - is_held("rewind"))
+        if self.running.scene is not self._announced:
+            self._announce_scene()
+        is_playing = transport.is_live and not transport.paused
+        if is_playing != self._was_playing:
+            self._was_playing = is_playing
+            self._choose_pointer()
+        recorder = self.timeline.recorder
+        if recorder is not None and recorder.error is not None:
+            self.hud.report("recording", str(recorder.error))
 
-    def _draw(self, frame_time: float) -> None:
-        clock, now = self.player.clock, self.running.time
-        view = self.player.view()
-        self.scenery.show_between(now - clock.dt, now, clock.blend)
-        self.hands.show(view, clock.blend)
-        set_lens(self._app, self.options.field_of_view)
-        look_through(view, self.daylight)
-        self.daylight.set_max_slope(self.settings.max_slope)
-        self.hud.hint.show("" if self.pointer.captured else "Click the scene to look around")
-        self.hud.update(frame_time, self.running.stopwatch)
-
-    def _on_key(self, event: str) -> None:
+    def _choose_pointer(self) -> None:
+        """The mouse is free while there is something to click."""
+        if not self._was_playing:
+            self._open_imgui()
         panel = self.panel
-        if event == "right mouse up":
-            self.pointer.dragging = False
-        elif event.endswith("mouse down") and not (panel and panel.has_mouse):
-            if event == "left mouse down":
-                self.pointer.capture(True)
-            self.pointer.dragging = event == "right mouse down"
+        self.controls.pointer.capture(panel is None or (self._was_playing and not panel.visible))
 
-        if panel and panel.has_keyboard:
-            self.player.keys.release_all()
-        elif event in self.commands:
-            self.commands[event]()
+    def _open_imgui(self) -> "Panel | None":
+        if self.panel is None and self._has_imgui:
+            from .panel import Panel
+
+            self.controls.interface = self.panel = Panel(self._app, self)
+        return self.panel
+
+    def _draw_interface(self, frame_time: float) -> None:
+        hud, panel, transport, controls = self.hud, self.panel, self.transport, self.controls
+        if panel is not None:
+            panel.update()
+        covered = panel.covered if panel else Covered()
+        flying = self.stage.flying is not None
+        if self.options.key_help and not covered.left:
+            scenes = len(self.scenes.names)
+            hud.set_help(guidance.key_help(controls.bindings, transport, scenes, flying=flying))
         else:
-            self.player.keys.handle(event)
+            hud.set_help(())
+        hud.hint.show("" if controls.pointer.captured else "Click the scene to look around")
+        hud.crosshair.show() if self.stage.is_first_person else hud.crosshair.hide()
+        status = guidance.status(transport, flying=flying)
+        hud.update(frame_time, status, self.running.stopwatch, covered)
 
-    def _on_window_event(self, window: Any) -> None:
-        if window != self._app.win:
-            return
-        focused = window.getProperties().getForeground()
-        if self._focused and not focused:
-            self.player.keys.release_all()
-            self.pointer.dragging = False
-            self.pointer.capture(False)
-        self._focused = focused
+    def _put_at(self, position: Vec3) -> None:
+        self.take_over()
+        self.timeline.teleport(position)
+
+    def _load(self, index: int, enter: Callable[[Scene], None]) -> bool:
+        title = f"Loading {self.scenes.names[index]}"
+        with LoadingScreen(lambda: self._app, title, within_frame=True) as screen:
+            try:
+                enter(self.scenes.load(index, part_of(screen.show_progress, 0.0, READING_SHARE)))
+            except SceneError as error:
+                self.hud.report("scene", f"{error}\nThis is the last scene that loaded.")
+                if index == self.scenes.index:
+                    self._watcher.watch((*self.running.scene.files, *error.files))
+                return False
+            self.stage.enter(part_of(screen.show_progress, READING_SHARE, 1.0))
+        return True
+
+    def _announce_scene(self, headline: str = "") -> None:
+        self._announced = scene = self.running.scene
+        self.scenes.select(scene)
+        self._watcher.watch(scene.files)
+        self.hud.report("scene", None)
+        self.hud.warn(
+            headline or f"{scene.name}: {scene.description}".removesuffix(": "), scene.warnings
+        )

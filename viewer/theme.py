@@ -25,6 +25,9 @@ _COLORS = {
     "header_active": _PRESSED,
     "slider_grab": (0.26, 0.52, 0.84, 1.0),
     "slider_grab_active": (0.33, 0.60, 0.93, 1.0),
+    "tab": _HEADER,
+    "tab_hovered": _PRESSED,
+    "tab_selected": (0.22, 0.42, 0.70, 1.0),
     "check_mark": ACCENT,
     "scrollbar_bg": (0.0, 0.0, 0.0, 0.0),
     "scrollbar_grab": _HOVERED,
@@ -34,7 +37,7 @@ _COLORS = {
 def apply_theme() -> None:
     style = imgui.get_style()
     style.window_rounding = 8.0
-    style.frame_rounding = style.grab_rounding = style.popup_rounding = 4.0
+    style.frame_rounding = style.grab_rounding = style.popup_rounding = style.tab_rounding = 4.0
     style.window_border_size = 0.0
     style.window_padding = imgui.ImVec2(12, 10)
     style.frame_padding = imgui.ImVec2(6, 2)

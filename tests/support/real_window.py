@@ -6,6 +6,7 @@ import queue
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import contextmanager
@@ -37,12 +38,13 @@ def x_server():
 
 
 @contextmanager
-def real_window(*arguments, size="640x400", **environment):
-    with x_server() as display:
-        environment = {**display, **environment}
+def real_window(*arguments, command="play", size="640x400", **environment):
+    """Unless the environment names a config folder, it gets an empty one of its own."""
+    with x_server() as display, tempfile.TemporaryDirectory() as config:
+        environment = {**display, "SUREFOOT_CONFIG_DIR": config, **environment}
         probe = Path(__file__).with_name("window_probe.py")
         process = subprocess.Popen(
-            [sys.executable, probe, "play", *arguments, "--size", size],
+            [sys.executable, probe, command, *arguments, "--size", size],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
@@ -59,6 +61,7 @@ class Window:
     def __init__(self, process, environment):
         self.process = process
         self.environment = environment
+        self.config = Path(environment["SUREFOOT_CONFIG_DIR"])
         self._replies = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
         self.id = self.ask("app.win.getWindowHandle().getIntHandle()", patience=FIRST_START)
@@ -131,6 +134,15 @@ class Window:
         self.point_at_control(name, end)
         self.xdotool("mouseup", 1)
         self.wait_frames()
+
+    def type(self, text):
+        self.xdotool("type", text)
+        self.wait_frames(len(text) + 3)  # ImGui may take its keys one a frame
+
+    def close(self):
+        """As the window's close button does. Returns the exit status."""
+        print(json.dumps("app.userExit()"), file=self.process.stdin, flush=True)
+        return self.process.wait(PATIENCE)
 
     def screenshot(self, path):
         self.ask(f"from surefoot.viewer.shot import capture; capture(app).save({str(path)!r})")

@@ -71,13 +71,17 @@ def watch_controls():
             result = draw(label, *arguments, **options)
             if label == "reset":
                 label = f"reset {scope['last_control']}"
-            scope["last_control"] = label = label.removeprefix("##")
-            scope["controls"][label] = (*imgui.get_item_rect_min(), *imgui.get_item_rect_max())
+            scope["last_control"] = label = label.split("###")[-1].removeprefix("##")
+            if draw.__name__ != "begin_combo" or not result:  # An open one is in its list by now.
+                scope["controls"][label] = (*imgui.get_item_rect_min(), *imgui.get_item_rect_max())
             return result
 
         return noted
 
-    for name in ("slider_float", "checkbox", "combo", "begin_combo", "button", "collapsing_header"):
+    for name in (
+        *("slider_float", "slider_int", "checkbox", "combo", "begin_combo", "selectable"),
+        *("button", "collapsing_header", "begin_tab_item", "input_text"),
+    ):
         setattr(imgui, name, noting(getattr(imgui, name)))
 
 
