@@ -25,7 +25,9 @@ def jump_figures(settings: Settings) -> JumpFigures:
 
 
 def _time_to_fall(settings: Settings) -> float:
-    height, fastest = settings.jump_height, settings.max_fall_speed
+    # It has landed as soon as the probe feels the ground.
+    height = max(settings.jump_height - settings.probe_distance, 0.0)
+    fastest = settings.max_fall_speed
     pull = settings.gravity * settings.fall_gravity_scale
     if pull == 0 or fastest == 0:
         return math.inf

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..world import Vec3
-from .actions import Teleport, Tick
+from .actions import Impulse, Retune, Teleport, Tick
 from .recording import Change, Enter, Recording, Rewind
 from .recording_format import RecordingError
-from .running import Mishap, SceneSnapshot
+from .running import Mishap, RunningScene, SceneSnapshot
+from .timeline import Timeline
 
 
 class Played(NamedTuple):
@@ -64,7 +65,10 @@ class ReplayResult:
 
 
 class Playback:
-    """`running` becomes another object when the recording enters another scene."""
+    """Between steps, its `timeline` may be sought and other settings tried: `step` undoes both.
+
+    Once the timeline is taken over, the recording no longer applies.
+    """
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -77,8 +81,13 @@ class Playback:
         rewinds = (each.what for each in recording.changes if isinstance(each.what, Rewind))
         self._wanted = Counter(rewind.ticks for rewind in rewinds)
         self._kept: dict[int, SceneSnapshot] = {}
-        self.running = recording.start.start()
-        self._keep_if_wanted()
+        self.timeline = Timeline(recording.start.start())
+        self._settle()
+
+    @property
+    def running(self) -> RunningScene:
+        """It becomes another object when the recording enters another scene."""
+        return self.timeline.running
 
     @property
     def done(self) -> bool:
@@ -92,6 +101,9 @@ class Playback:
         """Play the next tick, and what came before it. None at the end."""
         if self.done:
             return None
+        self.timeline.seek(self.timeline.last)
+        if self.running.hero.settings is not self._settings:
+            self.running.hero.settings = self._settings
         kinds = set()
         while self._changes and self._changes[0].ticks == self.ticks:
             kinds.add(type(self._changes[0].what))
@@ -99,11 +111,11 @@ class Playback:
         self.ticks += 1
         tick, recorded = self.recording.tick(self.ticks)
         try:
-            mishap = tick.apply(self.running)
+            mishap = self.timeline.tick(tick.intent, tick.dt, yaw=tick.yaw, pitch=tick.pitch)
         except ValueError as error:
             raise RecordingError(f"{self.recording.path}, tick {self.ticks}: {error}") from None
         self._seconds += tick.dt
-        self._keep_if_wanted()
+        self._settle()
         cut = mishap is not None or not kinds.isdisjoint((Enter, Rewind, Teleport))
         return Played(tick, mishap, cut, Rewind in kinds, self._compare(recorded))
 
@@ -120,22 +132,33 @@ class Playback:
         )
 
     def _apply(self, change: Change) -> None:
-        what = change.what
         try:
-            if isinstance(what, Enter):
-                self.running = what.start()
-                self._keep_if_wanted()
-            elif isinstance(what, Rewind):
-                self.running.restore(self._kept[what.ticks])
-                self._wanted[what.ticks] -= 1
-                if not self._wanted[what.ticks]:
-                    del self._kept[what.ticks]
-            else:
-                what.apply(self.running)
+            match change.what:
+                case Enter() as enter:
+                    self.timeline.enter(enter.start())
+                    self._settle()
+                case Rewind(ticks):
+                    self._rewind(ticks)
+                case Teleport(position):
+                    self.timeline.teleport(position)
+                case Impulse(velocity):
+                    self.timeline.add_impulse(velocity)
+                case Retune(settings):
+                    self.running.hero.settings = settings
         except ValueError as error:
             raise RecordingError(f"{self.recording.path}, line {change.line}: {error}") from None
 
-    def _keep_if_wanted(self) -> None:
+    def _rewind(self, ticks: int) -> None:
+        """Not by seeking, so that a file may go back further than a timeline reaches."""
+        self.running.restore(self._kept[ticks])
+        self.timeline.enter(self.running)
+        self._wanted[ticks] -= 1
+        if not self._wanted[ticks]:
+            del self._kept[ticks]
+
+    def _settle(self) -> None:
+        """Note what later steps will need of this moment."""
+        self._settings = self.running.hero.settings
         if self._wanted[self.ticks]:
             self._kept[self.ticks] = self.running.snapshot()
 

@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from ..controller import Character
 from ..world import Vec3
 from .actions import Edit, Impulse, Retune, Teleport, Tick
 from .packing import pack_scene
@@ -53,10 +54,13 @@ class Recorder:
             raise self.error
 
     def enter(self, running: RunningScene) -> None:
+        hero = running.hero
+        if not _is_as_made(hero):
+            raise ValueError("a recording must start with a running scene that is as it was made")
         start = {
             "time": running.time,
-            "position": running.hero.position,
-            "settings": dataclasses.asdict(running.hero.settings),
+            "position": hero.position,
+            "settings": dataclasses.asdict(hero.settings),
             "scene": pack_scene(running.scene),
         }
         self._write({"enter": start})
@@ -90,3 +94,9 @@ class Recorder:
         except OSError as error:
             stopped = f"the recording stopped at tick {self.ticks:,} ({error.strerror})"
             self.error = RecordingError(f"{self.path}: {stopped}")
+
+
+def _is_as_made(hero: Character) -> bool:
+    """Only then do the settings and the position say all there is about it."""
+    twin = Character(hero.world, hero.settings, position=hero.position)
+    return twin._state_bytes == hero._state_bytes

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..controller import Intent
+from ..controller.character import FASTEST
 from ..world import checks
 from ..world.body import Numbers
 from .actions import Edit, Impulse, Retune, Teleport, Tick
@@ -22,7 +23,7 @@ TICKS_A_SNAPSHOT = 10
 
 
 class Timeline:
-    """Drives a running scene that has not run yet, and remembers what it was told.
+    """Drives a running scene, and remembers what it was told. A recorder needs a new scene.
 
     Whatever changes the run goes through here, so that it can be rewound and recorded. Only
     settings may be assigned straight to the character. Moments are numbered by the ticks since the
@@ -34,7 +35,7 @@ class Timeline:
         self.enter(running)
 
     def enter(self, running: RunningScene) -> None:
-        """Go on in another scene, which has not run yet. What came before cannot be sought."""
+        """Go on in another running scene. What came before can no longer be sought."""
         if self.recorder is not None:
             self.recorder.enter(running)
         self.running = running
@@ -58,6 +59,8 @@ class Timeline:
         self, intent: Intent, dt: float, *, yaw: float = 0.0, pitch: float = 0.0
     ) -> Mishap | None:
         """As `RunningScene.tick`. `yaw` and `pitch` are where the player looks."""
+        if not isinstance(intent, Intent):
+            checks.refuse("intent", "an Intent", intent)
         view = checks.number("yaw", yaw), checks.number("pitch", pitch)
         tick = Tick(intent, checks.seconds(dt), *view)
         if tick.dt == 0:
@@ -81,7 +84,7 @@ class Timeline:
         self._edit(teleport)
 
     def add_impulse(self, velocity: Numbers) -> None:
-        impulse = Impulse(checks.vector("velocity", velocity))
+        impulse = Impulse(checks.vector("velocity", velocity, FASTEST))
         self._catch_up()
         self._edit(impulse)
 

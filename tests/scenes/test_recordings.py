@@ -1,0 +1,275 @@
+import csv
+import errno
+import json
+import math
+import random
+from pathlib import Path
+
+import pytest
+from random_run import DT, all_of, floor, play
+
+from surefoot.controller import Intent, Settings
+from surefoot.scenes import RunningScene, load_scene
+from surefoot.scenes.playback import Playback
+from surefoot.scenes.recorder import Recorder
+from surefoot.scenes.recording_format import RecordingError
+from surefoot.scenes.recording_reader import read_recording
+from surefoot.scenes.replay import replay
+from surefoot.scenes.timeline import Timeline
+
+# Never write this file again: it stands for those that people have kept.
+FORMAT_1 = Path(__file__).parent / "samples" / "recording-format-1.jsonl"
+FIRST_TICK = 2  # Its index among the lines of `walk`.
+
+
+@pytest.fixture
+def walk(tmp_path):
+    """30 ticks north, at 5 m/s from the first."""
+    path = tmp_path / "a walk é.jsonl"
+    with Recorder(path) as recorder:
+        timeline = Timeline(floor(Settings(acceleration=1e6)), recorder)
+        for _ in range(30):
+            timeline.tick(Intent(move=(0, 1)), DT)
+    return path
+
+
+def records_of(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def write(path, records):
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_all_that_can_be_done_replays_to_the_bit(seed, tmp_path):
+    chance, seen = random.Random(seed), []
+    scenes = [load_scene(name) for name in ("platforms", "playground")]
+    with Recorder(tmp_path / "run") as recorder:
+        timeline = Timeline(RunningScene(scenes[0]), recorder)
+        for turn in range(16):
+            for _ in play(timeline, chance, chance.choice((0, 7, 60, 120)), rates=(30, 60, 144)):
+                seen.append((all_of(timeline.running), timeline.running.hero.settings))
+            if turn == 6:
+                timeline.reload(scenes[0])
+            elif turn == 11:
+                timeline.enter(RunningScene(scenes[1], timeline.running.hero.settings))
+            else:
+                timeline.seek(
+                    chance.choice((0, timeline.last - 3, chance.randint(0, timeline.last)))
+                )
+                timeline.running.hero.settings = Settings(radius=chance.uniform(0.2, 0.4))
+                timeline.ghost(0)
+                chance.choice((timeline.take_over, lambda: timeline.seek(timeline.last)))()
+
+    playback = Playback(read_recording(tmp_path / "run"))
+    for expected in seen:
+        playback.step()
+        assert (all_of(playback.running), playback.running.hero.settings) == expected
+    assert playback.step() is None
+    assert playback.result().matches and not playback.result().cut_off
+
+
+def test_a_watcher_may_scrub_and_tune_between_steps(walk):
+    playback = Playback(read_recording(walk))
+    while playback.step():
+        playback.timeline.seek(playback.ticks // 2)
+        playback.running.hero.settings = Settings(walk_speed=0)
+        assert playback.timeline.ghost().done
+    assert (playback.ticks, playback.result().matches) == (30, True)
+
+
+def test_a_level_plays_after_its_file_is_gone(tmp_path):
+    mesh = tmp_path / "slope.obj"
+    mesh.write_text("v -9 0 -9\nv -9 2 9\nv 9 2 9\nv 9 0 -9\nf 1 2 3 4\n")
+    with Recorder(tmp_path / "run") as recorder:
+        timeline = Timeline(RunningScene(load_scene(mesh, scale=2)), recorder)
+        for _ in range(20):
+            timeline.tick(Intent(move=(0, 1)), DT)
+    mesh.unlink()
+    assert timeline.running.hero.grounded
+    assert replay(tmp_path / "run").matches
+
+
+def test_format_1_still_opens_and_plays():
+    recording = read_recording(FORMAT_1)
+    assert (recording.ticks, recording.cut_off) == (40, False)
+    assert recording.tick(1)[0] == (Intent(move=(0, 1), sprint=True), 0.02, 15, -5)
+    assert recording.tick(21)[0].intent == Intent(crouch=True, steer=False, gravity_scale=0)
+    playback, ends, cuts = Playback(recording), {}, []
+    while played := playback.step():
+        ends[playback.ticks] = playback.running.hero.position
+        cuts += [playback.ticks] * played.cut
+    assert cuts == [21, 26, 31]
+    assert ends[10] == pytest.approx((0, 0, 8 * 0.2), abs=0.02)  # Sprinting.
+    assert ends[20] == pytest.approx((0, 0, 1.6 + 2 * 0.2), abs=0.02)  # A new walk_speed.
+    assert ends[25] == pytest.approx((3 + 4 * 0.1, 5, 0), abs=0.02)  # Teleported and pushed.
+    assert ends[30] == pytest.approx((0, 0, 1.6 + 5 * 0.1), abs=0.02)  # Back to tick 10.
+    assert ends[40] == pytest.approx((1, 3, 1), abs=0.02)  # On a level's mesh.
+    assert playback.running.hero.grounded
+
+
+def test_other_physics_names_the_first_tick_and_the_distance(walk):
+    records = records_of(walk)
+    records.insert(FIRST_TICK + 11, {"settings": {"acceleration": 1e6, "walk_speed": 8}})
+    write(walk, records)
+    result = replay(walk)
+    assert not result.matches
+    assert result.first_difference[:2] == (12, pytest.approx(3 * DT))
+    assert result.largest_difference[:2] == (30, pytest.approx(19 * 3 * DT))
+    assert "first differs at tick 12, by 0.05 m" in str(result)
+
+
+@pytest.mark.parametrize("wrong", [lambda z: math.nextafter(z, 9), lambda z: math.nan])
+def test_one_wrong_bit_is_a_difference(walk, wrong):
+    records = records_of(walk)
+    records[FIRST_TICK + 6][-1] = wrong(records[FIRST_TICK + 6][-1])
+    write(walk, records)
+    assert replay(walk).first_difference.tick == 7
+
+
+def test_a_file_that_was_never_closed_holds_every_tick(tmp_path):
+    with Recorder(tmp_path / "run") as recorder:
+        timeline = Timeline(floor(), recorder)
+        for _ in range(3):
+            timeline.tick(Intent(), DT)
+        result = replay(tmp_path / "run")
+    assert (result.ticks, result.matches, result.cut_off) == (3, True, True)
+    assert "cut off after tick 3" in str(result)
+    assert "cut off" not in str(replay(tmp_path / "run"))
+
+
+@pytest.mark.parametrize("tail", [b"", b"\0" * 500, b"\n\n"])
+def test_a_cut_anywhere_plays_up_to_it(walk, tail):
+    data = walk.read_bytes()
+    ticks_start = data.index(b"\n[")
+    for cut in [*range(0, len(data) - 2, 97), len(data) - 2]:
+        walk.write_bytes(data[:cut] + tail)
+        if cut < ticks_start:
+            with pytest.raises(RecordingError, match=r"empty|first line|cut off"):
+                replay(walk)
+            continue
+        result, whole_ticks = replay(walk), data[ticks_start:cut].count(b"]")
+        assert (result.matches, result.cut_off) == (True, True)
+        assert result.ticks == whole_ticks or (tail and result.ticks == whole_ticks - 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_an_editor_may_save_it_again(walk, encoding):
+    walk.write_bytes(walk.read_text().replace("\n", "\r\n\r\n").encode(encoding))
+    result = replay(walk)
+    assert (result.ticks, result.matches, result.cut_off) == (30, True, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format":1', '"format":2', "format 2 is newer"),
+        ('"format":1', '"format":true', 'line 1: it must hold "format": 1'),
+        ("surefoot recording", "shopping list", "not a recording"),
+        ('"walk_speed"', '"walk_sped"', 'line 2: .*did you mean "walk_speed"'),
+        ("[[box]]", "[[bax]]", "line 2, in its scene: .*box"),
+        ("\n[0.0166", "\n[-0.0166", "line 3: dt must be"),
+        ("\n[0.0166", "\n[1,0.0166", "line 3: a tick must be 10 numbers"),
+        ("\n[0.0166", "\n0.0166", "line 3: this line is damaged"),
+        ("\n[", '\n{"rewind":1}\n[', "line 3: rewind must be"),
+        ("\n[", '\n{"telport":[0,0,0]}\n[', 'line 3: .*did you mean "teleport"'),
+        ("\n[", "\n" + '{"impulse":[9e4,0,0]}\n' * 2 + "[", "line 4: velocity after"),
+        ('"end":30', '"end":31', "line 33: end must be the number of ticks"),
+        ('{"end":30}', '{"end":30}\n{"end":30}', "line 34: there is more after the end"),
+    ],
+)
+def test_damage_is_named(walk, old, new, message):
+    walk.write_text(walk.read_text().replace(old, new, 1))
+    with pytest.raises(RecordingError, match=f"a walk é.jsonl.*{message}"):
+        replay(walk)
+
+
+def test_what_is_no_file_is_named(tmp_path):
+    for path, cause in ((tmp_path, "not an ordinary file"), (tmp_path / "gone", "cannot be read")):
+        with pytest.raises(RecordingError, match=cause):
+            replay(path)
+
+
+ODD_VALUES = [None, True, "", "\ud800", -1, 0, 0.5, 40, 1e9, 1e308, 10**400, math.nan, [], {}, [[]]]
+
+
+def spoil(value, chance):
+    """Replace or drop one thing, somewhere inside."""
+    keys = list(value if isinstance(value, dict) else range(len(value)))
+    key = chance.choice(keys)
+    if isinstance(value[key], dict | list) and value[key] and chance.random() < 0.85:
+        spoil(value[key], chance)
+    elif chance.random() < 0.2:
+        del value[key]
+    else:
+        value[key] = chance.choice(ODD_VALUES)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_spoiled_file_plays_or_gives_a_clear_error(seed, tmp_path):
+    chance, path, outcomes = random.Random(seed), tmp_path / "spoiled", set()
+    for _ in range(150):
+        if seed % 2:
+            data = bytearray(FORMAT_1.read_bytes())
+            at = chance.randrange(len(data))
+            data[at : at + chance.choice((0, 1, 60))] = chance.choice((chance.randbytes(1), b"7"))
+            path.write_bytes(data)
+        else:
+            records = records_of(FORMAT_1)
+            others = [record for record in records if isinstance(record, dict)]
+            spoil(chance.choice((records, *others)), chance)
+            write(path, records)
+        try:
+            message = str(replay(path))
+            outcomes.add("played")
+        except RecordingError as error:
+            message = str(error)
+            outcomes.add("refused")
+        assert message.startswith(str(path)) and len(message) < 1000
+    assert outcomes == {"played", "refused"}
+
+
+def test_the_table_has_a_row_a_tick(walk, tmp_path):
+    replay(walk, csv=tmp_path / "walk.csv")
+    with (tmp_path / "walk.csv").open() as stream:
+        rows = list(csv.DictReader(stream))
+    assert list(rows[0])[:4] == ["tick", "x", "y", "z"]
+    assert [int(row["tick"]) for row in rows] == list(range(1, 31))
+    assert [float(row["z"]) for row in rows] == pytest.approx([5 * DT * n for n in range(1, 31)])
+    assert (float(rows[-1]["vz"]), rows[-1]["mode"]) == (pytest.approx(5), "grounded")
+
+
+def test_no_other_file_is_lost(walk, tmp_path):
+    level = tmp_path / "level.glb"
+    level.write_bytes(b"glTF\x02\0\0\0\xff")
+    with pytest.raises(RecordingError, match="no recording"):
+        Recorder(level)
+    with pytest.raises(RecordingError, match="another name"):
+        replay(walk, csv=walk)
+    assert level.read_bytes() == b"glTF\x02\0\0\0\xff" and replay(walk).ticks == 30
+    for attempt in (Recorder, lambda path: replay(walk, csv=path)):
+        with pytest.raises(RecordingError, match="cannot be written"):
+            attempt(tmp_path / "no folder" / "file")
+
+
+def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path, monkeypatch):
+    def refuse(data):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    recorder = Recorder(tmp_path / "run")
+    timeline = Timeline(floor(), recorder)
+    timeline.tick(Intent(), DT)
+    monkeypatch.setattr(recorder._stream, "write", refuse)
+    for _ in range(5):
+        timeline.tick(Intent(), DT)
+    with pytest.raises(RecordingError, match="No space left"):
+        recorder.close()
+    assert (timeline.last, replay(tmp_path / "run").ticks) == (6, 1)
+
+
+def test_a_run_that_is_under_way_cannot_be_recorded(tmp_path):
+    running = floor()
+    running.tick(Intent(), DT)
+    with Recorder(tmp_path / "run") as recorder, pytest.raises(ValueError, match="as it was made"):
+        Timeline(running, recorder)
