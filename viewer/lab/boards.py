@@ -14,6 +14,8 @@ from .strokes import Strokes
 
 BOARD_WIDTH = 316
 PLOT_SECONDS = 5.0
+_BOARD: Color = (*BOARD[:3], 0.94)
+_GRID: Color = (*BOARD[:3], 0.45)
 _TEXT, _ROW, _PAD = 13, 17, 10
 
 
@@ -39,10 +41,10 @@ class Legend:
         self.root.getChildren().detach()
         if not rows:
             return
-        card(0, BOARD_WIDTH, -_ROW * len(rows) - 1.5 * _PAD, 0, 8, BOARD).reparentTo(self.root)
+        card(0, BOARD_WIDTH, -_ROW * len(rows) - 1.5 * _PAD, 0, 8, _BOARD).reparentTo(self.root)
         keys = self.root.attachNewNode("keys")
         for index, (name, colors) in enumerate(rows.items()):
-            x, y = 104, -3 - _ROW * (index + 1)
+            x, y = 110, -3 - _ROW * (index + 1)
             _write(keys, name.replace("_", " "), _PAD, y, palette.QUIET)
             for meaning, color in colors.items():
                 card(x, x + 8, y, y + 8, 3, (*color[:3], 1.0)).reparentTo(keys)
@@ -60,7 +62,7 @@ _STRIPS = (
 )
 _STRIP_YS = -128 - 14 * np.arange(len(_STRIPS))
 _STRIP_COLORS = np.array([color for _, _, color in _STRIPS])
-_WELL: Color = (0.17, 0.21, 0.29, 0.9)
+_WELL: Color = (0.21, 0.26, 0.35, 1.0)
 
 
 class Plots:
@@ -70,7 +72,7 @@ class Plots:
 
     def __init__(self, parent: NodePath) -> None:
         self.root = parent.attachNewNode("plots")
-        card(0, BOARD_WIDTH, -self.HEIGHT, 0, 8, BOARD).reparentTo(self.root)
+        card(0, BOARD_WIDTH, -self.HEIGHT, 0, 8, _BOARD).reparentTo(self.root)
         wells, words = self.root.attachNewNode("wells"), self.root.attachNewNode("words")
         for name, top in (("speed", _SPEED_TOP), ("height", _HEIGHT_TOP)):
             card(_LEFT - 2, _RIGHT + 2, top - _CHART - 2, top + 2, 3, _WELL).reparentTo(wells)
@@ -80,7 +82,7 @@ class Plots:
             _write(words, name, _PAD, y - 4, color)
         for second in range(1, round(PLOT_SECONDS)):
             x = round(_LEFT + (_RIGHT - _LEFT) * second / PLOT_SECONDS)
-            card(x, x + 1, _STRIP_YS[-1] - 5, _SPEED_TOP + 2, 0, BOARD).reparentTo(wells)
+            card(x, x + 1, _STRIP_YS[-1] - 5, _SPEED_TOP + 2, 0, _GRID).reparentTo(wells)
         wells.flattenStrong()
         words.flattenStrong()
         self.speed, self.height, self._fastest, self._span = (
@@ -111,8 +113,8 @@ class Plots:
         for node, text in (
             (self.speed, f"{recent[-1, observer.LEVEL_SPEED]:.1f} m/s"),
             (self.height, f"{round(heights[-1], 2) + 0.0:.2f} m"),
-            (self._fastest, f"{fastest}"),
-            (self._span, f"{lowest + span:.1f}"),
+            (self._fastest, f"{fastest} m/s"),
+            (self._span, f"{lowest + span:.1f} m"),
         ):
             if node.getText() != text:
                 node.setText(text)

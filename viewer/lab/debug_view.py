@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from panda3d.core import NodePath
 
 from ...controller import Mode
+from ...controller.trace import Why
 from ...world import Vec3
-from ...world.vec3 import UP, ZERO
+from ...world.vec3 import ZERO
 from ..daylight import SHADOW_CASTERS, Daylight
 from ..overlay import Label
 from . import palette, stages
@@ -31,8 +32,8 @@ class DebugView:
         self._pinned_at = self._ghosts_at = ZERO
         self.root = daylight.near.attachNewNode("debug view")
         self.root.hide(SHADOW_CASTERS)
-        self.carried = Strokes(self.root)  # Moves with the body between ticks.
-        self.pinned = Strokes(self.root)  # Stays where the tick put it.
+        self.carried = Strokes(self.root, layer=1)  # Moves with the body between ticks.
+        self.pinned = Strokes(self.root, layer=2)  # Stays where the tick put it.
         self.ghosts = Strokes(self.root)
         self.step_tag, self.grab_tag = Tag(self.root), Tag(self.root)
         self._arc: ArcPredictor | None = None
@@ -80,7 +81,9 @@ class DebugView:
         for tag in (self.step_tag, self.grab_tag):
             if tag.label.text:
                 tag.root.setPos(local(tag.point))
-                tag.root.setScale(max(tag.root.getZ(camera), 1e-3) * pixel)
+                seen = tag.root.getPos(camera)
+                tag.root.setScale(max(seen.z, 1e-3) * pixel)
+                tag.stand_aside(left=seen.x < self.carried.root.getX(camera) - 0.1)
 
     def set_ghost_paths(self, old: Points | None, new: Points | None) -> None:
         given = ((old, palette.OLD_PATH, 5.0), (new, palette.GHOST_PATH, 3.0))
@@ -100,7 +103,7 @@ class DebugView:
 
 
 class Tag:
-    """An attempt's verdict, above the end of its highest ray."""
+    """An attempt's verdict, beside the end of the high ray or the ledge ray."""
 
     def __init__(self, parent: NodePath) -> None:
         self.root = parent.attachNewNode("verdict")
@@ -110,15 +113,18 @@ class Tag:
         face.setDepthTest(False)
         face.setDepthWrite(False)
         face.setBin("unsorted", 0)
-        self.label = Label(face, 26, 14)
+        self.label = Label(face, 12, 14)
         self.point = ZERO
+
+    def stand_aside(self, *, left: bool) -> None:
+        """Keep off the figure and the rays."""
+        self.label.root.setX((45 + 3.5 * len(self.label.text)) * (-1 if left else 1))
 
     def show(self, attempt: Attempt | None, time: float) -> None:
         if attempt is None or not attempt.casts or time - attempt.time >= stages.LINGER:
             self.label.show("")
             return
         self.label.show(attempt.verdict)
-        rays = [each for each in attempt.casts if each.cast.shape.radius == 0]
-        ray = max(rays, key=lambda each: each.cast.shape.a.y)
-        self.point = ray.cast.shape.a if ray.cast.direction == -UP else stages.end_of(ray)
+        ray = next(each for each in attempt.casts if each.why != Why.STEP_LOW)
+        self.point = stages.end_of(ray) + attempt.drift
         self.root.setColorScale(palette.HIT if attempt.taken else palette.REFUSED)

@@ -5,12 +5,13 @@ import math
 from panda3d.core import LPoint3, LVector3, NodePath
 
 from ..meshes import Vertices, capsule, mesh_node
-from .stance import Stance
+from .stance import ANKLE, Stance
 
 _SUIT, _SHORTS = (0.27, 0.45, 0.78), (0.2, 0.26, 0.38)
 _PALE, _DARK = (0.93, 0.9, 0.85), (0.12, 0.14, 0.2)
 _SPINE, _ARM_BONE, _LEG_BONE = 0.52, 0.29, 0.45  # metres
 _SHOULDER_WIDTH, _HIP_WIDTH = 0.2, 0.09  # from the middle
+_FULL_LIFT, _TOES_DOWN = 0.3, 50.0  # metres and degrees: a lifted foot hangs
 _ORIGIN = (0.0, 0.0, 0.0)
 _BACK = LVector3(0, 0, -1)
 
@@ -54,10 +55,12 @@ class Figure:
         self._torso.setPos(pelvis)
         self._torso.lookAt(neck, _BACK)
         self.head.setPos(pelvis + spine * (_SPINE + 0.05))
-        chest = pelvis + spine * (_SPINE - 0.05)
+        chest = pelvis + spine * (_SPINE - 0.06)
         for index, side in enumerate((LVector3(-1, 0, 0), LVector3(1, 0, 0))):
             self.arms[index].reach(chest + side * _SHOULDER_WIDTH, ends[index])
             self.legs[index].reach(pelvis + side * _HIP_WIDTH, ends[2 + index])
+            lifted = min(max(ends[2 + index].y - ANKLE, 0.0) / _FULL_LIFT, 1.0)
+            self.legs[index].end.setP(-_TOES_DOWN * lifted)
 
 
 def _part(parent: NodePath, pieces: list[Vertices]) -> NodePath:
@@ -68,11 +71,11 @@ def _part(parent: NodePath, pieces: list[Vertices]) -> NodePath:
 
 def _torso() -> list[Vertices]:
     """From the pelvis along +Z, as are all bones."""
+    chest = capsule((0, 0, 0.14), (0, 0, 0.42), 0.11, _SUIT)
+    chest[:, 0] *= 1.15 + 1.3 * chest[:, 2]  # wider toward the shoulders
     return [
         capsule((-0.055, 0, 0.02), (0.055, 0, 0.02), 0.1, _SHORTS),
-        capsule((0, 0, 0.13), (0, 0, 0.3), 0.108, _SUIT),
-        capsule((-0.06, 0, 0.38), (0.06, 0, 0.38), 0.125, _SUIT),
-        capsule((-0.17, 0, 0.46), (0.17, 0, 0.46), 0.06, _SUIT),
+        chest,
         capsule((0, 0, 0.5), (0, 0, 0.6), 0.045, _PALE),
     ]
 
@@ -81,14 +84,14 @@ def _head() -> list[Vertices]:
     """Upright from the neck, with a visor that shows where it faces."""
     return [
         capsule((0, 0.11, 0.01), (0, 0.15, 0.01), 0.115, _PALE),
-        capsule((-0.045, 0.145, 0.085), (0.045, 0.145, 0.085), 0.045, _DARK),
+        capsule((-0.04, 0.145, 0.07), (0.04, 0.145, 0.07), 0.062, _DARK),
     ]
 
 
 def _arm() -> list[list[Vertices]]:
     elbow = (0.0, 0.0, _ARM_BONE)
     return [
-        [capsule(_ORIGIN, elbow, 0.05, _SUIT)],
+        [capsule(_ORIGIN, elbow, 0.048, _SUIT), capsule(_ORIGIN, _ORIGIN, 0.065, _SUIT)],
         [capsule(_ORIGIN, elbow, 0.04, _PALE)],
         [capsule(_ORIGIN, _ORIGIN, 0.055, _SHORTS)],
     ]

@@ -37,7 +37,7 @@ class Lab:
         self._daylight, self._overlay = daylight, overlay
         self.figure: Figure | None = None  # Made on first use, as are the plots.
         self.plots: Plots | None = None
-        self._corner, self._middle = overlay.anchor(1.0, 1.0), overlay.anchor(0.5, 0.22)
+        self._corner, self._middle = overlay.anchor(1.0, 1.0), overlay.anchor(0.5, 0.19)
         self._boards = self._corner.attachNewNode("boards")
         self.legend = Legend(self._boards)
         self.refusal = Label(self._middle, 0, 17, palette.REFUSED)

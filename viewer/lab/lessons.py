@@ -67,7 +67,8 @@ LESSONS = (
         naive_name="equal rays",
         proper_name="longer upper ray",
         text="Walk into the red slope: it leans away from an upper ray as short as the lower one, "
-        "so it passes for a step and you climb it. A longer upper ray reaches it and says no.",
+        "so it passes for a step and you climb it. A longer upper ray reaches the slope, and a third finds it "
+        "too steep.",
         stages=("capsule", "step_rays"),
         side_angle=65,
     ),
@@ -96,15 +97,15 @@ LESSONS = (
     ),
     Lesson(
         title="Ground snap",
-        scene="ramps",
-        place=Vec3(-20.5, 0, -6),
-        yaw=0,
+        scene="stairs",
+        place=Vec3(-4.8, 2, 8.5),
+        yaw=180,
         setting="snap_distance",
         naive=0.0,
-        text="Sprint over the crest: with no snap you fly off the top and cannot jump until you "
+        text="Walk down the stairs: with no snap you sail off them and cannot jump until you "
         "land. With it, the feet follow the ground down and the grounded strip never breaks.",
-        stages=("feet_probe", "ground_normal", "wish", "trail"),
-        side_angle=-55,
+        stages=("feet_probe", "ground_normal", "trail"),
+        side_angle=60,
     ),
     Lesson(
         title="Ledge grab",

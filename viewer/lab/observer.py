@@ -106,14 +106,14 @@ class Observer:
         casts = [entry for entry in trace if isinstance(entry, TracedCast)]
         hits = tuple(cast.hit for cast in casts if cast.why == Why.SLIDE and cast.hit)
         slide = Slide(time, hits) if hits else None
-        step, grab = step_attempt(hero, trace, time), grab_attempt(hero, trace, time)
+        ongoing = last.grab if last and last.grab and last.grab.time == last.time else None
+        step, grab = step_attempt(hero, trace, time), grab_attempt(hero, trace, time, ongoing)
         refusal = NO_REFUSAL
         if last is not None:
-            if grab and not grab.taken and last.grab and last.grab.time == last.time:
-                grab = last.grab._replace(time=time)  # Falling on, all ledges become too high.
             refusal = self._refusals.follow(hero, trace, step, grab, time, dt)
             if mode == Mode.MANTLING and grab is None and last.grab:
-                grab = last.grab._replace(time=time)
+                drift = last.grab.drift + hero.position - last.position
+                grab = last.grab._replace(time=time, drift=drift)
             slide, step, grab = slide or last.slide, step or last.step, grab or last.grab
 
         is_fooled = grounded and mode != Mode.GROUNDED

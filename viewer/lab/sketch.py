@@ -57,8 +57,11 @@ class Sketch:
     def capsule(
         self, feet: Vec3, radius: float, height: float, color: Color, width: float = THIN
     ) -> None:
-        """Upright. With a height of twice the radius it is a sphere."""
         self.add(moved(_wire_capsule(radius, height, color, width), feet))
+
+    def bowl(self, center: Vec3, radius: float, color: Color, width: float = THIN) -> None:
+        """The lower half of a sphere."""
+        self.add(moved(_wire_bowl(radius, color, width), center))
 
     def ring(self, center: Vec3, radius: float, color: Color, width: float = THIN) -> None:
         self.add(moved(_wire_ring(radius, color, width), center))
@@ -92,6 +95,14 @@ def _across(direction: Vec3) -> tuple[Vec3, Vec3]:
 @lru_cache(maxsize=16)
 def _wire_ring(radius: float, color: Color, width: float) -> Rows:
     return path(radius * np.stack([np.cos(_TURN), 0 * _TURN, np.sin(_TURN)], axis=1), color, width)
+
+
+@lru_cache(maxsize=16)
+def _wire_bowl(radius: float, color: Color, width: float) -> Rows:
+    half = _TURN[12:]
+    arc = radius * np.stack([np.cos(half), np.sin(half), 0 * half], axis=1)
+    arcs = path(arc, color, width), path(arc[:, ::-1], color, width)
+    return np.concatenate([*arcs, _wire_ring(radius, color, width)])
 
 
 @lru_cache(maxsize=16)

@@ -48,9 +48,10 @@ def feet_probe(sketch: Sketch, now: Moment) -> None:
         color = palette.HIT
     start, end = cast.shape.a - now.position, end_of(now.probe) - now.position
     radius = cast.shape.radius
-    sketch.line(start, end, color)
     if radius > 0:
-        sketch.capsule(end - UP * radius, radius, 2 * radius, color, 1.8)
+        sketch.bowl(end, radius, color, 1.8)
+    else:
+        sketch.line(start, end, color)
     if hit is not None:
         sketch.dot(hit.point - now.position, color)
 
@@ -63,7 +64,7 @@ def ground_normal(sketch: Sketch, now: Moment) -> None:
 
 def wish(sketch: Sketch, now: Moment) -> None:
     asked, projected = now.wish
-    if asked == ZERO:
+    if asked == ZERO or now.mode == Mode.MANTLING:
         return
     start = UP * (0.1 * now.radius)
     if now.ground is not None:
@@ -90,13 +91,14 @@ def step_rays(sketch: Sketch, now: Moment) -> None:
 def ledge(sketch: Sketch, now: Moment) -> None:
     if now.grab is None or (age := now.time - now.grab.time) >= LINGER:
         return
+    origin = now.position - now.grab.drift
     for traced in now.grab.casts:
         if traced.why == Why.LEDGE_TOP:
-            _ray(sketch, traced, now.position, age / LINGER)
+            _ray(sketch, traced, origin, age / LINGER)
     for traced in now.grab.casts[-1:]:
         if traced.why == Why.LEDGE_SWEEP:  # Where the last sweep ended: the landing, or a block.
             color = _faded(palette.LANDING if now.grab.taken else palette.MISS, age / LINGER)
-            feet = end_of(traced) - UP * now.radius - now.position
+            feet = end_of(traced) - UP * now.radius - origin
             sketch.capsule(feet, now.radius, now.height, color, 1.8)
 
 

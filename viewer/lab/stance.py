@@ -15,7 +15,7 @@ from ...world import Vec3
 
 Pose = NDArray[np.float64]
 PELVIS, NECK, LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = range(6)
-HANDS, FEET = slice(LEFT_HAND, LEFT_FOOT), slice(LEFT_FOOT, None)
+HANDS = slice(LEFT_HAND, LEFT_FOOT)
 FIGURE_HEIGHT = 1.8
 ANKLE = 0.06
 
@@ -33,18 +33,21 @@ RUN = _pose((0, 0.87, 0), (0, 1.38, 0.13),
 CROUCH = _pose((0, 0.38, -0.2), (0, 0.8, 0.1),
     (-0.22, 0.45, 0.32), (0.22, 0.45, 0.32), (-0.15, ANKLE, 0.06), (0.15, ANKLE, -0.08))
 JUMP = _pose((0, 0.95, 0), (0, 1.47, 0.05),
-    (-0.28, 1.0, -0.25), (0.22, 1.55, 0.34), (-0.1, 0.5, 0.16), (0.1, 0.1, -0.2))
+    (-0.34, 1.0, -0.22), (0.36, 1.4, 0.36), (-0.1, 0.5, 0.16), (0.1, 0.1, -0.2))
 FALL = _pose((0, 0.93, 0), (0, 1.45, 0),
-    (-0.58, 1.6, 0.08), (0.58, 1.6, 0.08), (-0.16, 0.14, 0.16), (0.16, 0.22, -0.14))
+    (-0.7, 1.52, 0.1), (0.7, 1.52, 0.1), (-0.16, 0.14, 0.16), (0.16, 0.22, -0.14))
 HANG = _pose((0, 0.95, 0), (0, 1.47, 0.1),
     (0, 0, 0), (0, 0, 0), (-0.11, 0.25, 0.06), (0.11, 0.1, 0.05))
-# These two are measured from the ledge's edge.
+# These are measured from the ledge's edge. A high one is pressed up, and a low one vaulted.
+VAULT = _pose((0, 0.48, -0.32), (0, 0.66, 0.16),
+    (0, 0, 0), (0, 0, 0), (-0.11, -0.25, -0.45), (0.14, 0.04, -0.2))
 PRESS = _pose((0, 0.1, -0.24), (0, 0.54, 0.04),
     (0, 0, 0), (0, 0, 0), (-0.11, -0.72, -0.24), (0.14, -0.45, -0.4))
 KNEEL = _pose((0, 0.46, -0.08), (0, 0.82, 0.29),
     (-0.26, 0.26, 0.26), (0.26, 0.26, 0.3), (-0.11, -0.05, -0.4), (0.13, ANKLE, 0.16))
 # fmt: on
 _GRIP = np.array([(-0.26, 0.04, 0.06), (0.26, 0.04, 0.06)])  # from the edge
+_KNEE, _CHEST = 0.5, 1.3  # the heights of a low and a high ledge
 _PRESSED, _KNEELING = 0.6, 0.8  # shares of the mantle
 
 _RUNNING_PACE = 4.0  # m/s at which the run is at full swing
@@ -133,7 +136,8 @@ def _climbing(hero: Character, mantle: Mantle, scale: float) -> Pose:
         return 0.0, way.y, way.dot(mantle.facing)
 
     edge, hanging = seen(mantle.edge), seen(hero.position)
-    hang, press, kneel = HANG + hanging, PRESS + edge, KNEEL + edge
+    climb = min(max((edge[1] - hanging[1] - _KNEE) / (_CHEST - _KNEE), 0.0), 1.0)
+    hang, press, kneel = HANG + hanging, _mix(VAULT, PRESS, climb) + edge, KNEEL + edge
     hang[HANDS] = press[HANDS] = _GRIP + edge
     if mantle.progress < _PRESSED:
         return _mix(hang, press, _eased(mantle.progress / _PRESSED))

@@ -23,7 +23,7 @@ from .sketch import COLUMNS, NOTHING, Rows
 _CORNERS = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)], np.float32)
 # Each is a depth test, the outline's width in pixels, and an opacity.
 _IN_THE_WORLD = (
-    (RenderAttrib.M_greater, 0.0, 0.45),  # What is hidden shows through faintly.
+    (RenderAttrib.M_greater, 0.0, 0.6),  # What is hidden shows through, fainter.
     (RenderAttrib.M_less_equal, 1.0, 0.45),  # An outline stands out on any colour.
     (RenderAttrib.M_less_equal, 0.0, 1.0),
 )
@@ -31,9 +31,12 @@ _ON_THE_SCREEN = ((RenderAttrib.M_always, 0.0, 1.0),)
 
 
 class Strokes:
-    """Some ancestor needs the shader input `half_window`: half the window's size in pixels."""
+    """Some ancestor needs the shader input `half_window`: half the window's size in pixels.
 
-    def __init__(self, parent: NodePath, *, flat: bool = False) -> None:
+    In the world, a higher `layer` is drawn over a lower one.
+    """
+
+    def __init__(self, parent: NodePath, *, flat: bool = False, layer: int = 0) -> None:
         self.root = parent.attachNewNode("strokes")
         self.root.setShader(_shader())
         self.root.setTransparency(True)
@@ -47,12 +50,12 @@ class Strokes:
         self._node = GeomNode("strokes")
         self._node.addGeom(geom)
         for order, (test, rim, opacity) in enumerate(_ON_THE_SCREEN if flat else _IN_THE_WORLD):
-            layer = self.root.attachNewNode("pass")
-            layer.setAttrib(DepthTestAttrib.make(test))
-            layer.setShaderInputs(rim=rim, opacity=opacity)
+            one_pass = self.root.attachNewNode("pass")
+            one_pass.setAttrib(DepthTestAttrib.make(test))
+            one_pass.setShaderInputs(rim=rim, opacity=opacity)
             if not flat:
-                layer.setBin("fixed", order)
-            layer.attachNewNode(self._node)
+                one_pass.setBin("fixed", len(_IN_THE_WORLD) * layer + order)
+            one_pass.attachNewNode(self._node)
         self.rows = NOTHING
         self.root.hide()
 

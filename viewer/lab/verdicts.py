@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ...controller import Character, Mode
 from ...controller.inspection import Decision, TracedCast
-from ...controller.step import ANKLE
 from ...controller.trace import Why
+from ...controller.tread import HAIR
 from ...world import Vec3
-from ...world.vec3 import DOWN, UP, level, with_y
+from ...world.vec3 import DOWN, UP, ZERO, level, with_y
 
 Trace = list[TracedCast | Decision]
 
@@ -17,6 +17,8 @@ _STEP_RAYS = (Why.STEP_HIGH, Why.STEP_MEASURE, Why.STEP_DEPTH)
 _TREAD_REFUSALS = (Why.STEP_TOO_HIGH, Why.STEP_TOO_STEEP, Why.STEP_TOO_SHALLOW)
 _LEDGE = (Why.LEDGE_TOP, Why.LEDGE_SWEEP)
 _INSET = 0.005  # metres past a face at which to look for its top
+_NO_ROOM = "ledge has no room for the capsule"
+_SHELF_SEARCH = 12  # level rays
 _LEANING = 0.02  # the upward part of a normal from which a wall is called a slope
 
 
@@ -28,6 +30,7 @@ class Attempt(NamedTuple):
     taken: bool
     verdict: str  # A word or two, to stand beside the rays.
     refusal: str = ""  # The reason. A plain wall has none: nobody meant to climb it.
+    drift: Vec3 = ZERO  # How far a moving ledge has gone since the casts.
 
 
 def beyond(value: float, limit: float, relation: str, unit: str = " m", decimals: int = 2) -> str:
@@ -63,13 +66,19 @@ def step_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
             return None  # The same edge again, being rolled over.
         return Attempt(time, casts, False, "no room", "step has no room for the capsule on top")
     if refused.why == Why.STEP_TOO_STEEP:
-        return Attempt(time, casts, False, *_slope(hero, refused.value))
+        face = next((each.hit for each in reversed(casts) if each.hit), None)
+        return Attempt(time, casts, False, *_slope(hero, face.normal.y if face else 0.0))
     if refused.why == Why.STEP_TOO_SHALLOW:
-        return Attempt(time, casts, False, *_shallow(hero, refused.value))
-    return Attempt(time, casts, False, *_blocked_high(hero, *casts[:2]))
+        _, cast, riser = casts[-1]  # This ray would have ended at the least depth.
+        depth = settings.step_min_depth - HAIR - cast.distance + (riser.distance if riser else 0.0)
+        return Attempt(time, casts, False, *_shallow(hero, depth))
+    return Attempt(time, casts, False, *_blocked_high(hero, casts[0], casts[1], refused.value))
 
 
-def grab_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
+def grab_attempt(
+    hero: Character, trace: Trace, time: float, ongoing: Attempt | None
+) -> Attempt | None:
+    """`ongoing` is the last tick's. Its refusal stands: falling on, any ledge becomes too high."""
     settings = hero.settings
     if not settings.ledge_grab:
         return _grab_switched_off(hero, trace, time)
@@ -78,6 +87,8 @@ def grab_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
         return None
     if hero.mode == Mode.MANTLING:
         return Attempt(time, casts, True, "grab")
+    if ongoing is not None:
+        return ongoing._replace(time=time)
     decision = next((each for each in trace if each.why >= Why.LEDGE_TOO_HIGH), None)
     if not isinstance(decision, Decision):
         return None
@@ -87,14 +98,16 @@ def grab_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
             return Attempt(time, casts, False, "not ground", "ledge's top cannot be stood on")
         return Attempt(time, casts, False, "too steep", f"ledge's top {reason}")
     if decision.why == Why.LEDGE_NO_ROOM:
-        return Attempt(time, casts, False, "no room", "ledge has no room for the capsule")
+        return Attempt(time, casts, False, "no room", _NO_ROOM)
     if decision.why == Why.LEDGE_TOO_SHALLOW:
         reason = f"ledge is too shallow for radius {settings.radius:.2f}"
         return Attempt(time, casts, False, "too shallow", reason)
-    top = _top_over(hero, casts[-1].cast.shape.a, settings.height)
-    if top is None:
+    up = _lowest_shelf(hero, casts[-1])
+    if up is None:
         return Attempt(time, casts, False, "no top in reach")
-    reason = beyond(top - hero.position.y, settings.ledge_reach, "over ledge_reach", " m up")
+    if up <= settings.ledge_reach:  # The ray began in the roof over it.
+        return Attempt(time, casts, False, "no room", _NO_ROOM)
+    reason = beyond(up, settings.ledge_reach, "over ledge_reach", " m up")
     return Attempt(time, casts, False, "too high", f"ledge {reason}")
 
 
@@ -122,7 +135,9 @@ def _shallow(hero: Character, depth: float) -> tuple[str, str]:
     return "too shallow", f"tread {reason}"
 
 
-def _blocked_high(hero: Character, low: TracedCast, high: TracedCast) -> tuple[str, str]:
+def _blocked_high(
+    hero: Character, low: TracedCast, high: TracedCast, foot: float
+) -> tuple[str, str]:
     """The tick knows only that the high ray hit. One more ray finds the height to name."""
     if high.hit is None:
         return "too high", ""
@@ -130,7 +145,6 @@ def _blocked_high(hero: Character, low: TracedCast, high: TracedCast) -> tuple[s
         return _slope(hero, high.hit.normal.y)
     if low.hit is not None and high.hit.distance > low.hit.distance + _INSET:
         return _shallow(hero, high.hit.distance - low.hit.distance)
-    foot = low.cast.shape.a.y - ANKLE
     inside = high.hit.point + low.cast.direction * _INSET
     top = _top_over(hero, inside, foot + hero.height - inside.y)
     if top is None:
@@ -146,6 +160,19 @@ def _grab_switched_off(hero: Character, trace: Trace, time: float) -> Attempt | 
             inside = with_y(entry.hit.point - level(entry.hit.normal) * _INSET, hero.position.y)
             if _top_over(hero, inside, hero.settings.ledge_reach) is not None:
                 return Attempt(time, (), False, "", "ledge is in reach, but ledge_grab is off")
+    return None
+
+
+def _lowest_shelf(hero: Character, ray: TracedCast) -> float | None:
+    """How far above the feet the wall first opens, over the low end of a ledge ray that failed."""
+    inside = ray.cast.shape.a + DOWN * ray.cast.distance
+    way, mask = level(inside - hero.position), hero.settings.collision_mask
+    spacing = (ray.cast.distance + hero.height) / _SHELF_SEARCH
+    for count in range(1, _SHELF_SEARCH + 1):
+        outside = inside - way + UP * (count * spacing)
+        if hero.world.raycast(outside, way, way.length(), mask=mask) is None:
+            top = _top_over(hero, inside, count * spacing)
+            return None if top is None else top - hero.position.y
     return None
 
 
