@@ -70,7 +70,7 @@ BUTTON_NAMES = (
     *(f"dpad {way}" for way in ("left", "right", "up", "down")),
 )
 _SPELLINGS = {"ctrl": "control", "esc": "escape", "return": "enter", "spacebar": "space"}
-_SHORT = {"control": "Ctrl", "escape": "Esc"}
+_SHORT = {"control": "Ctrl", "escape": "Esc", ",": "Comma", ".": "Period"}
 
 
 class Bindings:
@@ -94,8 +94,10 @@ class Bindings:
         return KeyBindings(**{action: self._events[action] for action in asdict(_WALK)})
 
     def label(self, *actions: str) -> str:
-        """The first key of each action, as the screen shows it: "W A S D"."""
-        return " ".join(_short(self.keys[action][0]) for action in actions if self.keys[action])
+        """The first key of each action, as the screen shows it: "Q, E"."""
+        return (" " if len(actions) > 2 else ", ").join(
+            _short(self.keys[action][0]) for action in actions if self.keys[action]
+        )
 
 
 def _short(key: str) -> str:

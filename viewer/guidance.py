@@ -56,6 +56,15 @@ def _rows(bindings: Bindings, state: str, scenes: int) -> HelpRows:
     return tuple(row for row in rows if row[0])
 
 
+def hint(bindings: Bindings, transport: Transport, *, mouse_is_free: bool) -> str:
+    """For whoever wonders why the keys or the mouse do nothing."""
+    key = bindings.label("take_over")
+    sentences = [f"{key} takes over from here."] if key and not transport.is_live else []
+    if mouse_is_free:
+        sentences.append("Click the scene, or right-drag, to look around.")
+    return " ".join(sentences)
+
+
 def status(transport: Transport, *, flying: bool) -> str:
     """Empty in ordinary play."""
     timeline, playback = transport.timeline, transport.playback

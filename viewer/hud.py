@@ -37,9 +37,10 @@ class Hud:
         self._notice, self._notice_left = "", 0.0
         # By subject. Each stays on the screen until its cause is mended.
         self.problems: dict[str, str] = {}
-        self.hint = Label(self.overlay.anchor(0.5, 0.0), 24, 15)
+        self.hint = Label(self.overlay.anchor(0.5, 0.0), 0, 15)
         self.help = self.overlay.anchor(1.0, 0.0)
         self._help_rows: HelpRows = ()
+        self._help_width = 0  # pixels
 
         self.crosshair = self.overlay.anchor(0.5, 0.5)
         card(-3, 3, -3, 3, 3, (0.0, 0.0, 0.0, 0.4)).reparentTo(self.crosshair)
@@ -49,7 +50,7 @@ class Hud:
         """List keys and what they do in the bottom right corner."""
         if rows == self._help_rows:
             return
-        self._help_rows = rows
+        self._help_rows, self._help_width = rows, 0
         self.help.getChildren().detach()
         if not rows:
             return
@@ -59,6 +60,7 @@ class Hud:
         )
         actions_x = -24 - round(actions.getWidth() * _HELP_PIXELS)
         keys_x = actions_x - 12 - round(keys.getWidth() * _HELP_PIXELS)
+        self._help_width = 12 - keys_x
         top = 30 + round(len(rows) * _HELP_PIXELS * 1.25)
         card(keys_x - 12, -12, 12, top, 8, BOARD).reparentTo(self.help)
         for column, x in ((keys, keys_x), (actions, actions_x)):
@@ -88,7 +90,12 @@ class Hud:
             print(f"surefoot: {problem}", file=sys.stderr)
 
     def update(
-        self, frame_time: float, status: str, stopwatch: Stopwatch | None, covered: Covered
+        self,
+        frame_time: float,
+        status: str,
+        hint: str,
+        stopwatch: Stopwatch | None,
+        covered: Covered,
     ) -> None:
         self.overlay.fit()
         self._notice_left -= frame_time
@@ -106,7 +113,11 @@ class Hud:
             if text:
                 label.root.setPos(across, round(y - 1.3 * label.root.getSy()), 0.0)
                 y -= label.height + 6.0
-        self.hint.root.setPos(round(covered.left / 2), 24 + covered.bottom, 0.0)
+        sides = covered.left + 2 * self._help_width
+        self.hint.show(hint, self.overlay.size[0] - sides)
+        self.hint.root.setPos(
+            round(covered.left / 2), round(covered.bottom + self.hint.height) - 8, 0
+        )
         self.help.setY(covered.bottom)
 
 

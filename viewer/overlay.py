@@ -8,6 +8,7 @@ from panda3d.core import NodePath
 from .lettering import BOARD, INK, Rgba, card, text_node
 
 ALARM: Rgba = (1.0, 0.56, 0.50, 1.0)
+_PILL: Rgba = (*BOARD[:3], 0.96)  # or a sign behind it would show through
 _WIDEST_LINE = 44.0  # letter heights
 
 
@@ -67,6 +68,6 @@ class Label:
             words.setWordwrap(wrap)
             right = words.getWidth() / 2 + 0.7
             bottom = 0.65 - 1.25 * words.getNumRows()
-            card(-right, right, bottom, 1.3, 0.45, BOARD).reparentTo(self.root)
+            card(-right, right, bottom, 1.3, 0.45, _PILL).reparentTo(self.root)
             self.root.attachNewNode(words.generate())
             self.height = (1.3 - bottom) * self._pixels

@@ -19,6 +19,7 @@ from .controls import Controls
 from .file_watch import FileWatcher
 from .fly_camera import FlyCamera
 from .hud import Covered, Hud
+from .lab.boards import BOARD_WIDTH
 from .loading import LoadingScreen, part_of
 from .preferences import Preferences
 from .scene_list import SceneList
@@ -209,16 +210,19 @@ class Playground:
         if panel is not None:
             panel.update()
         covered = panel.covered if panel else Covered()
+        if self.lab.options.plots or self.lab.options.debug_view:
+            covered = covered._replace(right=BOARD_WIDTH + 24.0)
         flying = self.stage.flying is not None
         if self.options.key_help and not covered.left:
             scenes = len(self.scenes.names)
             hud.set_help(guidance.key_help(controls.bindings, transport, scenes, flying=flying))
         else:
             hud.set_help(())
-        hud.hint.show("" if controls.pointer.captured else "Click the scene to look around")
+        mouse_is_free = not controls.pointer.captured
+        hint = guidance.hint(controls.bindings, transport, mouse_is_free=mouse_is_free)
         hud.crosshair.show() if self.stage.is_first_person else hud.crosshair.hide()
         status = guidance.status(transport, flying=flying)
-        hud.update(frame_time, status, self.running.stopwatch, covered)
+        hud.update(frame_time, status, hint, self.running.stopwatch, covered)
 
     def _put_at(self, position: Vec3) -> None:
         self.take_over()

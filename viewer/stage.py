@@ -20,6 +20,7 @@ from .look import limit_pitch
 from .scenery import Scenery
 
 _MISHAP_NOTICES = {Mishap.FELL: "You fell", Mishap.CRUSHED: "You were crushed"}
+_NEWS_SECONDS = 15.0
 _STANDING_STILL = Intent()
 
 
@@ -71,7 +72,7 @@ class Stage:
         intent = _STANDING_STILL if self.flying else self.player.keys.take_intent(look.yaw)
         return intent, look.yaw, look.pitch
 
-    def ticked(self, *, live: bool, new: bool) -> None:
+    def ticked(self, *, live: bool, new: bool, cut: bool) -> None:
         if self._timeline.running is not self.running:  # a recording went on to another scene
             self.enter()
         moment = self._timeline.moment()
@@ -91,7 +92,7 @@ class Stage:
             self._hud.say(_MISHAP_NOTICES[moment.mishap], seconds=2.0)
         if live and moment.mishap is not None and not self.flying:
             self.face(self.running.scene.spawn_yaw)
-        elif moment.jumps_there and (not live or moment.mishap is not None):
+        elif cut:
             self._stop_gliding()
             if new:
                 self.lab.cut()
@@ -102,6 +103,9 @@ class Stage:
         self._stop_gliding()
         for _ in range(2):  # The hands are drawn between two ticks.
             self.hands.follow(self.running.hero, 0.0)
+
+    def tell(self, news: str) -> None:
+        self._hud.say(news, seconds=_NEWS_SECONDS)
 
     def draw(self, frame_time: float, field_of_view: float, ghost: Ghost | None) -> None:
         player, running, flying = self.player, self.running, self.flying

@@ -39,7 +39,7 @@ def _draw_scrubber(playground: "Playground") -> None:
         transport.seek(moment)
     else:
         keys = playground.controls.bindings.label("rewind", "fast_forward")
-        tooltip(f"Drag through the last 30 seconds, or hold {keys}.")
+        tooltip(f"Drag through the last 30 seconds   {keys}")
 
 
 def _draw_buttons(playground: "Playground") -> None:
@@ -52,7 +52,12 @@ def _draw_buttons(playground: "Playground") -> None:
         imgui.same_line()
 
     button("<", "tick_back", "One tick back")
-    button("play###pause" if transport.paused else "pause###pause", "pause", "Pause", _PLAY_SIZE)
+    button(
+        "play###pause" if transport.paused else "pause###pause",
+        "pause",
+        "Pause or play",
+        _PLAY_SIZE,
+    )
     button(">", "tick_forward", "One tick forward")
     imgui.begin_disabled(transport.is_live)
     button("take over", "take_over", "Play on from here, and forget what came after")
@@ -63,7 +68,7 @@ def _draw_buttons(playground: "Playground") -> None:
         imgui.same_line(spacing=12.0)
         has_ghost = transport.ghost is not None
         imgui.text_disabled(
-            "The ghost path is the same inputs with these settings."
+            "White is as played. Yellow is with these settings."
             if has_ghost
             else "Change a setting to see these inputs as a ghost path."
         )

@@ -8,6 +8,7 @@ from typing import Protocol
 from ..controller import Intent
 from ..scenes.ghost import Ghost
 from ..scenes.playback import Playback
+from ..scenes.recording_format import RecordingError
 from ..scenes.timeline import Timeline
 from .clock import LONGEST_FRAME, TICK_RATE, TickClock
 
@@ -25,11 +26,16 @@ class Audience(Protocol):
         """The next tick's intent, and the yaw and pitch of the view."""
         ...
 
-    def ticked(self, *, live: bool, new: bool) -> None:
-        """Time went on by a tick: the player's if `live`, and one not seen before if `new`."""
+    def ticked(self, *, live: bool, new: bool, cut: bool) -> None:
+        """Time went on by a tick: the player's if `live`, and one not seen before if `new`.
+
+        With `cut`, the character was put where it is.
+        """
 
     def sought(self) -> None:
         """Time jumped."""
+
+    def tell(self, news: str) -> None: ...
 
 
 class Transport:
@@ -110,21 +116,30 @@ class Transport:
         timeline = self.timeline
         if timeline.rewound:
             timeline.seek(timeline.now + 1)
-            self._audience.ticked(live=False, new=False)
+            self._audience.ticked(live=False, new=False, cut=timeline.moment().jumps_there)
             if self.is_live:  # The player's hands are not on the keys.
                 self.pause()
         elif self.playback is None:
             intent, yaw, pitch = self._audience.take_input()
-            timeline.tick(intent, self._clock.dt, yaw=yaw, pitch=pitch)
-            self._audience.ticked(live=True, new=True)
-        elif self.playback.done:
-            self.pause()
+            mishap = timeline.tick(intent, 1.0 / TICK_RATE, yaw=yaw, pitch=pitch)
+            self._audience.ticked(live=True, new=True, cut=mishap is not None)
         else:
-            # Settings that were tried on a ghost must not change the recorded run.
-            timeline.running.hero.settings = timeline.moment().settings
-            self.playback.step()
-            self._clock.dt = max(timeline.moment().tick.dt, _SHORTEST_TICK)
-            self._audience.ticked(live=False, new=True)
+            self._play_recorded_tick(self.playback)
+
+    def _play_recorded_tick(self, playback: Playback) -> None:
+        try:
+            played = playback.step()
+        except RecordingError as error:
+            self.take_over()
+            played = None
+            self._audience.tell(str(error))
+        if played is not None:
+            self._clock.dt = max(played.tick.dt, _SHORTEST_TICK)
+            self._audience.ticked(live=False, new=True, cut=played.cut)
+        if played is None or playback.done:
+            self.pause()
+        if playback.done and self.playback is not None:
+            self._audience.tell(str(playback.result()))
 
     def _wind(self, frame_time: float, direction: int) -> None:
         self.pause()

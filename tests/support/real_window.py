@@ -81,6 +81,17 @@ class Window:
         assert "error" not in reply, reply["error"]
         return reply["value"]
 
+    def start_afresh(self, scene=0):
+        """At the scene's spawn, with default settings and options, and the panel closed."""
+        self.ask(
+            "if playground.panel and playground.panel.visible: playground.toggle_panel()\n"
+            "playground.lab.options.__init__(); playground.options.__init__()\n"
+            "playground.settings = type(hero.settings)(); playground.transport.speed = 1.0\n"
+            f"playground.switch_scene({scene}); playground.controls.pointer.capture(True)\n"
+            "events.clear()"
+        )
+        self.wait_frames()
+
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not self.ask(f"bool({condition})"):

@@ -7,10 +7,12 @@ import json
 import queue
 import sys
 import threading
+import time
 import traceback
 
 from surefoot.viewer import cli, launch
 
+FRAMES_A_PICTURE = 60  # Software rendering would take nearly all of the tests' time.
 questions = queue.SimpleQueue()
 scope = {"frames": 0, "events": [], "controls": {}}
 
@@ -29,18 +31,26 @@ def evaluate(code):
     return eval(compiled, scope)
 
 
+def set_drawing(on):
+    for output in scope["app"].graphicsEngine.getWindows():
+        output.setActive(on)
+
+
 def answer(task):
     playground = scope.get("playground")
     if playground is None:
         return task.cont
     scope["frames"] += 1
     while not questions.empty():
+        set_drawing(True)
         scope["hero"] = playground.running.hero
         try:
             reply = {"value": evaluate(questions.get())}
         except Exception:
             reply = {"error": traceback.format_exc()}
         print(json.dumps(reply, default=str), flush=True)
+    set_drawing(scope["frames"] % FRAMES_A_PICTURE == 1)
+    time.sleep(0.015)  # as the wait for a monitor would
     return task.cont
 
 

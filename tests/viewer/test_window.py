@@ -15,12 +15,7 @@ def shared_window():
 @pytest.fixture
 def window(shared_window):
     """In the playground scene, with default settings and the panel closed."""
-    shared_window.ask(
-        "playground.settings = type(hero.settings)(); playground.switch_scene(0); events.clear()\n"
-        "if playground.panel and playground.panel.visible: playground.toggle_panel()\n"
-        "playground.pointer.capture(True)"
-    )
-    shared_window.wait_frames()
+    shared_window.start_afresh()
     return shared_window
 
 
@@ -57,7 +52,7 @@ def test_the_mouse_turns_the_camera_until_it_is_freed(window):
     window.point_at(500, 100)
     assert window.ask(ahead) == pytest.approx(expected, abs=1e-4)
     window.click()
-    assert window.ask("playground.pointer.captured")
+    assert window.ask("playground.controls.pointer.captured")
     assert window.ask(ahead) == pytest.approx(expected, abs=1e-4)
 
 
@@ -70,11 +65,11 @@ def test_a_mantle_in_another_scene_shows_hands(window):
     with window.holding("w", "space"):
         window.wait_until("hero.mantle and hero.mantle.progress > 0.25")
     for _, height, depth in window.ask(
-        "[tuple(hand.getPos()) for hand, _ in playground.hands.limbs.values()]"
+        "[tuple(hand.getPos()) for hand, _ in playground.stage.hands.limbs.values()]"
     ):
         assert (height, depth) == pytest.approx((2.3, 4), abs=0.01)
     window.wait_until("'mantle_finished' in events")
-    assert window.ask("playground.hands.root.isStashed()")
+    assert window.ask("playground.stage.hands.root.isStashed()")
 
 
 def test_a_slider_changes_the_walk_and_reset_undoes_it(window):
@@ -116,7 +111,13 @@ def test_the_panel_has_every_setting(window):
     window.press("Tab")
     names = window.ask("list(vars(hero.settings).keys() & hero.settings.__dataclass_fields__)")
     assert len(names) > 25
-    assert {*names, "sensitivity", "invert", "field_of_view"} <= set(window.ask("controls"))
+    window.point_at(60, 400)
+    for _ in range(4):  # Rows are drawn only while they are in view.
+        window.xdotool("click", "--repeat", 6, "--delay", 1, 5)
+        window.wait_frames(8)
+    assert set(names) <= set(window.ask("controls"))
+    window.xdotool("click", "--repeat", 30, "--delay", 1, 4)
+    window.wait_frames(8)
 
 
 def test_the_tint_follows_max_slope(window):
@@ -136,7 +137,7 @@ def test_losing_focus_releases_the_keys(window):
     with window.holding("s"):
         window.wait_until("hero.velocity.z < 0")
         window.xdotool("windowfocus", 0)
-        window.wait_until("not playground.pointer.captured")
+        window.wait_until("not playground.controls.pointer.captured")
     window.wait_game_time(0.3)
     assert window.ask("hero.velocity") == [0, 0, 0]
     window.xdotool("windowfocus", "--sync", window.id)
@@ -189,19 +190,20 @@ def census(switches):
 def test_without_imgui_tab_says_why_there_is_no_panel(window):
     window.ask(
         """
-import sys
 from unittest.mock import patch
-with patch.dict(sys.modules, imgui_bundle=None), patch.object(playground, "panel", None):
+with patch.multiple(playground, panel=None, _has_imgui=False):
     playground.toggle_panel()
+    playground.transport.pause()
+    playground.advance(0.02)
 """
     )
     assert "imgui-bundle" in window.ask("playground.hud.notice.text")
+    assert "Paused" in window.ask("playground.hud.status.text")
 
 
 def test_the_loading_screen_shows_progress_and_then_goes(window):
     window.ask(
         """
-from unittest.mock import patch
 from surefoot.viewer.loading import LoadingScreen
 from surefoot.viewer.shot import capture
 
@@ -212,7 +214,7 @@ def bar_length():
 
 lengths = []
 for fraction in (0.25, 0.75):
-    with patch.object(app, "step"), LoadingScreen(app) as screen:
+    with LoadingScreen(lambda: app, "Loading", patience=0, within_frame=True) as screen:
         screen.show_progress(fraction)
         lengths.append(bar_length())
 lengths.append(bar_length())
