@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 
 from ..world import Vec3
+from .levels.fitting import fits
 from .levels.level import Dropped
 from .levels.surface import walkable_share
 from .running import RunningScene
-from .start import fits, ground_below
+from .start import SLACK, ground_below
 
 _DROPPED_NAMES = {
     "zero_area": ("face with no area", "faces with no area"),
@@ -74,8 +75,8 @@ def report_on(running: RunningScene) -> Report:
 def _spawn_warnings(running: RunningScene) -> list[str]:
     feet, world = running.scene.spawn, running.world
     spawn = f"{running.scene.source.path}: the spawn at {point_text(feet)}"
-    if not fits(world, feet, running.hero.settings):
-        return [f"{spawn} has too little room, so the character starts partly inside something"]
+    if not fits(world, feet, running.hero.settings, SLACK):
+        return [f"{spawn} has too little room, so the character starts inside something"]
     if not ground_below(world, feet, feet.y - running.respawn_below):
         return [f"{spawn} has nothing under it, so the character falls for ever"]
     return []

@@ -1,20 +1,23 @@
 """Where a scene starts: where its file says, at a level's spawn node, or somewhere roomy."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from ..controller import Settings
 from ..world import Vec3, World
 from ..world.vec3 import UP, ZERO
+from .levels.fitting import fits
 from .levels.level import Spawn
 from .pose import rotated
 from .scene import Solid
+from .source import Source
 from .table import Table
 
 _SHORT_DROP = 0.5  # metres
-_SLACK = 0.05  # metres: a capsule this far into a floor is out again at once
+SLACK = 0.05  # metres: a capsule this far into a floor is out again at once
 
 
 def find_start(
@@ -30,18 +33,14 @@ def find_start(
         return Spawn(table.vector("position"), yaw), ()
     spawn, warnings = _spawn_node(solids), ()
     if spawn is None:
-        spawn, warnings = _search(table, solids, earlier, progress)
+        with _trial_world(solids, table.source) as world:
+            progress(0.5)
+            spawn, warnings = _search(world, table, solids, earlier)
     return Spawn(spawn.position, yaw if "yaw" in table else spawn.yaw), warnings
 
 
 def ground_below(world: World, feet: Vec3, within: float) -> bool:
-    return world.raycast(feet + UP * _SLACK, -UP, within + _SLACK) is not None
-
-
-def fits(world: World, feet: Vec3, settings: Settings) -> bool:
-    radius = settings.radius
-    ends = (feet + UP * height for height in (radius, settings.height - radius))
-    return not world.overlap_capsule(*ends, radius - _SLACK)
+    return world.raycast(feet + UP * SLACK, -UP, within + SLACK) is not None
 
 
 def _spawn_node(solids: Sequence[Solid]) -> Spawn | None:
@@ -55,17 +54,22 @@ def _spawn_node(solids: Sequence[Solid]) -> Spawn | None:
     return None
 
 
+@contextmanager
+def _trial_world(solids: Sequence[Solid], source: Source) -> Iterator[World]:
+    world = World()
+    for solid in solids:
+        solid.add_to(world, source)
+    yield world
+    # Bodies and their world hold each other, which would keep a large level's memory for a while.
+    for body in world.bodies:
+        world.remove(body)
+
+
 def _search(
-    table: Table,
-    solids: Sequence[Solid],
-    earlier: Spawn | None,
-    progress: Callable[[float], object],
+    world: World, table: Table, solids: Sequence[Solid], earlier: Spawn | None
 ) -> tuple[Spawn, tuple[str, ...]]:
     from .levels.spawn import NO_ROOM, above, find_spawn
 
-    world = World()
-    bodies = [solid.add_to(world, table.source) for solid in solids]
-    progress(0.5)
     # The origin means something in a scene written by hand, but not in an exported level.
     by_hand = all(solid.shape.level is None for solid in solids)
     for known in (Spawn(ZERO, 0.0) if by_hand else None, earlier):
@@ -76,7 +80,7 @@ def _search(
     corners = np.concatenate(
         [
             solid.pose_at(0.0).apply(body.triangles).reshape(-1, 3)
-            for solid, body in zip(solids, bodies, strict=True)
+            for solid, body in zip(solids, world.bodies, strict=True)
         ]
     )
     if not len(corners):
@@ -86,4 +90,4 @@ def _search(
 
 
 def _can_stand(world: World, feet: Vec3) -> bool:
-    return fits(world, feet, Settings()) and ground_below(world, feet, _SHORT_DROP)
+    return fits(world, feet, Settings(), SLACK) and ground_below(world, feet, _SHORT_DROP)

@@ -16,6 +16,7 @@ from panda3d.core import (
     LVector3,
     Mat4,
     NodePath,
+    OmniBoundingVolume,
     OrthographicLens,
     SamplerState,
     Shader,
@@ -38,6 +39,7 @@ _TO_SUN = LVector3(0.66, 0.66, -0.36).normalized()
 _SOFTWARE_RENDERERS = "llvmpipe|softpipe|Software|Basic Render"
 _SHADOW_TEXELS = 2048
 _SHADOW_SPAN = 64.0  # metres
+_WIDEST_CULLED = 1000.0  # metres
 _STRAY = 2048.0  # metres from the drawing's origin, where single precision is good to 0.2 mm
 _CLIP_TO_TEXTURE = Mat4.scaleMat(0.5) * Mat4.translateMat(0.5, 0.5, 0.5)
 
@@ -99,6 +101,8 @@ class Daylight:
         self._sky.setPos(*self.local(eye))
         self._lens.setFilmSize(span, span)
         self._lens.setNearFar(-2 * span, 2 * span)
+        if span > _WIDEST_CULLED:  # Panda3D takes such a lens for singular, and culls too much.
+            self._sun.node().setCullBounds(OmniBoundingVolume())
         # Moving by whole texels keeps the shadows' edges from crawling.
         texel = span / _SHADOW_TEXELS
         turn = self._sun.getQuat()
@@ -149,6 +153,8 @@ class Daylight:
         sky = mesh_node("sky", [capsule((0, 0, 0), (0, 0, 0), 10.0, HAZE)])
         sky.reparentTo(self.near)
         sky.setShader(_shader("sky"))
+        sky.node().setBounds(OmniBoundingVolume())  # It shows even inside the near plane.
+        sky.node().setFinal(True)
         sky.setBin("opaque", 0)
         sky.setDepthWrite(False)
         sky.hide(SHADOW_CASTERS)

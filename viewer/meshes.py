@@ -21,7 +21,7 @@ Triangles = NDArray[np.float64]  # (n, 3, 3)
 Vertices = NDArray[np.float32]  # (3 n, 13), in the columns of `_format`
 
 _SHARP = np.cos(np.radians(35.0))  # faces that meet at more than this get an outline
-_NO_EDGE = 100.0  # metres
+NO_EDGE = 100.0  # metres
 
 
 def painted(
@@ -30,32 +30,33 @@ def painted(
     normals: Triangles | None = None,
     *,
     base: float | None = None,
-    outlined: bool = True,
+    edges: Triangles | float | None = None,
 ) -> Vertices:
     """Flat shaded, unless `normals` has one for each corner. So may `color`.
 
-    Walls darken toward the height `base`, which by default is the lowest of all.
+    For a part of a mesh, give the whole one's lowest height as `base`, toward which walls darken,
+    and the part's rows of its `edge_distances`, or NO_EDGE.
     """
-    across = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    double_areas = np.maximum(np.linalg.norm(across, axis=1), 1e-30)
-    face_normals = across / double_areas[:, None]
     heights = triangles[:, :, 1]
-
     vertices = np.empty((len(triangles), 3, 13), np.float32)
     vertices[:, :, 0:3] = triangles
-    vertices[:, :, 3:6] = face_normals[:, None] if normals is None else normals
+    vertices[:, :, 3:6] = _normals_and_areas(triangles)[0][:, None] if normals is None else normals
     vertices[:, :, 6:9] = color
     vertices[:, :, 9] = heights - (heights.min(initial=np.inf) if base is None else base)
-    vertices[:, :, 10:13] = _NO_EDGE
-    if outlined and len(triangles):
-        vertices[:, :, 10:13] = _edge_distances(triangles, face_normals, double_areas)
+    vertices[:, :, 10:13] = edge_distances(triangles) if edges is None else edges
     return vertices.reshape(-1, 13)
 
 
-def _edge_distances(
-    triangles: Triangles, normals: NDArray[np.float64], double_areas: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def _normals_and_areas(triangles: Triangles) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The areas are doubled."""
+    across = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    double_areas = np.maximum(np.linalg.norm(across, axis=1), 1e-30)
+    return across / double_areas[:, None], double_areas
+
+
+def edge_distances(triangles: Triangles) -> Triangles:
     """For each corner, its distance to the edge opposite each corner, where that edge is sharp."""
+    normals, double_areas = _normals_and_areas(triangles)
     starts, ends = np.roll(triangles, -1, axis=1), np.roll(triangles, -2, axis=1)
     # Two faces that share an edge agree on its middle, so sorting by that makes them neighbours.
     middles = np.round(starts + ends, 6).reshape(-1, 3)
@@ -67,7 +68,7 @@ def _edge_distances(
     sharp[first[smooth]] = sharp[second[smooth]] = False
 
     altitudes = double_areas[:, None] / np.maximum(np.linalg.norm(ends - starts, axis=2), 1e-30)
-    return np.where(sharp.reshape(-1, 1, 3), np.eye(3) * altitudes[:, None], _NO_EDGE)
+    return np.where(sharp.reshape(-1, 1, 3), np.eye(3) * altitudes[:, None], NO_EDGE)
 
 
 def mesh_node(name: str, pieces: Sequence[Vertices]) -> NodePath:

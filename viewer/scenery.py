@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+import numpy as np
 from panda3d.core import NodePath, Quat
 
 from ..scenes import RunningScene
@@ -12,8 +13,8 @@ from ..scenes.scene import Solid
 from ..world import Body, Vec3
 from ..world.vec3 import ZERO
 from .daylight import FOG_DENSITY, SHADOW_CASTERS, Daylight
-from .meshes import Triangles, Vertices, mesh_node, painted
-from .patches import MOST_TRIANGLES, anchor_near, patches
+from .meshes import NO_EDGE, Triangles, Vertices, edge_distances, mesh_node, painted
+from .patches import MOST_TRIANGLES, anchor_near, anchored, patches
 from .signs import draw_sign
 
 _MOST_OUTLINED = 100_000  # triangles; finding edges in a bigger mesh would delay the start
@@ -70,7 +71,7 @@ class Scenery:
                     self._add_piece(solid, piece, anchor, holder)
                 done += len(piece) // 3
                 if progress and is_large:
-                    progress(done / total)
+                    progress(min(done / total, 1.0))
         for anchor, pieces in small.items():
             self._add(mesh_node("fixed", pieces), Pose(anchor))
 
@@ -128,12 +129,14 @@ def _pieces(solid: Solid, body: Body, *, in_world: bool) -> Iterator[tuple[Vec3,
     if in_world and solid.rest != (ZERO, NO_ROTATION):
         triangles = solid.rest.apply(triangles)
     lowest = float(triangles[:, :, 1].min(initial=math.inf))
-    outlined = len(triangles) <= _MOST_OUTLINED
-    for anchor, members in patches(triangles):
-        if solid.color is not None:
-            color = solid.color
-        else:
-            assert level is not None and level.colors is not None
-            color = level.colors[members] / 255
-        corners = triangles[members] - anchor
-        yield anchor, painted(corners, color, base=lowest - anchor.y, outlined=outlined)
+    colors = level.colors if level is not None and solid.color is None else None
+    edges = edge_distances(triangles) if len(triangles) <= _MOST_OUTLINED else None
+    for members in patches(triangles):
+        # At each corner: its position, its colour, and its distances to the outlines.
+        corners = np.empty((len(members), 3, 9))
+        corners[..., :3] = triangles[members]
+        corners[..., 3:6] = solid.color if colors is None else colors[members] / 255
+        corners[..., 6:] = NO_EDGE if edges is None else edges[members]
+        for anchor, part in anchored(corners):
+            places, color, outline = part[..., :3] - anchor, part[..., 3:6], part[..., 6:]
+            yield anchor, painted(places, color, base=lowest - anchor.y, edges=outline)

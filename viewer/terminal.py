@@ -50,7 +50,7 @@ class ProgressLine:
     def show(self, share: float) -> None:
         now = time.monotonic()
         self._start = self._start or now
-        if now - self._start < _QUIET_SECONDS:
+        if now - self._start < _QUIET_SECONDS or (share >= 1.0 and self._shown < 0.0):
             return
         if self._on_terminal:
             print(f"\r{self._label} {share:.0%}", end="", file=sys.stderr, flush=True)

@@ -24,6 +24,7 @@ NEIGHBOURS = 15
 ROOMY = 3  # Strides each way. More room than this is no better.
 LONG_WALK = 12  # Strides.
 BACKDROP_GAP = 3.0  # What reaches this many times as far as all before it is not the level.
+LOWEST_ROOM = 1.2  # In heights of the character.
 SMALLEST_CORE = 2.5  # From its middle, in heights of the character.
 
 # What each kind of place is worth. Ground with walls all round is worth 1.
@@ -33,6 +34,7 @@ UNDERNEATH = 0.15  # A cover and no walls: between a terrain and the plane below
 BARE_ROOM = 0.1
 BARE_CELL = 0.008  # Too tall for its width to be likely a room.
 ROOF = BURIED = 0.002
+IN_A_SLAB = 0.0005  # A hollow that is too low to be meant as a room.
 # And these multiply that.
 BELOW_THE_CORE, BESIDE_THE_CORE, ABOVE_THE_CORE = 0.3, 0.05, 0.001
 
@@ -59,16 +61,15 @@ def find_spawn(
         below: list[View] = []
         for feet in reversed(list(survey.floors(x, z, float(top), float(bottom)))):
             view = survey.view(feet)
-            floors.append(_Floor(feet, _worth(view, below), is_outdoors=view.ceiling is None))
+            floors.append(
+                _Floor(feet, _worth(view, below, settings.height), is_outdoors=view.ceiling is None)
+            )
             below.append(view)
         if len(floors) >= MOST_FLOORS:
             break
     if not floors:
         return None
-    feet = max(
-        _like_their_neighbours(floors, settings.height),
-        key=lambda floor: floor.worth * core.worth(floor.feet) * _room(survey, floor.feet),
-    ).feet
+    feet = _best_floor(_like_their_neighbours(floors, settings.height), survey, core)
     return Spawn(feet, _best_heading(survey, feet, core))
 
 
@@ -123,10 +124,12 @@ def _lines(surface: Surface, core: _Core) -> list[list[float]]:
     return random.permutation(points)[:, ::2].tolist()
 
 
-def _worth(view: View, below: list[View]) -> float:
+def _worth(view: View, below: list[View], height: float) -> float:
     if view.is_buried:
         return BURIED
     if view.ceiling is not None:
+        if view.is_hollow and view.ceiling < LOWEST_ROOM * height:
+            return IN_A_SLAB
         if view.is_hollow:
             return BARE_ROOM if view.width > 2 * view.ceiling else BARE_CELL
         if not view.walls:
@@ -151,6 +154,18 @@ def _like_their_neighbours(floors: list[_Floor], height: float) -> Iterator[_Flo
             usual = median_low(each.worth for each in beside[:NEIGHBOURS])
             floor = floor._replace(worth=min(floor.worth, usual))
         yield floor
+
+
+def _best_floor(floors: Iterable[_Floor], survey: Survey, core: _Core) -> Vec3:
+    rated = [(floor.worth * core.worth(floor.feet), floor.feet) for floor in floors]
+    rated.sort(key=lambda pair: -pair[0])
+    best_score, best = 0.0, rated[0][1]
+    for worth, feet in rated:
+        if worth <= best_score:  # Room costs many rays to measure, and can only lower a score.
+            break
+        if (score := worth * _room(survey, feet)) > best_score:
+            best_score, best = score, feet
+    return best
 
 
 def _room(survey: Survey, feet: Vec3) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from ...controller import Settings
 from ...world import Hit, Vec3, World
 from ...world.vec3 import UP
+from .fitting import fits
 from .surface import LIFT, flattest_wall
 
 DOWN = Vec3(0.0, -1.0, 0.0)
@@ -47,7 +48,7 @@ class Survey:
             if self._is_ground(hit):
                 radius, skin = self._settings.radius, self._settings.skin
                 feet = hit.point + UP * ((radius + skin) / abs(hit.surface_normal.y) - radius)
-                if self._fits(feet + UP * LIFT):
+                if fits(self._world, feet + UP * LIFT, self._settings):
                     yield feet
 
     def strides(self, feet: Vec3, way: Vec3, most: int) -> int:
@@ -99,11 +100,6 @@ class Survey:
     def _is_ground(self, hit: Hit) -> bool:
         on_mask = self._settings.ground_mask >> hit.body.layer & 1
         return bool(on_mask) and abs(hit.surface_normal.y) >= self._flattest_wall
-
-    def _fits(self, feet: Vec3) -> bool:
-        radius, mask = self._settings.radius, self._settings.collision_mask
-        low, high = feet + UP * radius, feet + UP * (self._settings.height - radius)
-        return not self._world.overlap_capsule(low, high, radius, mask=mask)
 
     def _ray(self, origin: Vec3, way: Vec3, distance: float) -> Hit | None:
         return self._world.raycast(origin, way, distance, mask=self._settings.collision_mask)

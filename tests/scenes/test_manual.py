@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from level_files import Gltf, block, save
 from scene_player import Player
 
 from surefoot.scenes import load_scene
@@ -20,6 +21,7 @@ def examples(language):
 def test_each_scene_can_be_stood_in(tmp_path, text):
     path = tmp_path / "example.toml"
     path.write_text(text)
+    save(tmp_path / "meshes" / "castle.glb", Gltf(block((0, 0, -50), (2000, 2000, 100))).glb())
     player = Player(path)
     player.hold(2)
     assert player.hero.grounded
@@ -36,6 +38,7 @@ def test_the_python_example_runs():
 def test_every_key_is_documented(monkeypatch):
     keys = set()
     monkeypatch.setattr(Table, "allow", lambda _, *allowed: keys.update(allowed))
-    load_scene(Path(__file__).parent / "samples" / "format_1.toml")
+    for sample in (Path(__file__).parent / "samples").glob("format_1*.toml"):
+        load_scene(sample)
     assert len(keys) > 50
     assert [key for key in keys if not re.search(rf"[`\[. ]{key}[`\]. ]", MANUAL)] == []

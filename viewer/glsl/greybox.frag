@@ -96,7 +96,9 @@ void main() {
 
     float wall = 1.0 - abs(normal.y);
     float openness = 1.0 - 0.3 * wall * exp(-1.6 * surface.a);
-    vec3 ambient = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * (1.0 - 0.15 * normal.z);
+    // Indoors there is no sun, so walls must differ by their heading alone.
+    float heading = 1.05 + 0.12 * normal.x - 0.24 * normal.z;
+    vec3 ambient = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * heading;
     vec3 light = (ambient + SUNLIGHT * max(dot(normal, to_sun), 0.0) * sunlit(normal)) * openness;
     color *= sqrt(light);  // near enough to lighting in linear space
 

@@ -36,6 +36,7 @@ SKY, TOWER = block(0, (900,) * 3), block((0, 4, 0), (10, 8, 10))
 # The parts, and the feet's right height and distance from the middle.
 LEVELS = {
     "shell": ([SHELL], (0, 0.1), (0, 8)),
+    "thick slab": ([block((0, -1, 0), (16, 2, 16))], (0, 0.1), (0, 8)),
     "slab room": (slab_room(), (0, 0.1), (0, 8)),
     "cluttered roof": ([*slab_room(), CRATE + np.array((0, 3.4, 0))], (0, 0.1), (0, 8)),
     "storeys": ([*slab_room(), *slab_room(3.8), *slab_room(7.6)], (0, 7.7), (0, 8)),
