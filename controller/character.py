@@ -10,7 +10,7 @@ from ..world.compiling import load_all
 from ..world.overlaps import ContactRow
 from ..world.pose import direction_to_world, point_to_world
 from ..world.records import Table
-from ..world.vec3 import UP, ZERO, level, with_y
+from ..world.vec3 import ZERO, level, with_y
 from .intent import Intent
 from .jump import launch, take_off
 from .mantle import let_go
@@ -188,8 +188,7 @@ class Character:
     @property
     def visual_position(self) -> Vec3:
         """Where to draw the feet: smooth over steps, and moving during a mantle."""
-        state = self._state
-        return state.position + state.mantle_offset + state.body_lag + UP * state.step_lag
+        return self._state.visual_position
 
     @property
     def visual_height(self) -> float:
@@ -213,7 +212,7 @@ class Character:
     def teleport(self, position: Numbers) -> None:
         """Put the feet there, at rest. The next step gets it out of anything that is in the way."""
         state = self._state
-        state.position = checks.vector("position", position)
+        state.position = state.visual_position = checks.vector("position", position)
         launch(state)
         state.velocity = state.frame_velocity = ZERO
         state.mantle_offset = state.body_lag = ZERO

@@ -10,13 +10,14 @@ from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit, with_y
 from .footing import Footing, footing_of, gentle_footing
 from .pace import lay_along, pace_of
 from .planes import nearest_allowed, set_plane
-from .senses import SAME_FACING, is_on_face, is_walkable, look, lower_center, reach_of, sweep, touch
+from .senses import SAME_FACING, is_walkable, look, lower_center, reach_of, sweep, touch
 from .state import LANDED, NO_SUPPORT, Hero, State, Support
 from .steer import gravity_of
 from .trace import Why
 from .tread import HAIR
 
-MOST_WEDGE_SLIDES = 5
+MOST_WEDGE_SLIDES = 10
+SAME_PLACE = 1e-5  # Metres. A face that was met further back may have curved away since.
 FLAT = 1 - 1e-14  # The upward part of a normal that differs from UP only by rounding.
 PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing on it.
 
@@ -33,7 +34,7 @@ NO_REST = Rest(Footing.NONE, MISS, ZERO)
 
 
 @compiled
-def find_ground(hero: Hero, climbed: float, touched_down: bool) -> Rest:
+def find_ground(hero: Hero, climbed: float) -> Rest:
     """One that was walking follows the ground down. One in the air must be coming down to it.
 
     A walk goes over a bump along its tangent, so what it `climbed` may have to be given back.
@@ -45,7 +46,7 @@ def find_ground(hero: Hero, climbed: float, touched_down: bool) -> Rest:
         far = 0.0 if state.on_brink else settings.snap_distance
         highest_tread = state.ground.point.y + settings.step_height + HAIR
     rest = seek_ground(hero, near, max(near, far), highest_tread)
-    if rest.footing == Footing.NONE or state.supported or touched_down:
+    if rest.footing == Footing.NONE or state.supported:
         return rest
     velocity = _velocity_over(hero, rest.hit)
     is_early = velocity.y > 0 and state.launch_age < settings.reground_delay
@@ -61,23 +62,18 @@ def seek_ground(hero: Hero, slide: float, drop: float, highest_tread: float) -> 
     center, radius = lower_center(state), state.radius * settings.probe_width
     span = (reach_of(state) - radius) / settings.min_ground_y + settings.probe_distance
     probe = look(hero, Cast(Capsule(center, center, radius), DOWN, span + HAIR, True), Why.PROBE)
-    feels_ground = is_walkable(hero, probe.body, probe.normal)
-    is_flat = feels_ground and probe.normal.y > FLAT
+    is_flat = is_walkable(hero, probe.body, probe.normal) and probe.normal.y > FLAT
     if is_flat and abs(center.y - probe.point.y - reach_of(state)) < 2 * GRAZE:
         return Rest(Footing.SLOPE, probe, ZERO)  # Most ticks end here, already at rest.
 
     # Otherwise let the whole capsule down, and judge what it meets.
     hit = sweep(hero, state.position, DOWN, drop + HAIR, Why.SETTLE)
     footing = footing_of(hero, hit, highest_tread)
-    if hit.body == NONE or footing != Footing.NONE:
-        return Rest(footing, hit, DOWN * hit.distance)
-    rest = _wedge(hero, hit, slide + HAIR)
-    if rest.footing == Footing.NONE and state.supported and feels_ground and is_on_face(probe):
-        is_near = (
-            dot(center - probe.point, probe.normal) - reach_of(state) <= settings.probe_distance
-        )
-        return Rest(Footing.SLOPE, probe, DOWN * hit.distance) if is_near else rest
-    return rest
+    if hit.body != NONE and footing == Footing.NONE:
+        wedged = _wedge(hero, hit, slide + HAIR)
+        if wedged.footing != Footing.NONE:
+            return wedged
+    return Rest(footing, hit, DOWN * hit.distance)
 
 
 @compiled
@@ -123,7 +119,7 @@ def settle_quietly(hero: Hero) -> None:
     state = hero.state
     events, lag, velocity = hero.report.events, state.step_lag, state.velocity
     state.supported = False
-    settle(hero, find_ground(hero, 0.0, False), 0.0, 0.0)
+    settle(hero, find_ground(hero, 0.0), 0.0, 0.0)
     hero.report.events, state.step_lag = events, lag
     if state.supported:
         state.velocity = lay_along(state.ground.normal, level(velocity))
@@ -139,9 +135,11 @@ def remember_stairs(state: State) -> None:
 def _wedge(hero: Hero, hit: RawHit, left: float) -> Rest:
     """Slide down from a steep contact. Steep faces that together block descent are ground."""
     shift = DOWN * hit.distance
-    for count in range(1, MOST_WEDGE_SLIDES):
+    count = 0
+    for _ in range(MOST_WEDGE_SLIDES):
         if not hero.world.bodies[hit.body].layer_bit & hero.settings.ground_mask:
             break
+        count = count + 1 if hit.distance < SAME_PLACE else 1
         set_plane(hero.planes[count - 1], hit.normal, 0.0)
         slip, possible = nearest_allowed(DOWN, hero.planes, count)
         combined = unit(slip + UP) if possible else UP  # The way that the faces push back.

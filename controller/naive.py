@@ -22,7 +22,7 @@ def touches_anything(hero: Hero) -> bool:
 
 @compiled
 def step_by_equal_rays(hero: Hero, start: Vec3, velocity: Vec3, dt: float) -> Rest:
-    """`step_check="equal_rays"`: a steep slope leans away from the high ray, and passes as a step."""
+    """`step_check="equal_rays"`: a steep slope leans away from the high ray, like a step."""
     state, height = hero.state, min(hero.settings.step_height, hero.state.height)
     toward, span = -unit(level(hero.found[0].contact.normal)), reach_of(state) + 10 * HAIR
     ground = state.position - UP * state.margin

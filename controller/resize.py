@@ -2,7 +2,8 @@
 
 from ..world.casts import GRAZE
 from ..world.compiling import compiled
-from ..world.vec3 import DOWN, UP
+from ..world.geometry import NONE
+from ..world.vec3 import DOWN, UP, length, unit
 from .recover import push_clear
 from .senses import free_distance, sweep
 from .state import Hero
@@ -17,12 +18,20 @@ def resize(hero: Hero) -> None:
     if growth != 0:
         _change_height(hero, growth)
     if state.radius < settings.radius and 2 * settings.radius <= state.height:
-        old_radius, state.radius = state.radius, settings.radius
-        feet, clear = push_clear(hero, state.position, state.margin)
-        if clear:
-            state.position = feet
-        else:
-            state.radius = old_radius
+        _widen(hero)
+
+
+@compiled
+def _widen(hero: Hero) -> None:
+    """Make room by stepping straight aside, no further than a corner would need."""
+    state, old_radius = hero.state, hero.state.radius
+    state.radius = hero.settings.radius
+    feet, clear = push_clear(hero, state.position, state.margin)
+    way, growth = feet - state.position, state.radius - old_radius
+    state.radius = old_radius
+    is_near = clear and length(way) <= 2 * growth
+    if is_near and sweep(hero, state.position, unit(way), length(way), Why.RESIZE).body == NONE:
+        state.position, state.radius = feet, hero.settings.radius
 
 
 @compiled

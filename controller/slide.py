@@ -11,17 +11,18 @@ from ..world.compiling import compiled
 from ..world.geometry import NONE, velocity_at
 from ..world.overlaps import RawContact
 from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit
-from .footing import UPRIGHT, Footing, footing_of, gentle_footing
-from .ground import remember_stairs
+from .footing import UPRIGHT, Footing, gentle_footing
+from .ground import NO_REST, Rest, remember_stairs, seek_ground
 from .pace import lay_along, lift_onto, pace_of, rise_along
 from .planes import nearest_allowed, set_plane
-from .senses import free_distance, is_walkable, sweep, touch
+from .senses import SAME_FACING, free_distance, is_walkable, sweep, touch
 from .state import BUMPED_HEAD, Hero, State
 from .steer import fall
 from .trace import Why
 
 MOST_SLIDES = 8
 NO_MOVE = 1e-12  # Metres.
+SAME_FLOOR = 1 - 1e-6  # The dot product of two normals, which on a rounded edge differ a little.
 CEILING = -0.5  # A normal with a lower upward part ends a jump. Others only deflect it.
 
 
@@ -32,6 +33,7 @@ def walk(hero: Hero, dt: float) -> int:
     wanted = pace = pace_of(state.velocity)
     keeps_level_pace = state.stairs_left > 0
     floor = UP if keeps_level_pace else state.ground.normal
+    last_floor = ZERO
     floor_ends = math.inf  # The height of the feet at which an edge has been climbed.
     walls = 0
     for _ in range(MOST_SLIDES):
@@ -41,14 +43,16 @@ def walk(hero: Hero, dt: float) -> int:
             leg = min(dt, max(floor_ends - state.position.y, 0.0) / velocity.y)
         hit, used = _advance(hero, velocity, leg)
         dt -= used
-        is_gentle = is_walkable(hero, hit.body, hit.normal)
+        # A wall can turn the walk back onto the floor that it left. It then follows their valley.
+        is_back = walls > 0 and dot(hit.normal, last_floor) > SAME_FLOOR
+        is_gentle = is_walkable(hero, hit.body, hit.normal) and not is_back
         footing = gentle_footing(hero, hit) if is_gentle else Footing.NONE
         if hit.body == NONE:
             if dt <= 0:
                 break
-            floor, floor_ends = UP, math.inf
+            floor, last_floor, floor_ends = UP, ZERO, math.inf
         elif footing != Footing.NONE:
-            floor = hit.normal
+            floor, last_floor = hit.normal, floor
             if footing == Footing.STAIR:
                 remember_stairs(state)
             if footing != Footing.SLOPE:
@@ -67,21 +71,24 @@ def walk(hero: Hero, dt: float) -> int:
 
 
 @compiled
-def fly(hero: Hero, dt: float) -> tuple[float, bool]:
-    """Move through the air. Returns the time that took, and whether it ended on a footing."""
+def fly(hero: Hero, dt: float) -> tuple[float, Rest]:
+    """Move through the air. Returns the time that took, and what it landed on, if anything."""
     state = hero.state
     fall(hero, dt / 2)  # Half before the move and half after gives the exact arc at any tick rate.
     wanted = state.velocity
     velocity = _less_head_start(hero, wanted, dt)
-    left, touched_down = dt, False
-    state.sliding, state.barrier, state.other_barrier = False, ZERO, ZERO
+    left, rest = dt, NO_REST
+    state.other_barrier_age += dt
+    if not state.sliding:
+        state.barrier = ZERO
+    state.sliding = False
     for count in range(MOST_SLIDES):
         hit, used = _advance(hero, velocity, left)
         left -= used
         if hit.body == NONE:
             break
-        touched_down = _can_land(hero, hit, wanted)
-        if touched_down:
+        rest = _landing(hero, hit, wanted)
+        if rest.footing != Footing.NONE:
             break
         if hit.normal.y < CEILING and wanted.y > 0:
             wanted = level(wanted)
@@ -90,9 +97,9 @@ def fly(hero: Hero, dt: float) -> tuple[float, bool]:
         velocity = _velocity_along_faces(hero, wanted, count + 1, 0.0)
         state.velocity = _velocity_along_faces(hero, wanted, count + 1, 1.0)
         _note_face(state, hit.normal)
-    used = dt - left if touched_down else dt
+    used = dt if rest.footing == Footing.NONE else dt - left
     fall(hero, used - dt / 2)
-    return used, touched_down
+    return used, rest
 
 
 @compiled
@@ -140,9 +147,11 @@ def _velocity_along_faces(hero: Hero, wanted: Vec3, count: int, give: float) -> 
 @compiled
 def _note_face(state: State, normal: Vec3) -> None:
     """Keep the last two faces, which are all that a crease has, for the next tick's steering."""
-    if normal.y > -UPRIGHT:
-        state.barrier, state.other_barrier = unit(level(normal)), state.barrier
-        state.sliding = state.sliding or normal.y > UPRIGHT
+    barrier = unit(level(normal))
+    if dot(barrier, state.barrier) < SAME_FACING:
+        state.other_barrier, state.other_barrier_age = state.barrier, 0.0
+    state.barrier = barrier
+    state.sliding = state.sliding or normal.y > UPRIGHT
 
 
 @compiled
@@ -165,13 +174,12 @@ def _relative_velocity(hero: Hero, body: int, point: Vec3) -> Vec3:
 
 
 @compiled
-def _can_land(hero: Hero, hit: RawHit, velocity: Vec3) -> bool:
+def _landing(hero: Hero, hit: RawHit, velocity: Vec3) -> Rest:
     """On the way up only walkable ground ends a jump, and not straight after take-off."""
     rise = velocity.y - _relative_velocity(hero, hit.body, hit.point).y
     is_early = hero.state.launch_age < hero.settings.reground_delay
-    if rise > 0 and (is_early or not is_walkable(hero, hit.body, hit.normal)):
-        return False
-    return footing_of(hero, hit, math.inf) != Footing.NONE
+    may_land = rise <= 0 or (not is_early and is_walkable(hero, hit.body, hit.normal))
+    return seek_ground(hero, 0.0, 0.0, math.inf) if may_land and hit.normal.y > UPRIGHT else NO_REST
 
 
 @compiled

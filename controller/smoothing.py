@@ -3,7 +3,7 @@
 import math
 
 from ..world.compiling import compiled
-from ..world.vec3 import ZERO, length
+from ..world.vec3 import UP, ZERO, length
 from .state import Hero
 
 STAIR_CATCH_UP = 0.4  # Metres of walking that also ease a step, so a sprint cannot outrun the view.
@@ -19,8 +19,8 @@ def smooth(hero: Hero, dt: float) -> None:
         state.step_lag = 0.0
     else:
         walked = length(state.velocity) * dt
-        lag = state.step_lag * math.exp(-dt / smoothing - walked / STAIR_CATCH_UP)
-        state.step_lag = min(max(lag, -state.height / 2), state.height / 2)
+        eased = state.step_lag * math.exp(-dt / smoothing - walked / STAIR_CATCH_UP)
+        state.step_lag = min(max(eased, -state.height / 2), state.height / 2)
 
     # One factor for both, so that the head holds still while the feet tuck up in the air.
     largest = max(length(state.body_lag), abs(state.head_lag))
@@ -30,3 +30,5 @@ def smooth(hero: Hero, dt: float) -> None:
         kept = max(math.exp(-dt / BODY_EASE), 1 - FASTEST_EASE * dt / largest)
         state.body_lag *= kept
         state.head_lag *= kept
+    lag = state.mantle_offset + state.body_lag + UP * state.step_lag
+    state.visual_position = state.position + lag

@@ -72,6 +72,7 @@ class State(Record):
     sliding: bool  # In the air, on a face that cannot be stood on.
     barrier: Vec3  # The level normals of the last two faces that it slid on, or zero.
     other_barrier: Vec3
+    other_barrier_age: float
 
     air_time: float
     press_age: float
@@ -92,6 +93,7 @@ class State(Record):
     body_lag: Vec3
     head_lag: float
     mantle_offset: Vec3
+    visual_position: Vec3
 
 
 class Report(Record):

@@ -7,6 +7,9 @@ from .pace import lay_along, pace_of
 from .planes import nearest_allowed, set_plane
 from .state import Hero
 
+# Seconds. A slide down a crease meets its sides in turn, and steering must respect both.
+CREASE_MEMORY = 0.25
+
 
 @compiled
 def steer(hero: Hero, dt: float) -> None:
@@ -65,7 +68,8 @@ def _steer_in_air(hero: Hero, dt: float) -> None:
     if state.sliding and state.velocity.y <= 0:  # Steering into a steep face would brake the slide.
         set_plane(hero.planes[0], state.barrier, 0.0)
         set_plane(hero.planes[1], state.other_barrier, 0.0)
-        change, possible = nearest_allowed(goal - drift, hero.planes, 2)
+        count = 2 if state.other_barrier_age < CREASE_MEMORY else 1
+        change, possible = nearest_allowed(goal - drift, hero.planes, count)
         goal = drift + change if possible else drift
     drift = _approach(drift, goal, hero.settings.air_acceleration * dt)
     state.velocity = with_y(drift, state.velocity.y)

@@ -2,10 +2,10 @@
 
 from ..world.casts import GRAZE
 from ..world.compiling import compiled, entry
-from ..world.geometry import Geometry
-from ..world.vec3 import ZERO, dot, length, level
+from ..world.geometry import NONE, Geometry
+from ..world.vec3 import ZERO, Vec3, dot, length, level
 from .footing import Footing
-from .ground import NO_REST, find_ground, settle, settle_quietly
+from .ground import NO_REST, Rest, find_ground, settle, settle_quietly
 from .intent import Command
 from .jump import read_jump_button
 from .ledge import grab_ledge, note_run_up
@@ -72,8 +72,10 @@ def _move(hero: Hero, dt: float) -> None:
                 piece = min(left, max(state.radius / 2 / speed, dt / MOST_PIECES))
             _walk_piece(hero, piece)
         else:
-            piece, touched_down = fly(hero, left)  # 5
-            settle(hero, find_ground(hero, 0.0, touched_down), 0.0, piece)  # 7
+            piece, rest = fly(hero, left)  # 5
+            if rest.footing == Footing.NONE:
+                rest = find_ground(hero, 0.0)  # 7
+            settle(hero, rest, 0.0, piece)
         left -= piece
         if left < dt * 1e-9:
             break
@@ -92,15 +94,25 @@ def _walk_piece(hero: Hero, dt: float) -> None:
     elif walls:
         rest = step_up(hero, start, velocity, walls, dt)  # 6
     if rest.footing == Footing.NONE:
-        rest = find_ground(hero, state.position.y - start.y, False)  # 7
-    if dot(level(state.position + rest.shift - start), velocity) < -GRAZE:
-        # It would slide back to behind its start, and try again for ever. So it stays.
+        rest = find_ground(hero, state.position.y - start.y)  # 7
+    if _would_slip_back(hero, rest, start, velocity, walls):
         state.position, state.velocity = start, ZERO
-        rest = find_ground(hero, 0.0, False)
+        rest = find_ground(hero, 0.0)
     state.stairs_left -= length(level(state.position - start))
     settle(hero, rest, state.position.y - start.y, dt)
     if was_on_stairs or state.stairs_left > 0:
         state.step_lag -= state.position.y - start.y
+
+
+@compiled
+def _would_slip_back(hero: Hero, rest: Rest, start: Vec3, velocity: Vec3, walls: int) -> bool:
+    """Such a walk would be tried again for ever, and shake. It is refused instead."""
+    moved = hero.state.position + rest.shift - start
+    if rest.footing == Footing.NONE:  # Has a wall steered it up onto something that will not hold?
+        # From a stair's edge, level is as bad as up: there is no floor to come back down to.
+        least_rise = -GRAZE if hero.state.stairs_left > 0 else GRAZE
+        return walls > 0 and rest.hit.body != NONE and moved.y > least_rise
+    return dot(level(moved), velocity) < -GRAZE
 
 
 @compiled

@@ -35,7 +35,7 @@ def positive(name: str, value: Any) -> float:
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
-    is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    is_whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool)
     if not (is_whole and low <= int(value) <= high):
         refuse(name, f"a whole number from {low} to {high}", value)
     return int(value)
@@ -76,7 +76,7 @@ def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> li
 
 
 def vector(name: str, value: Any, limit: float = FARTHEST) -> Vec3:
-    return Vec3(*numbers_of(name, value, 3, limit))
+    return tuple.__new__(Vec3, numbers_of(name, value, 3, limit))
 
 
 def extent(name: str, value: Any) -> Vec3:
@@ -122,7 +122,7 @@ def _to_float(value: Any) -> float:
     if type(value) is float:
         return value
     try:
-        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        is_number = isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
         return float(value) if is_number else math.nan
     except OverflowError:
         return math.nan

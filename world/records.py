@@ -6,7 +6,8 @@ A field is a float, an int, a bool, or a NamedTuple of those with at most one bo
 
 import struct
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
+from operator import itemgetter
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -38,20 +39,25 @@ class Record:
         self._start = start
 
 
-class Field:
+class Field(property):
     """Reads and writes one field of a record from Python."""
 
     def __init__(self, kind: type, offset: int) -> None:
         self.kind = kind
         self.offset = offset
         self.layout = struct.Struct("=" + _codes(kind))
-        self._build = _builder(kind)
+        unpack, pack, build = self.layout.unpack_from, self.layout.pack_into, _builder(kind)
 
-    def __get__(self, record: Record, owner: type) -> Any:
-        return self._build(self.layout.unpack_from(record._memory, record._start + self.offset))
+        def read_number(record: Record) -> Any:
+            return unpack(record._memory, record._start + offset)[0]
 
-    def __set__(self, record: Record, value: Any) -> None:
-        self.layout.pack_into(record._memory, record._start + self.offset, *_flatten(value))
+        def read_tuple(record: Record) -> Any:
+            return build(unpack(record._memory, record._start + offset))
+
+        def write(record: Record, value: Any) -> None:
+            pack(record._memory, record._start + offset, *_flatten(value))
+
+        super().__init__(read_number if kind in _CODES else read_tuple, write)
 
 
 T = TypeVar("T", bound=Record)
@@ -132,9 +138,9 @@ def _flatten(value: Any) -> Iterator[Any]:
 def _builder(kind: Any) -> Callable[[tuple[Any, ...]], Any]:
     """A function that makes a `kind` from its flattened numbers."""
     if kind in _CODES:
-        return lambda numbers: numbers[0]
+        return itemgetter(0)
     if all(part in _CODES for part in _parts(kind)):
-        return lambda numbers: tuple.__new__(kind, numbers)
+        return partial(tuple.__new__, kind)
     pieces, start = [], 0
     for part in _parts(kind):
         end = start + struct.calcsize("=" + _codes(part)) // 8

@@ -223,9 +223,12 @@ class World:
 
 def _sphere(center: Numbers, radius: float) -> Capsule:
     middle = checks.vector("center", center)
-    return _capsule(middle, middle, radius)
+    return Capsule(middle, middle, _radius(radius))
 
 
 def _capsule(a: Numbers, b: Numbers, radius: float) -> Capsule:
-    radius = checks.number("radius", radius, SMALLEST_RADIUS, FARTHEST)
-    return Capsule(checks.vector("a", a), checks.vector("b", b), radius)
+    return Capsule(checks.vector("a", a), checks.vector("b", b), _radius(radius))
+
+
+def _radius(radius: float) -> float:
+    return checks.number("radius", radius, SMALLEST_RADIUS, FARTHEST)
