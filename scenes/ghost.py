@@ -24,6 +24,11 @@ class Moment(NamedTuple):
     recorded: int  # The ticks in the recording by then, if there is one.
     snapshot: SceneSnapshot | None
 
+    def apply(self, running: RunningScene) -> None:
+        """Take a scene here from the moment before."""
+        for action in (*self.edits, self.tick):
+            action.apply(running)
+
     @property
     def jumps_there(self) -> bool:
         """Whether the character got here by a teleport or a respawn."""

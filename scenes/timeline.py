@@ -10,7 +10,7 @@ from ..world import checks
 from ..world.body import Numbers
 from .actions import Edit, Impulse, Retune, Teleport, Tick
 from .ghost import Ghost, Moment
-from .running import Mishap, RunningScene
+from .running import Mishap, RunningScene, SceneSnapshot
 from .scene import Scene
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Timeline:
         self._settings = running.hero.settings  # As the moments and the edits have them.
         self._edits: list[Edit] = []  # Since the last tick.
         self._ghost: Ghost | None = None
+        self._run_up = running.snapshot()  # One tick before the moment that was last sought.
         at_rest = Tick(Intent(), 0.0, running.scene.spawn_yaw, 0.0)
         self._moments = deque([self._moment_after(at_rest, None)])
 
@@ -106,6 +107,7 @@ class Timeline:
         number = min(max(number, self.first), self.last)
         if number != self.now:
             self.now, self._ghost = number, None
+            self._run_up = self._snapshot_at(max(number - 1, self.first))
             self._show()
 
     def ghost(self, seconds: float | None = None) -> Ghost | None:
@@ -176,17 +178,23 @@ class Timeline:
                 moments.popleft()
             self.first += TICKS_A_SNAPSHOT
 
-    def _show(self) -> None:
+    def _snapshot_at(self, number: int) -> SceneSnapshot:
         running, chosen = self.running, self.running.hero.settings
-        # Run at least one tick, since a snapshot does not hold the trace that the lab draws.
-        start = max(self.now - 1, self.first) // TICKS_A_SNAPSHOT * TICKS_A_SNAPSHOT
+        start = number - number % TICKS_A_SNAPSHOT
         snapshot = self.moment(start).snapshot
         assert snapshot is not None
         running.restore(snapshot)
-        for number in range(start + 1, self.now + 1):
-            moment = self.moment(number)
-            for action in (*moment.edits, moment.tick):
-                action.apply(running)
+        for later in range(start + 1, number + 1):
+            self.moment(later).apply(running)
+        snapshot, running.hero.settings = running.snapshot(), chosen
+        return snapshot
+
+    def _show(self) -> None:
+        """Run the sought tick itself, since a snapshot does not hold the trace that is drawn."""
+        running, chosen = self.running, self.running.hero.settings
+        running.restore(self._run_up)
+        if self.now > self.first:
+            self.moment().apply(running)
         for edit in () if self.rewound else self._edits:
             edit.apply(running)
         running.hero.settings = chosen

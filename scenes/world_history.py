@@ -1,7 +1,7 @@
 """Saves and restores, to the bit, everything that moving bodies change in a world.
 
 Poses alone are not enough. The shape of the tree over the bodies depends on how they have moved,
-and it decides which of two equally near faces a query meets first.
+and it decides the order of equally deep contacts.
 """
 
 from typing import NamedTuple

@@ -29,7 +29,7 @@ def test_every_moment_comes_back_to_the_bit_in_any_order(name):
         assert all_of(timeline.running) == seen[number]
 
 
-def test_ties_between_bodies_fall_the_same_way_after_a_restore():
+def test_equally_deep_contacts_keep_their_order_after_a_restore():
     decks = "".join(
         f"[[box]]\nposition = [{x}, 1, 0]\nsize = [3, 1, 3]\n"
         f"motion.path = {{ points = [[0, 0, 0], [{-2 * x}, 0, 0.1]], speed = {3 + x / 3} }}\n"
@@ -39,7 +39,8 @@ def test_ties_between_bodies_fall_the_same_way_after_a_restore():
 
     def decks_met():
         running.tick(Intent(), DT)
-        return [running.world.raycast((x, 5, 1), (0, -1, 0), 9).body for x in range(-4, 5)]
+        touched = (running.world.overlap_sphere((x, 1.6, 0), 0.3) for x in range(-4, 5))
+        return [contact.body for contacts in touched for contact in contacts]
 
     snapshots, met = zip(*((running.snapshot(), decks_met()) for _ in range(300)), strict=True)
     for number in range(299, 0, -7):
