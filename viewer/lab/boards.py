@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import NodePath, TextNode
 
-from ..lettering import BOARD, INK, card, text_node
+from ..lettering import ACCENT, BOARD, INK, card, text_node
 from . import observer, palette
 from .palette import Color
-from .sketch import COLOR, COLUMNS, WIDTH, Rows, path
+from .sketch import COLUMNS, Rows
 from .strokes import Strokes
 
 BOARD_WIDTH = 316
@@ -60,8 +60,22 @@ _STRIPS = (
     ("buffer", observer.BUFFER, palette.HIGH),
     ("re-ground", observer.REGROUND, palette.LEDGE_RAY),
 )
-_STRIP_YS = -128 - 14 * np.arange(len(_STRIPS))
-_STRIP_COLORS = np.array([color for _, _, color in _STRIPS])
+_STRIP_YS = (-128, -142, -156, -170)
+# Segments that lack only their ends. A bar is three thin ones, as a wide one's caps would add time.
+_STRIP_STYLES = np.array(
+    [
+        [(0, y + shift, 0, 0, y + shift, 0, *color, 3.0) for shift in (-2.5, 0.0, 2.5)]
+        for (_, _, color), y in zip(_STRIPS, _STRIP_YS, strict=True)
+    ]
+)
+# The whole speed, its level part, and the height.
+_CURVE_STYLES = np.array(
+    [
+        [(0, 0, 0, 0, 0, 0, *color, width)]
+        for color, width in ((palette.QUIET, 0.8), (ACCENT, 1.8), (palette.AIRBORNE, 1.8))
+    ]
+)
+_CURVE_BASES = np.array([[_SPEED_TOP], [_SPEED_TOP], [_HEIGHT_TOP]]) - _CHART
 _WELL: Color = (0.21, 0.26, 0.35, 1.0)
 
 
@@ -77,7 +91,7 @@ class Plots:
         for name, top in (("speed", _SPEED_TOP), ("height", _HEIGHT_TOP)):
             card(_LEFT - 2, _RIGHT + 2, top - _CHART - 2, top + 2, 3, _WELL).reparentTo(wells)
             _write(words, name, _PAD, top - 12, palette.QUIET)
-        for (name, _, color), y in zip(_STRIPS, _STRIP_YS.tolist(), strict=True):
+        for (name, _, color), y in zip(_STRIPS, _STRIP_YS, strict=True):
             card(_LEFT - 2, _RIGHT + 2, y - 5, y + 5, 3, _WELL).reparentTo(wells)
             _write(words, name, _PAD, y - 4, color)
         for second in range(1, round(PLOT_SECONDS)):
@@ -88,7 +102,7 @@ class Plots:
         self.speed, self.height, self._fastest, self._span = (
             _write(self.root, "", x, y, color)
             for x, y, color in (
-                (_PAD, _SPEED_TOP - 30, palette.GHOST_PATH),
+                (_PAD, _SPEED_TOP - 30, ACCENT),
                 (_PAD, _HEIGHT_TOP - 30, palette.AIRBORNE),
                 (_LEFT + 3, _SPEED_TOP - 11, palette.QUIET),
                 (_LEFT + 3, _HEIGHT_TOP - 11, palette.QUIET),
@@ -104,14 +118,15 @@ class Plots:
         fastest = 5 * max(math.ceil(speeds.max() / 5 - 1e-6), 2)
         lowest = heights.min()
         span = max(math.ceil(heights.max() - lowest), 2)
-        curves = (
-            _curve(xs, speeds / fastest, _SPEED_TOP, (*palette.QUIET[:3], 0.6), 1.0),
-            _curve(xs, recent[:, observer.LEVEL_SPEED] / fastest, _SPEED_TOP, palette.GHOST_PATH),
-            _curve(xs, (heights - lowest) / span, _HEIGHT_TOP, palette.AIRBORNE),
-        )
-        self.strokes.show(np.concatenate([*curves, _strips(xs, recent)]))
+        level_speeds = recent[:, observer.LEVEL_SPEED]
+        ys = np.array((speeds, level_speeds, heights - lowest))
+        ys = ys * (_CHART / np.array([[fastest], [fastest], [span]])) + _CURVE_BASES
+        curves = _CURVE_STYLES.repeat(len(xs) - 1, axis=1)
+        curves[..., 0], curves[..., 1] = xs[:-1], ys[:, :-1]
+        curves[..., 3], curves[..., 4] = xs[1:], ys[:, 1:]
+        self.strokes.show(np.concatenate([curves.reshape(-1, COLUMNS), _strips(xs, recent)]))
         for node, text in (
-            (self.speed, f"{recent[-1, observer.LEVEL_SPEED]:.1f} m/s"),
+            (self.speed, f"{level_speeds[-1]:.1f} m/s"),
             (self.height, f"{round(heights[-1], 2) + 0.0:.2f} m"),
             (self._fastest, f"{fastest} m/s"),
             (self._span, f"{lowest + span:.1f} m"),
@@ -120,23 +135,11 @@ class Plots:
                 node.setText(text)
 
 
-def _curve(
-    xs: NDArray[np.float64], shares: NDArray[np.float64], top: int, color: Color, width: float = 1.8
-) -> Rows:
-    points = np.zeros((len(xs), 3))
-    points[:, 0], points[:, 1] = xs, top - _CHART + _CHART * shares
-    return path(points, color, width)
-
-
 def _strips(xs: NDArray[np.float64], recent: NDArray[np.float64]) -> Rows:
     """A bar for each run of ticks in which a window was open."""
     is_open = np.zeros((len(_STRIPS), len(xs) + 2), bool)
     is_open[:, 1:-1] = recent[:, observer.GROUNDED :].T
     strips, ticks = np.nonzero(is_open[:, 1:] != is_open[:, :-1])
-    rows = np.zeros((len(ticks) // 2, COLUMNS))
-    rows[:, 0], rows[:, 3] = xs[ticks[::2]], xs[ticks[1::2] - 1]
-    rows[:, 1] = rows[:, 4] = _STRIP_YS[strips[::2]]
-    rows[:, COLOR], rows[:, WIDTH] = _STRIP_COLORS[strips[::2]], 3.0
-    bars = np.repeat(rows, 3, axis=0)  # Three thin lines, since a wide one's caps would add time.
-    bars[:, [1, 4]] += np.tile((-2.5, 0.0, 2.5), len(rows))[:, None]
-    return bars
+    bars = _STRIP_STYLES[strips[::2]]
+    bars[..., 0], bars[..., 3] = xs[ticks[::2], None], xs[ticks[1::2] - 1, None]
+    return bars.reshape(-1, COLUMNS)

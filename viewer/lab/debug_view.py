@@ -1,6 +1,7 @@
 """Draws the stages that are switched on, their verdicts, and a ghost's path."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,7 @@ class DebugView:
 
     def set_ghost_paths(self, old: Points | None, new: Points | None) -> None:
         given = ((old, palette.OLD_PATH, 5.0), (new, palette.GHOST_PATH, 3.0))
-        paths = [(np.array(p, float), c, w) for p, c, w in given if p is not None and len(p)]
+        paths = [(_as_array(p), c, w) for p, c, w in given if p is not None and len(p)]
         if not paths:
             self.ghosts.show(NOTHING)
             return
@@ -100,6 +101,11 @@ class DebugView:
             sketch.dot(points[-1].tolist(), color, 14.0)
         self.ghosts.show(sketch.rows())
         self._ghosts_at = Vec3(*origin.tolist())
+
+
+def _as_array(points: Points) -> NDArray[np.float64]:
+    """Several times as fast as `np.array` on a long list of vectors."""
+    return np.fromiter(chain.from_iterable(points), float, 3 * len(points)).reshape(-1, 3)
 
 
 class Tag:

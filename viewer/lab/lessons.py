@@ -67,8 +67,8 @@ LESSONS = (
         naive_name="equal rays",
         proper_name="longer upper ray",
         text="Walk into the red slope: it leans away from an upper ray as short as the lower one, "
-        "so it passes for a step and you climb it. A longer upper ray reaches the slope, and a third finds it "
-        "too steep.",
+        "so it passes for a step and you climb it. A longer upper ray reaches the slope, and a "
+        "third finds it too steep.",
         stages=("capsule", "step_rays"),
         side_angle=65,
     ),

@@ -74,9 +74,13 @@ class Sketch:
 
 
 def path(points: NDArray[np.float64], color: Color | NDArray[np.float64], width: float) -> Rows:
-    """Segments that join the points. `color` may have a row for each segment."""
-    rows = np.empty((max(len(points) - 1, 0), COLUMNS))
-    rows[:, START], rows[:, FINISH] = points[:-1], points[1:]
+    return segments(points[:-1], points[1:], color, width)
+
+
+def segments(starts: Rows, finishes: Rows, color: Color | Rows, width: float) -> Rows:
+    """`color` may have a row for each."""
+    rows = np.empty((len(starts), COLUMNS))
+    rows[:, START], rows[:, FINISH] = starts, finishes
     rows[:, COLOR], rows[:, WIDTH] = color, width
     return rows
 

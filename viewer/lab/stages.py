@@ -11,7 +11,7 @@ from ...world.vec3 import UP, ZERO
 from . import palette
 from .observer import FEET, JOINED, MODE, MODES, TIME, Moment
 from .palette import Color
-from .sketch import ALPHA, THIN, Sketch, path
+from .sketch import ALPHA, THIN, Sketch, path, segments
 
 LINGER = 1.5  # seconds for which a step's or a grab's rays stay
 TRAIL_SECONDS = 5.0
@@ -114,7 +114,7 @@ def jump_arc(sketch: Sketch, now: Moment, points: NDArray[np.float64], lands: bo
     if len(points) < 2:
         return
     points = points - now.position
-    sketch.add(path(np.repeat(points[1:], 2, axis=0), palette.ARC, 4.5)[::2])
+    sketch.add(segments(points[1:], points[1:], palette.ARC, 4.5))  # a dot for each
     if lands:
         sketch.ring(Vec3(*points[-1].tolist()), now.radius, palette.ARC, 2.0)
 

@@ -18,7 +18,7 @@ from panda3d.core import (
     Shader,
 )
 
-from .sketch import COLUMNS, NOTHING, Rows
+from .sketch import NOTHING, Rows
 
 _CORNERS = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)], np.float32)
 # Each is a depth test, the outline's width in pixels, and an opacity.
@@ -60,17 +60,18 @@ class Strokes:
         self.root.hide()
 
     def show(self, rows: Rows) -> None:
-        self.rows = rows
+        earlier, self.rows = self.rows, rows
         if len(rows) == 0:
             self.root.hide()
             return
         self.root.show()
-        vertices = np.empty((len(rows), len(_CORNERS), COLUMNS + 2), np.float32)
-        vertices[:, :, :COLUMNS] = rows.astype(np.float32)[:, None]
-        vertices[:, :, COLUMNS:] = _CORNERS
+        vertices = rows.astype(np.float32).repeat(len(_CORNERS), axis=0)
         geom = self._node.modifyGeom(0)
-        geom.modifyVertexData().modifyArrayHandle(0).copyDataFrom(vertices)
-        geom.modifyPrimitive(0).setNonindexedVertices(0, len(rows) * len(_CORNERS))
+        data = geom.modifyVertexData()
+        data.modifyArrayHandle(0).copyDataFrom(vertices)
+        if len(rows) != len(earlier):
+            data.modifyArrayHandle(1).copyDataFrom(_CORNERS.tobytes() * len(rows))
+            geom.modifyPrimitive(0).setNonindexedVertices(0, len(vertices))
 
 
 @cache
@@ -84,6 +85,10 @@ def _shader() -> Shader:
 def _format() -> GeomVertexFormat:
     columns = GeomVertexArrayFormat()
     columns.addColumn("vertex", 3, Geom.NT_float32, Geom.C_point)
-    for name, size in (("finish", 3), ("ink", 4), ("width", 1), ("corner", 2)):
+    for name, size in (("finish", 3), ("ink", 4), ("width", 1)):
         columns.addColumn(name, size, Geom.NT_float32, Geom.C_other)
-    return GeomVertexFormat.registerFormat(columns)
+    corners = GeomVertexArrayFormat()
+    corners.addColumn("corner", 2, Geom.NT_float32, Geom.C_other)
+    both = GeomVertexFormat(columns)
+    both.addArray(corners)
+    return GeomVertexFormat.registerFormat(both)
