@@ -34,7 +34,7 @@ class Controls:
         app: Any,
         player: FirstPerson,
         options: ViewOptions,
-        commands: Mapping[str, Callable[[], None]],
+        commands: Mapping[str, Callable[[], object]],
         on_digit: Callable[[int], None],
     ) -> None:
         self._window = app.win

@@ -57,6 +57,9 @@ def start_window(size: tuple[int, int] | None) -> Any:
 
 
 def start_offscreen(size: tuple[int, int]) -> Any:
+    import_ursina()
+    if not has_display():  # Panda3D would try whichever X server is ":0".
+        loadPrcFileData("surefoot", "load-display p3headlessgl")
     return _start("offscreen", size, _NO_RENDERER)
 
 

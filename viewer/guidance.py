@@ -58,14 +58,17 @@ def _rows(bindings: Bindings, state: str, scenes: int) -> HelpRows:
 
 def hint(bindings: Bindings, transport: Transport, *, mouse_is_free: bool) -> str:
     """For whoever wonders why the keys or the mouse do nothing."""
-    key = bindings.label("take_over")
-    sentences = [f"{key} takes over from here."] if key and not transport.is_live else []
+    sentences = []
+    if not transport.is_live and (key := bindings.label("take_over")):
+        sentences.append(f"{key} takes over from here.")
+    elif transport.paused and (key := bindings.label("pause")):
+        sentences.append(f"{key} plays on.")
     if mouse_is_free:
         sentences.append("Click the scene, or right-drag, to look around.")
     return " ".join(sentences)
 
 
-def status(transport: Transport, *, flying: bool) -> str:
+def status(transport: Transport, *, flying: bool, has_time_bar: bool) -> str:
     """Empty in ordinary play."""
     timeline, playback = transport.timeline, transport.playback
     parts = ["Flying"] if flying else []
@@ -77,7 +80,7 @@ def status(transport: Transport, *, flying: bool) -> str:
     if transport.paused:
         parts.append("Paused")
     if timeline.rewound:
-        parts.append(f"{transport.seconds_back:.2f} s ago")
+        parts.append("In the past" if has_time_bar else f"{transport.seconds_back:.2f} s ago")
     if transport.speed != 1.0:
         parts.append(f"Speed {transport.speed:g}")
     if timeline.recorder is not None and timeline.recorder.error is None:

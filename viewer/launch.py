@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .playground import Playground
 
 Size = tuple[int, int] | None
-_PATIENCE = 0.7  # seconds of loading before the window opens to show progress
+_PATIENCE = 1.2  # seconds of loading before the window opens to show progress
 
 
 def play(
@@ -32,12 +32,12 @@ def play(
     import_ursina()
     from ..scenes import RunningScene, load_scene
     from ..scenes.catalog import find_scene
-    from ..scenes.levels.formats import is_level
     from ..scenes.presets import find_preset
     from ..scenes.recorder import Recorder
     from ..scenes.timeline import Timeline
     from .loading import LoadingScreen, part_of
-    from .playground import READING_SHARE, Playground
+    from .playground import Playground
+    from .scene_switcher import READING_SHARE
 
     path = find_scene(scene_name)
     chosen = None if preset is None else find_preset(preset)
@@ -45,15 +45,18 @@ def play(
     if record is not None and not record.parent.is_dir():
         raise UsageError(f"{record}: the folder {record.parent} does not exist")
     open_app = cache(lambda: start_window(size))
-    if is_level(path) and has_display():  # Finding a spawn casts rays.
-        _compile(open_app)
+    compile_once = cache(lambda: _compile(open_app))
+
+    def show_reading(share: float) -> None:
+        if has_display():  # With none, a mistake in the file is still the first thing to tell.
+            compile_once()  # Finding a spawn in a mesh casts rays.
+            screen.show_progress(READING_SHARE * share)
 
     with ExitStack() as at_exit:
         with LoadingScreen(open_app, f"Loading {path.name}", patience=_PATIENCE) as screen:
-            reading = part_of(screen.show_progress, 0.0, READING_SHARE) if has_display() else None
-            scene = load_scene(scene_name, scale=scale, up=up, progress=reading)
+            scene = load_scene(scene_name, scale=scale, up=up, progress=show_reading)
             app = open_app()
-            _compile(open_app)
+            compile_once()
             running = RunningScene(scene, settings)
             recorder = None if record is None else at_exit.enter_context(Recorder(record))
             drawing = part_of(screen.show_progress, READING_SHARE, 1.0)

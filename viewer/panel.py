@@ -68,10 +68,14 @@ class Panel:
         transport = self._playground.transport
         return self.visible or transport.paused or not transport.is_live
 
+    def toggle(self) -> None:
+        self.visible = not self.visible
+        self._host.wake()
+
     def update(self) -> None:
         """Call once a frame."""
         self._host.set_running(self._shows_time_bar)
-        self._host.listen_to_mouse(not self._playground.controls.pointer.captured)
+        self._host.listens_to_mouse = not self._playground.controls.pointer.captured
 
     def _draw(self) -> None:
         width, height = self._host.io.display_size

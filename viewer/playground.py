@@ -1,5 +1,6 @@
 """The playground: joins the input, the timeline and the drawing, and does what the user asks."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ursina import Entity
 
 from ..controller import Settings
-from ..scenes import BUILT_IN_SCENES, RunningScene, Scene, SceneError
+from ..scenes import BUILT_IN_SCENES, RunningScene
 from ..scenes.playback import Playback
 from ..scenes.presets import Preset, find_preset
 from ..scenes.timeline import Timeline
@@ -16,13 +17,11 @@ from ..world import Vec3
 from . import guidance
 from .clock import LONGEST_FRAME
 from .controls import Controls
-from .file_watch import FileWatcher
 from .fly_camera import FlyCamera
 from .hud import Covered, Hud
 from .lab.boards import BOARD_WIDTH
-from .loading import LoadingScreen, part_of
 from .preferences import Preferences
-from .scene_list import SceneList
+from .scene_switcher import SceneSwitcher
 from .stage import Stage
 from .transport import Transport
 
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from .panel import Panel
 
 _NO_PANEL = "There is no panel: it needs imgui-bundle and panda3d-imgui, which Intel Macs lack."
-READING_SHARE = 0.7  # of a scene's progress bar. The rest is making it ready to draw.
 
 
 class Playground:
@@ -55,15 +53,14 @@ class Playground:
         self._has_imgui = None not in (find_spec("imgui_bundle"), find_spec("p3dimgui"))
         # The last one chosen, and its settings as they were then.
         self.preset = (preset, self.settings) if preset else (find_preset("default"), Settings())
-
-        self.scenes = SceneList()
-        self._watcher = FileWatcher(())
-        self._announce_scene()
+        self.scenes = SceneSwitcher(app, timeline, self.stage, self.hud)
 
         self.commands = self._commands()
         self.controls = Controls(app, self.player, self.options, self.commands, self._on_digit)
-        self._was_playing = False
+        self._was_playing: bool | None = None
         self._entity = Entity(name="playground", update=self._on_frame, input=self.controls.handle)
+        # A full collection of all that was imported would stall the game for several frames.
+        gc.freeze()
 
     @property
     def running(self) -> RunningScene:
@@ -77,7 +74,7 @@ class Playground:
     def settings(self, settings: Settings) -> None:
         self.running.hero.settings = settings
 
-    def _commands(self) -> dict[str, Callable[[], None]]:
+    def _commands(self) -> dict[str, Callable[[], object]]:
         """What each action of bindings.py does, beyond those that are held."""
         transport, lab = self.transport, self.lab
         return {
@@ -102,20 +99,11 @@ class Playground:
         }
 
     def switch_scene(self, index: int) -> bool:
-        """Settings carry over. If the file is now broken, say so and keep the present scene."""
-        if not self._load(
-            index, lambda scene: self.timeline.enter(RunningScene(scene, self.settings))
-        ):
+        if not self.scenes.switch(index):
             return False
         self.take_over()
         self.stage.face(self.running.scene.spawn_yaw)
-        self._announce_scene()
         return True
-
-    def reload_scene(self) -> None:
-        """The character, the view and the platforms stay where they are."""
-        if self._load(self.scenes.index, self.timeline.reload):
-            self._announce_scene(f"Reloaded {self.running.scene.source.path.name}")
 
     def respawn(self) -> None:
         self._put_at(self.running.scene.spawn)
@@ -150,7 +138,7 @@ class Playground:
         if panel is None:
             self.hud.say(_NO_PANEL)
             return
-        panel.visible = not panel.visible
+        panel.toggle()
         self._choose_pointer()
 
     def close(self) -> None:
@@ -163,8 +151,7 @@ class Playground:
         self.preferences.update(frame_time)
         if controls.bindings is not self.preferences.bindings:
             controls.rebind(self.preferences.bindings)
-        if self._watcher.poll():
-            self.reload_scene()
+        self.scenes.update()
         controls.poll(frame_time)
         self.player.turn_with_keys(frame_time)
         self._run_ticks(frame_time)
@@ -181,8 +168,6 @@ class Playground:
     def _run_ticks(self, frame_time: float) -> None:
         transport, is_held = self.transport, self.controls.is_held
         transport.advance(frame_time, is_held("fast_forward") - is_held("rewind"))
-        if self.running.scene is not self._announced:
-            self._announce_scene()
         is_playing = transport.is_live and not transport.paused
         if is_playing != self._was_playing:
             self._was_playing = is_playing
@@ -196,7 +181,8 @@ class Playground:
         if not self._was_playing:
             self._open_imgui()
         panel = self.panel
-        self.controls.pointer.capture(panel is None or (self._was_playing and not panel.visible))
+        is_clear = panel is None or (bool(self._was_playing) and not panel.visible)
+        self.controls.pointer.capture(is_clear)
 
     def _open_imgui(self) -> "Panel | None":
         if self.panel is None and self._has_imgui:
@@ -221,31 +207,9 @@ class Playground:
         mouse_is_free = not controls.pointer.captured
         hint = guidance.hint(controls.bindings, transport, mouse_is_free=mouse_is_free)
         hud.crosshair.show() if self.stage.is_first_person else hud.crosshair.hide()
-        status = guidance.status(transport, flying=flying)
+        status = guidance.status(transport, flying=flying, has_time_bar=panel is not None)
         hud.update(frame_time, status, hint, self.running.stopwatch, covered)
 
     def _put_at(self, position: Vec3) -> None:
         self.take_over()
         self.timeline.teleport(position)
-
-    def _load(self, index: int, enter: Callable[[Scene], None]) -> bool:
-        title = f"Loading {self.scenes.names[index]}"
-        with LoadingScreen(lambda: self._app, title, within_frame=True) as screen:
-            try:
-                enter(self.scenes.load(index, part_of(screen.show_progress, 0.0, READING_SHARE)))
-            except SceneError as error:
-                self.hud.report("scene", f"{error}\nThis is the last scene that loaded.")
-                if index == self.scenes.index:
-                    self._watcher.watch((*self.running.scene.files, *error.files))
-                return False
-            self.stage.enter(part_of(screen.show_progress, READING_SHARE, 1.0))
-        return True
-
-    def _announce_scene(self, headline: str = "") -> None:
-        self._announced = scene = self.running.scene
-        self.scenes.select(scene)
-        self._watcher.watch(scene.files)
-        self.hud.report("scene", None)
-        self.hud.warn(
-            headline or f"{scene.name}: {scene.description}".removesuffix(": "), scene.warnings
-        )

@@ -1,13 +1,17 @@
 """Draws a timeline's present moment: the scene, the hands and the lab, through any camera."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..controller import Intent
 from ..scenes.ghost import Ghost
 from ..scenes.running import Mishap
 from ..scenes.timeline import Timeline
+from ..world import Vec3
 from .camera import look_through, set_lens
 from .daylight import Daylight
 from .first_person import FirstPerson, View
@@ -43,7 +47,7 @@ class Stage:
         self.lab = Lab(app, self.daylight, hud.overlay, running, options)
         self.scenery = Scenery(running, self.daylight, progress)
         self.flying: FlyCamera | None = None
-        self._ghost_drawn: tuple[Ghost | None, bool] = (None, True)
+        self._ghost_drawn: tuple[Ghost | None, int] = (None, 0)  # and its length then
         self.face(running.scene.spawn_yaw)
         self.view = self.player.view()  # as last drawn
 
@@ -109,7 +113,7 @@ class Stage:
 
     def draw(self, frame_time: float, field_of_view: float, ghost: Ghost | None) -> None:
         player, running, flying = self.player, self.running, self.flying
-        blend = player.clock.blend
+        timeline, blend = self._timeline, player.clock.blend
         self._show_ghost(ghost)
         # A look that was played is known only at each tick, so its turn is spread over the tick.
         yaw_lag, pitch_lag = (turn * (1.0 - blend) for turn in self._turned)
@@ -123,7 +127,8 @@ class Stage:
         set_lens(self._app, field_of_view)
         look_through(self.view, self.daylight)
         self.daylight.set_max_slope(running.hero.settings.max_slope)
-        self.scenery.show_between(running.time - player.clock.dt, running.time, blend)
+        earlier = timeline.moment(max(timeline.now - 1, timeline.first)).time
+        self.scenery.show_between(earlier, running.time, blend)
         if self.is_first_person:
             self.hands.show(eyes, blend)
         else:
@@ -140,7 +145,9 @@ class Stage:
 
     def _look_as_played(self) -> None:
         """From outside, whatever the user has turned the view by is kept on top of it."""
-        tick, look = self._timeline.moment().tick, self.player.look
+        timeline, look = self._timeline, self.player.look
+        # Moment 0 is before any tick, so it has no look of its own.
+        tick = timeline.moment(min(max(timeline.now, 1), timeline.last)).tick
         before, self._played_look = self._played_look, (tick.yaw, tick.pitch)
         if self.flying:
             self._turned = (0.0, 0.0)
@@ -152,8 +159,12 @@ class Stage:
         look.pitch = limit_pitch(look.pitch + self._turned[1])
 
     def _show_ghost(self, ghost: Ghost | None) -> None:
-        state = (ghost, ghost is None or ghost.done)
-        if state != self._ghost_drawn or not state[1]:
+        state = (ghost, sum(map(len, ghost.new)) if ghost else 0)
+        if state != self._ghost_drawn:
             self._ghost_drawn = state
             old, new = (ghost.old, ghost.new) if ghost else ((), ())
-            self.lab.set_ghost_paths([*chain(*old)], [*chain(*new)])
+            self.lab.set_ghost_paths(_joined(old), _joined(new))
+
+
+def _joined(strokes: Sequence[Sequence[Vec3]]) -> NDArray[np.float64]:
+    return np.fromiter(chain.from_iterable(chain(*strokes)), np.float64).reshape(-1, 3)

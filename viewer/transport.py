@@ -15,7 +15,7 @@ from .clock import LONGEST_FRAME, TICK_RATE, TickClock
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 # Winding starts slowly, to find a moment, and gains this much speed a second, up to the fastest.
 _WINDING_START, _WINDING_GAIN, _FASTEST_WINDING = 0.5, 2.0, 6.0
-_GHOST_SECONDS = 0.0015  # of work in each frame; a long ghost grows over several
+_GHOST_SHARE = 0.12  # of each frame's time; a long ghost grows over several
 _SHORTEST_TICK = 0.001  # seconds. A recording of shorter ones is shown slower than it was made.
 
 
@@ -53,6 +53,8 @@ class Transport:
         self.ghost: Ghost | None = None
         self._clock, self._audience = clock, audience
         self._wound_for = self._ticks_wound = 0.0
+        if playback is not None and playback.next_tick is not None:
+            clock.dt = max(playback.next_tick.dt, _SHORTEST_TICK)
 
     @property
     def is_live(self) -> bool:
@@ -76,7 +78,7 @@ class Transport:
                 self._next_tick()
                 if self.paused:
                     break
-        self._update_ghost()
+        self._update_ghost(_GHOST_SHARE * frame_time)
 
     def pause(self) -> None:
         self.paused = True
@@ -85,6 +87,7 @@ class Transport:
     def toggle_pause(self) -> None:
         """In the past, playing shows what happened. Only `take_over` forgets it."""
         if self.paused:
+            self._update_ghost(None)
             self.paused = False
         else:
             self.pause()
@@ -154,7 +157,7 @@ class Transport:
             for _ in range(int(ticks)):
                 self._next_tick()
 
-    def _update_ghost(self) -> None:
+    def _update_ghost(self, seconds: float | None) -> None:
         """There is a ghost where the settings differ from those that the rest was played with."""
         timeline = self.timeline
         if not timeline.rewound:
@@ -162,4 +165,4 @@ class Transport:
         elif self.paused:  # While the past plays, the ghost stays as it is, to be compared with.
             played = (timeline.moment(timeline.now + 1), timeline.moment(timeline.last))
             differs = any(each.settings != timeline.running.hero.settings for each in played)
-            self.ghost = timeline.ghost(_GHOST_SECONDS) if differs else None
+            self.ghost = timeline.ghost(seconds) if differs else None
