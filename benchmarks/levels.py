@@ -1,11 +1,12 @@
 """How loading a level, and a tick on it, grow with its size: python benchmarks/levels.py
 
-Each load is a new process, timed from its start to the first tick. Times are CPU time, and the
-best of several. It needs Linux or macOS.
+Each load is a new process, timed from its start to the first tick on the ground, best of several.
+`surefoot play` is measured if there is a display; `xvfb-run` gives one. It needs Linux or macOS.
 """
 
 import json
 import math
+import os
 import resource
 import struct
 import subprocess
@@ -16,7 +17,13 @@ from pathlib import Path
 
 import numpy as np
 
-LOADS = [(".glb", 100_000), (".glb", 300_000), (".glb", 1_000_000), (".obj", 1_000_000)]
+SIZES = (100_000, 300_000, 1_000_000)
+LOADS = [
+    *(("load_level", ".glb", triangles) for triangles in SIZES),
+    ("load_level", ".obj", SIZES[-1]),
+    ("check", ".glb", SIZES[-1]),
+    *(("play", ".glb", triangles) for triangles in SIZES),
+]
 RUNS = 3
 
 
@@ -72,6 +79,22 @@ def stand_in(path):
     return hero
 
 
+def run_command(name, path):
+    """The real command. Its window closes once it has drawn the character standing."""
+    from surefoot.viewer import cli
+
+    def until_standing(app, playground):
+        app.step()
+        while not playground.running.hero.grounded:
+            app.step()
+
+    if name == "play":
+        from surefoot.viewer import launch
+
+        launch._run = until_standing
+    assert cli.main([name, path, *(["--size", "1280x720"] if name == "play" else [])]) == 0
+
+
 def peak_megabytes():
     status = Path("/proc/self/status")
     if status.exists():  # On Linux, getrusage would count the parent's peak too.
@@ -79,9 +102,14 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def measure_load(path):
-    command = [sys.executable, __file__, str(path)]
-    return min(json.loads(subprocess.check_output(command)) for _ in range(RUNS))
+def measure_load(way, path):
+    """Seconds on the clock, seconds of CPU time, and megabytes."""
+    runs = []
+    for _ in range(RUNS):
+        command = [sys.executable, __file__, way, str(path), str(time.time())]
+        output = subprocess.run(command, capture_output=True, check=True).stdout
+        runs.append(json.loads(output.splitlines()[-1]))
+    return min(runs)
 
 
 def measure_ticks(heroes):
@@ -105,9 +133,13 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         small = stand_in(write(folder / "small.glb", 10_000))  # It also fills Numba's cache.
-        for suffix, triangles in LOADS:
-            seconds, megabytes = measure_load(write(folder / f"{triangles}{suffix}", triangles))
-            print(f"{suffix} {triangles:>9,} triangles: {seconds:5.2f} s, {megabytes:4.0f} MB")
+        for way, suffix, triangles in LOADS:
+            if way == "play" and sys.platform == "linux" and not os.environ.get("DISPLAY"):
+                continue
+            path = write(folder / f"{triangles}{suffix}", triangles)
+            seconds, cpu, megabytes = measure_load(way, path)
+            cost = f"{seconds:5.2f} s ({cpu:5.2f} s of CPU), {megabytes:4.0f} MB"
+            print(f"{way:<10} {suffix} {triangles:>9,} triangles: {cost}", flush=True)
         few, many = measure_ticks([small, stand_in(folder / "1000000.glb")])
     print(f"a tick: {few * 1e6:.1f} us on 10,000 triangles, {many * 1e6:.1f} us on 1,000,000")
     print(f"ratio: {many / few:.2f}")
@@ -115,7 +147,11 @@ def main():
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
-        stand_in(sys.argv[1])
-        print(json.dumps([time.process_time(), peak_megabytes()]))
+        way, path, started = sys.argv[1:]
+        if way == "load_level":
+            stand_in(path)
+        else:
+            run_command(way, path)
+        print(json.dumps([time.time() - float(started), time.process_time(), peak_megabytes()]))
     else:
         main()

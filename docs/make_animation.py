@@ -4,6 +4,9 @@ It needs no display. It draws the `ledges` tour from behind, as the playground d
 """
 
 from pathlib import Path
+from typing import Any
+
+from PIL.Image import Image
 
 from surefoot.viewer.engine import start_offscreen
 
@@ -14,9 +17,12 @@ PITCH, FIELD_OF_VIEW = 6.0, 85.0  # degrees
 SHOWN = ((1.2, 3.2), (8.6, 14.3))  # From and to, in seconds: the mantle, and the timed run.
 
 
-def tour_frames(app):
+def tour_frames(app: Any) -> tuple[list[Image], int]:
+    """The frames, and the milliseconds that each lasts."""
     # Ursina must be running before these are imported.
+    from surefoot.controller import Intent
     from surefoot.scenes import RunningScene, load_scene
+    from surefoot.scenes.running import Mishap
     from surefoot.scenes.tour import DT, walk_route
     from surefoot.viewer.camera import look_through, set_lens
     from surefoot.viewer.daylight import Daylight
@@ -32,7 +38,7 @@ def tour_frames(app):
     lab = Lab(app, daylight, Overlay(app), running, LabOptions(third_person=True))
     set_lens(app, FIELD_OF_VIEW)
 
-    def tick(intent, yaw):
+    def tick(intent: Intent, yaw: float) -> Mishap | None:
         mishap = running.tick(intent, DT)
         lab.after_tick(intent, DT)
         feet, now = running.hero.visual_position, running.time
@@ -47,7 +53,7 @@ def tour_frames(app):
     return frames, round(1000 * DT * TICKS_A_FRAME)
 
 
-def main():
+def main() -> None:
     app = start_offscreen((SIZE[0] * OVERSIZE, SIZE[1] * OVERSIZE))
     (first, *rest), milliseconds = tour_frames(app)
     options = {"duration": milliseconds, "loop": 0, "quality": 42, "method": 5}

@@ -62,7 +62,6 @@ class Daylight:
         self.origin = ZERO
         self.near: NodePath = app.render.attachNewNode("daylight")
         self.root: NodePath = self.near.attachNewNode("world")
-        self.root.setPythonTag("daylight", self)
         self.near.setShader(_shader("greybox"))
         # Without a graphics card, smooth edges cost too much of the frame rate.
         if not re.search(_SOFTWARE_RENDERERS, app.win.getGsg().getDriverRenderer()):
@@ -83,6 +82,7 @@ class Daylight:
         self.set_max_slope(50.0)
         self.on_origin_moved: Callable[[], None] = lambda: None
         self.follow(ZERO, ZERO)
+        self._sky.hide()  # Until there is an eye to follow: a loading screen may come first.
 
     def local(self, point: Vec3) -> tuple[float, float, float]:
         """Where to put the camera, or something under `near`, for it to be at a point."""
@@ -98,6 +98,7 @@ class Daylight:
             self.origin = Vec3(*(round(part / _STRAY) * _STRAY for part in eye))
             self.root.setPos(*-self.origin)
             self.on_origin_moved()
+        self._sky.show()
         self._sky.setPos(*self.local(eye))
         self._lens.setFilmSize(span, span)
         self._lens.setNearFar(-2 * span, 2 * span)

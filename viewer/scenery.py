@@ -31,16 +31,15 @@ class Scenery:
         progress: Callable[[float], object] | None = None,
     ) -> None:
         """`progress` is called with a rising share, but only for a solid of many triangles."""
-        if isinstance(daylight, NodePath):  # SHIM
-            daylight = daylight.getPythonTag("daylight")
         self._daylight = daylight
-        self.root = daylight.near.attachNewNode("scenery")
+        self.root = NodePath("scenery")
         across = max(math.dist(*running.bounds), _CLEAR_VIEW)
         self.root.setShaderInput("fog_density", FOG_DENSITY * _CLEAR_VIEW / across)
         self.movers: list[tuple[Solid, NodePath]] = []
         self._poses: dict[NodePath, Pose] = {}  # Of every node, to put it back if the origin moves.
         self._add_solids(running, progress)
         self._add_signs(running)
+        self.root.reparentTo(daylight.near)  # Only now, or a loading screen would draw it too.
         daylight.on_origin_moved = self._place_all
         self.show_between(running.time, running.time, 0.0)
 
@@ -125,7 +124,7 @@ def _pieces(solid: Solid, body: Body, *, in_world: bool) -> Iterator[tuple[Vec3,
     """Each with the anchor that it is measured from, in the world or in the solid's own frame."""
     level = solid.shape.level
     # A body does not keep its faces in their order, which a level's colours follow.
-    triangles: Triangles = body.triangles if level is None else level.vertices[level.faces]
+    triangles: Triangles = body.triangles if level is None else level.vertices.take(level.faces, 0)
     if in_world and solid.rest != (ZERO, NO_ROTATION):
         triangles = solid.rest.apply(triangles)
     lowest = float(triangles[:, :, 1].min(initial=math.inf))
@@ -134,7 +133,7 @@ def _pieces(solid: Solid, body: Body, *, in_world: bool) -> Iterator[tuple[Vec3,
     for members in patches(triangles):
         # At each corner: its position, its colour, and its distances to the outlines.
         corners = np.empty((len(members), 3, 9))
-        corners[..., :3] = triangles[members]
+        corners[..., :3] = triangles.take(members, 0)
         corners[..., 3:6] = solid.color if colors is None else colors[members] / 255
         corners[..., 6:] = NO_EDGE if edges is None else edges[members]
         for anchor, part in anchored(corners):

@@ -9,11 +9,15 @@ def has_area(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
     """By the world's own rule, so that what is counted is what is collided with."""
     result = np.empty(len(faces), bool)
     for start in range(0, len(faces), CHUNK):
-        corners = vertices[faces[start : start + CHUNK]]
-        sides = corners[:, (1, 2, 0)] - corners
-        areas = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1)
-        result[start : start + CHUNK] = areas > THINNEST * (sides**2).sum(axis=2).max(axis=1)
+        a, b, c = vertices.take(faces[start : start + CHUNK].T, axis=0)
+        areas = np.sqrt(_squares(np.cross(b - a, c - b)))
+        longest = np.maximum.reduce([_squares(side) for side in (b - a, c - b, a - c)])
+        result[start : start + CHUNK] = areas > THINNEST * longest
     return result
+
+
+def _squares(vectors: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", vectors, vectors)
 
 
 def is_repeat(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:

@@ -82,17 +82,21 @@ class _Core:
     """The box round the level proper, without a skybox or a huge ground plane."""
 
     def __init__(self, triangles: np.ndarray, height: float) -> None:
-        a, b, c = triangles.transpose(1, 0, 2)
-        lows, highs = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        step = 1 + len(lows) // 10_000
-        sizes = (highs[::step] - lows[::step]).max(axis=1)
+        # A row for each axis, since NumPy is many times slower to reduce short rows.
+        a, b, c = triangles.transpose(1, 2, 0)
+        lows = np.minimum(np.minimum(a, b, order="C"), c, order="C")
+        highs = np.maximum(np.maximum(a, b, order="C"), c, order="C")
+        step = 1 + len(triangles) // 10_000
+        some_lows, some_highs = lows[:, ::step], highs[:, ::step]
+        sizes = (some_highs - some_lows).max(axis=0)
         small = sizes <= np.percentile(sizes, 10, method="higher")
-        middle = np.median((lows[::step][small] + highs[::step][small]) / 2, axis=0)
-        reach = np.maximum(highs - middle, middle - lows).max(axis=1)
+        middle = np.median((some_lows + some_highs)[:, small] / 2, axis=1, keepdims=True)
+        reach = np.maximum((highs - middle).max(axis=0), (middle - lows).max(axis=0))
         steps = np.sort(reach)
         gaps = (steps[1:] > BACKDROP_GAP * steps[:-1]) & (steps[:-1] >= SMALLEST_CORE * height)
         self.has_face = reach <= steps[gaps.argmax() if gaps.any() else -1]
-        self.low, self.high = lows[self.has_face].min(axis=0), highs[self.has_face].max(axis=0)
+        self.low = lows.min(axis=1, where=self.has_face, initial=np.inf)
+        self.high = highs.max(axis=1, where=self.has_face, initial=-np.inf)
         self.middle = Vec3(*((self.low + self.high) / 2).tolist())
         self.diagonal, self._margin = math.dist(self.low, self.high), height / 2
 
