@@ -11,6 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import permutations
 from pathlib import Path
 
 from surefoot.viewer.engine import import_ursina, start_window
@@ -120,7 +121,10 @@ def trace(folder):
     print("|---|---|---|---|---|")
     for course in (courses.flat(), courses.stairs(), courses.terrain(20_000)):
         laps = [walker(package, course, tracing) for package, tracing in builds]
-        rounds = [[lap() for lap in laps] for _ in range(300)]
+        rounds = []
+        for order in list(permutations(range(len(laps)))) * 12:  # Going second finds warm caches.
+            times = {at: min(laps[at](), laps[at]()) for at in order}
+            rounds.append([times[at] for at in range(len(laps))])
         ratios = (statistics.median(row[at] / row[0] for row in rounds) for at in (1, 2, 3))
         cells = " | ".join(f"{ratio:.3f}" for ratio in ratios)
         print(f"| {course.name} | {statistics.median(row[0] for row in rounds):.2f} | {cells} |")

@@ -17,6 +17,7 @@ from .observer import Observer
 from .options import FARTHEST, NEAREST, LabOptions
 
 _MARGIN = 12  # pixels
+_OVER_THE_HINT = 136  # pixels up, which clears the time bar and the line above it
 _FULL_SIZE = (1100, 700)  # In a smaller window the boards shrink.
 _ZOOM = 1.15  # times a notch of the wheel
 _IN_THE_FIGURE = 1.6  # radii: a camera nearer than this sees past the figure
@@ -37,10 +38,10 @@ class Lab:
         self._daylight, self._overlay = daylight, overlay
         self.figure: Figure | None = None  # Made on first use, as are the plots.
         self.plots: Plots | None = None
-        self._corner, self._middle = overlay.anchor(1.0, 1.0), overlay.anchor(0.5, 0.19)
+        self._corner, self._bottom = overlay.anchor(1.0, 1.0), overlay.anchor(0.5, 0.0)
         self._boards = self._corner.attachNewNode("boards")
         self.legend = Legend(self._boards)
-        self.refusal = Label(self._middle, 0, 17, palette.REFUSED)
+        self.refusal = Label(self._bottom, 0, 17, palette.REFUSED)
         self._size: tuple[int, int] | None = None
         self.enter(running)
 
@@ -126,7 +127,7 @@ class Lab:
 
     def destroy(self) -> None:
         set_tracing(self._running.hero, False)
-        for node in (self.debug_view.root, self._boards, *self._middle.getChildren()):
+        for node in (self.debug_view.root, self._boards, *self._bottom.getChildren()):
             node.removeNode()
         if self.figure is not None:
             self.figure.root.removeNode()
@@ -154,6 +155,7 @@ class Lab:
         self._size = width, height = self._overlay.size
         for node in (self.debug_view.root, self._boards):
             node.setShaderInput("half_window", (width / 2, height / 2))
+        self.refusal.root.setY(max(round(0.19 * height), _OVER_THE_HINT))
         scale = min(1.0, width / _FULL_SIZE[0], height / _FULL_SIZE[1])
         self._boards.setScale(scale)
         self._boards.setPos(-_MARGIN - round(BOARD_WIDTH * scale), -_MARGIN, 0)

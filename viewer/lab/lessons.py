@@ -1,6 +1,6 @@
 """Each lesson is a place, and a pair of settings whose difference can be felt there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from ...controller import Settings
@@ -23,10 +23,12 @@ class Lesson:
     text: str
     stages: tuple[str, ...]  # The switches of the debug view that show it.
     side_angle: float = 50.0  # Degrees from behind at which the camera sees it best.
+    distance: float = 3.5  # Metres, likewise.
+    aids: dict[str, Any] = field(default_factory=dict)  # Other settings, the same both ways.
 
     def settings(self, *, proper: bool, base: Settings | None = None) -> Settings:
         value = getattr(Settings(), self.setting) if proper else self.naive
-        return (base or Settings()).replace(**{self.setting: value})
+        return (base or Settings(**self.aids)).replace(**{self.setting: value})
 
 
 LESSONS = (
@@ -46,16 +48,18 @@ LESSONS = (
     Lesson(
         title="One ray or a sphere",
         scene="ledges",
-        place=Vec3(-6, 1, 5.2),
+        place=Vec3(-6, 1, 4.7),
         yaw=180,
         setting="probe_width",
         naive=0.0,
         naive_name="one centre ray",
         proper_name="sphere",
-        text="Crouch and inch toward the edge: one ray loses the ground as soon as your centre is "
+        text="Walk, slowed down, to the edge: one ray loses the ground as soon as your centre is "
         "past it. The sphere still feels the edge, so you can stand well out over the drop.",
         stages=("capsule", "feet_probe"),
         side_angle=-75,
+        distance=2.8,
+        aids={"walk_speed": 0.5},
     ),
     Lesson(
         title="Step rays at a steep slope",
@@ -71,6 +75,7 @@ LESSONS = (
         "third finds it too steep.",
         stages=("capsule", "step_rays"),
         side_angle=65,
+        distance=2.8,
     ),
     Lesson(
         title="Coyote time",
@@ -155,7 +160,7 @@ class Classroom:
         options.third_person = options.debug_view = options.plots = options.refusals = True
         for stage in LEGEND:
             setattr(options, stage, stage in lesson.stages)
-        self._camera.side_angle = lesson.side_angle
+        self._camera.side_angle, options.camera_distance = lesson.side_angle, lesson.distance
         self.go_back()
 
     def go_back(self) -> None:

@@ -37,4 +37,4 @@ LEGEND: dict[str, dict[str, Color]] = {
     "trail": {"ground": GROUNDED, "air": AIRBORNE, "slide": SLIDING},
     "jump_arc": {"predicted": ARC},
 }
-GHOST_LEGEND = {"as played": OLD_PATH, "with these settings": GHOST_PATH}
+GHOST_LEGEND = {"as played": OLD_PATH, "ghost": GHOST_PATH}

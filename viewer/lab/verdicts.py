@@ -93,10 +93,7 @@ def grab_attempt(
     if not isinstance(decision, Decision):
         return None
     if decision.why == Why.LEDGE_TOO_STEEP:
-        reason = too_steep(decision.value, "ledge_max_slope", settings.ledge_max_slope)
-        if decision.value >= math.cos(math.radians(settings.ledge_max_slope)):
-            return Attempt(time, casts, False, "not ground", "ledge's top cannot be stood on")
-        return Attempt(time, casts, False, "too steep", f"ledge's top {reason}")
+        return Attempt(time, casts, False, *_steep_top(hero, decision.value))
     if decision.why == Why.LEDGE_NO_ROOM:
         return Attempt(time, casts, False, "no room", _NO_ROOM)
     if decision.why == Why.LEDGE_TOO_SHALLOW:
@@ -128,6 +125,15 @@ def _slope(hero: Character, normal_y: float) -> tuple[str, str]:
     if normal_y >= math.cos(math.radians(limit)):
         return "not ground", "step's tread cannot be stood on"
     return "too steep", f"slope {too_steep(normal_y, 'max_slope', limit)}"
+
+
+def _steep_top(hero: Character, normal_y: float) -> tuple[str, str]:
+    limit = hero.settings.ledge_max_slope
+    if normal_y >= math.cos(math.radians(limit)):
+        return "not ground", "ledge's top cannot be stood on"
+    if hero.mode == Mode.SLIDING and normal_y < math.cos(math.radians(hero.settings.max_slope)):
+        return "no ledge", ""  # The ray found only more of the slope that is being slid down.
+    return "too steep", f"ledge's top {too_steep(normal_y, 'ledge_max_slope', limit)}"
 
 
 def _shallow(hero: Character, depth: float) -> tuple[str, str]:

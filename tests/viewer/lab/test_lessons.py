@@ -45,11 +45,9 @@ def test_any_contact_climbs_the_wall():
 
 def test_one_ray_drops_off_at_the_edge():
     edge, furthest = 4.0, []
-    *players, (x, z) = both_ways("probe_width")
+    *players, ahead = both_ways("probe_width")
     for player in players:
-        assert player.until(
-            lambda p=player: not p.hero.grounded, move=(x / 10, z / 10), crouch=True
-        )
+        assert player.until(lambda p=player: not p.hero.grounded, move=ahead)
         furthest.append(edge - player.feet.z)
     assert furthest == pytest.approx([0, 0.9 * 0.3 * math.sin(math.radians(50))], abs=0.01)
 

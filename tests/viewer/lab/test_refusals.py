@@ -147,5 +147,12 @@ def test_a_jump_on_a_steep_slope(yard):
     assert player.line == "jump needs ground, and 60° is over max_slope 50"
 
 
+def test_a_steep_slope_is_no_ledge(yard):
+    player = yard("[[ramp]]\nposition = [0, 0, 1]\nwidth = 9\nrise = 30\nangle = 60")
+    player.leap(NORTH)
+    assert player.now.grab.verdict == "no ledge"
+    assert not any("ledge" in line for line in player.lines)
+
+
 def test_close_numbers_get_the_decimals_that_part_them():
     assert beyond(0.403, 0.4, "over step_height") == "0.403 m is over step_height 0.400"
