@@ -199,7 +199,7 @@ def _steady_windows(log, near_mover):
     """Rows of ticks in which nothing from outside changed."""
     inputs = np.column_stack((log.intent, *log.settings.values()))
     changed = (inputs != _before(inputs)).any(axis=1)
-    changed |= log.teleported | near_mover | log.mantling | (log.impulse > 0)
+    changed |= log.teleported | near_mover | log.jumped | log.mantling | (log.impulse > 0)
     windows = np.arange(0, len(changed) - WINDOW, WINDOW // 3)[:, None] + np.arange(WINDOW)
     return windows[~changed[windows].any(axis=1)]
 

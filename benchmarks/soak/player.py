@@ -8,6 +8,7 @@ from surefoot.controller import Intent, Settings
 from surefoot.controller.fields import describe
 from surefoot.controller.settings import adjusted
 from surefoot.scenes import RunningScene
+from surefoot.scenes.timeline import Timeline
 
 RATES = (30, 30, 50, 60, 60, 120, 144, 240, 360)
 NUMBERS = [field for field in describe(Settings) if field.kind == "number"]
@@ -44,26 +45,33 @@ def triangles_of(body):
 
 
 class Episode:
-    def __init__(self, scene, rng):
-        self.rng = rng
-        self.dt = 1 / float(rng.choice(RATES))
-        self.running = RunningScene(scene, random_settings(rng))
+    def __init__(self, scene, rate, settings, recorder=None):
+        self.dt = 1 / float(rate)
+        self.running = RunningScene(scene, settings)
+        # Only a timeline can record, and without one the play is quicker.
+        timeline = recorder and Timeline(self.running, recorder)
+        self._scene, self._hero = timeline or self.running, timeline or self.running.hero
         bodies = self.running.world.bodies
         self._movers = [each for each in bodies if each.moving or any(each.surface_velocity)]
         self._fixed = np.vstack([triangles_of(each) for each in bodies if each not in self._movers])
         self._rows, self._poses, self._settings = [], [], []
 
-    def play(self, ticks):
-        rng, hero = self.rng, self.running.hero
+    def hold(self, intent, ticks):
+        for tick in range(ticks):
+            self._tick(intent, tick == 0, 0.0)
+        return self._log()
+
+    def play(self, rng, ticks):
+        hero = self.running.hero
         placed, impulse = True, 0.0
         while len(self._rows) < ticks:
             chance = rng.random()
             if chance < 0.04 or not self._rows:
-                hero.teleport(self._somewhere())
+                self._hero.teleport(self._somewhere(rng))
                 placed = True
             elif chance < 0.12:
                 push = rng.normal(0, 1, 3) * rng.choice((2, 8, 40), p=(0.5, 0.4, 0.1))
-                hero.add_impulse(push)
+                self._hero.add_impulse(push)
                 impulse += np.linalg.norm(push)
             elif chance < 0.14:
                 hero.settings = random_settings(rng)
@@ -72,14 +80,14 @@ class Episode:
                 placed, impulse = self._tick(intent, placed, impulse), 0.0
         return self._log()
 
-    def _somewhere(self):
+    def _somewhere(self, rng):
         """Near any fixed triangle, and often partly inside something."""
-        triangle = self._fixed[self.rng.integers(len(self._fixed))]
-        return self.rng.dirichlet((1, 1, 1)) @ triangle + self.rng.normal(0, 0.3, 3) + (0, 0.3, 0)
+        triangle = self._fixed[rng.integers(len(self._fixed))]
+        return rng.dirichlet((1, 1, 1)) @ triangle + rng.normal(0, 0.3, 3) + (0, 0.3, 0)
 
     def _tick(self, intent, placed, impulse):
         hero = self.running.hero
-        respawned = self.running.tick(intent, self.dt) is not None
+        respawned = self._scene.tick(intent, self.dt) is not None
         kinds = [event.kind for event in hero.events]
         # A jump pad acts after the step: it leaves the character in the air, just off its ground.
         for contact in hero.contacts if not hero.grounded else ():

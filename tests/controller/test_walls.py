@@ -205,3 +205,23 @@ def test_grows_only_where_there_is_room(bigger):
     assert (hero.radius, hero.height) == (RADIUS, HEIGHT)
     course.run(2, (0, 1))
     assert (hero.radius, hero.height) == (bigger.radius, bigger.height)
+
+
+@everywhere
+def test_placed_in_a_sharp_corner_it_has_its_whole_skin_at_once(conditions):
+    course, half = Course(conditions), math.radians(10)
+    for side in (-1, 1):
+        x, z = 20 * side * math.sin(half), -20 * math.cos(half)
+        course.plan.add_mesh([(0, -9, 0), (0, 9, 0), (x, 0, z)], [(0, 1, 2)])
+    nook = -REACH / math.sin(half)
+    after = course.start((0.01, 0, nook + 0.2)).tick()
+    assert after.position == pytest.approx((0, SKIN, nook), abs=1e-5)
+
+
+def test_growing_wider_never_shoots_it_out_of_a_wedge():
+    course = Course(Conditions())
+    for side in (-1, 1):
+        course.plan.add_mesh([(0, -9, 2), (0, 9, 2), (4 * side, 0, -18)], [(0, 1, 2)])
+    course.start().tick()
+    course.hero.settings = Settings(radius=0.55)
+    assert course.run(0.2)[-1].position == pytest.approx((0, SKIN, 0))

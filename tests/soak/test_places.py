@@ -1,0 +1,87 @@
+"""Awkward places of a few triangles each, in which a steady push must be free of faults."""
+
+from pathlib import Path
+
+import pytest
+from checker import find_faults
+from player import Episode
+
+from surefoot.controller import Intent, Settings
+from surefoot.scenes import load_scene
+
+FOLDER = Path(__file__).parent / "places"
+
+# The tick rate, the push and the settings.
+PLACES = {
+    "step_onto_an_edge_that_slips": (
+        60,
+        Intent(move=(-0.2723, -0.9622), sprint=True, crouch=True),
+        Settings(),
+    ),
+    "step_onto_a_brink": (60, Intent(move=(1.0, 0.0), sprint=True), Settings()),
+    "roll_off_an_edge_into_a_stair": (
+        60,
+        Intent(move=(-0.7071, 0.7071)),
+        Settings(
+            radius=0.4388,
+            height=3.0,
+            walk_speed=2.6654,
+            probe_distance=0.2027,
+            probe_width=0.6926,
+            max_slope=85.0,
+            gravity=44.6289,
+            max_fall_speed=12.4784,
+        ),
+    ),
+    "edge_that_the_probe_cannot_feel": (
+        50,
+        Intent(move=(0.9761, 0.2175)),
+        Settings(radius=0.6054, height=1.8428, crouch_height=1.8428, max_slope=71.0706),
+    ),
+    "crease_of_two_leaning_boxes": (50, Intent(move=(-0.9951, -0.0986)), Settings(gravity=3.8206)),
+    "pinched_way_down": (
+        240,
+        Intent(move=(1.0, 0.0), sprint=True),
+        Settings(radius=0.3549, skin=0.05, max_slope=13.7157),
+    ),
+    "shallow_crease": (
+        240,
+        Intent(move=(0.1414, -0.99)),
+        Settings(
+            height=1.9482,
+            skin=0.0343,
+            air_acceleration=100.0,
+            max_slope=0.0,
+            gravity=1.0,
+            fall_gravity_scale=2.7977,
+        ),
+    ),
+    "landing_that_the_ground_refuses": (
+        30,
+        Intent(move=(0.9069, -0.4214)),
+        Settings(max_slope=0.0),
+    ),
+    "valley_under_a_ceiling": (30, Intent(move=(-0.7288, 0.6847), sprint=True), Settings()),
+    "round_trip_over_a_nosing": (
+        30,
+        Intent(move=(0.6641, 0.7477)),
+        Settings(radius=0.3547, probe_distance=0.1936, max_slope=14.932),
+    ),
+    "crease_with_an_overhang": (
+        60,
+        Intent(move=(-0.7307, 0.6827), sprint=True),
+        Settings(radius=0.5316, max_slope=0.0, gravity=12.9446),
+    ),
+    "three_rounded_contacts": (
+        50,
+        Intent(move=(-0.0726, 0.9974)),
+        Settings(radius=0.15, max_slope=32.754),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.toml")))
+def test_a_steady_push_is_free_of_faults(name):
+    rate, intent, settings = PLACES[name]
+    log = Episode(load_scene(FOLDER / f"{name}.toml"), rate, settings).hold(intent, 120)
+    assert find_faults(log) == []
