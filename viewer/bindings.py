@@ -127,6 +127,8 @@ def _merged(table: str, changes: Mapping[str, Any], valid: Collection[str]) -> d
 
 
 def _names(place: str, value: Any, valid: Collection[str]) -> Names:
+    if value == "":
+        return ()
     names = []
     for item in value if isinstance(value, list) else [value]:
         if type(item) not in (str, int):

@@ -63,7 +63,7 @@ def hint(bindings: Bindings, transport: Transport, *, mouse_is_free: bool) -> st
         sentences.append(f"{key} takes over from here.")
     elif transport.paused and (key := bindings.label("pause")):
         sentences.append(f"{key} plays on.")
-    if mouse_is_free:
+    if mouse_is_free and (transport.paused or transport.is_live):
         sentences.append("Click the scene, or right-drag, to look around.")
     return " ".join(sentences)
 

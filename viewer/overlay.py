@@ -19,6 +19,7 @@ class Overlay:
         self._window = app.win
         self.root: NodePath = app.render2d.attachNewNode("overlay")
         self.root.setBin("unsorted", 0)
+        self.root.hide()  # Until it is fitted, one pixel is half the window.
         self._anchors: list[tuple[NodePath, float, float]] = []
         self.size = (0, 0)
 
@@ -35,6 +36,7 @@ class Overlay:
         if size == self.size:
             return False
         self.size = size
+        self.root.show()
         self.root.setPos(-1.0, -1.0, 0.0)
         self.root.setScale(2 / width, 2 / height, 1.0)
         for node, across, up in self._anchors:

@@ -35,11 +35,11 @@ class Panel:
         self._playground = playground
         self.visible = False
         self.presets = PresetSection(playground)
-        self._lab = LabSections(playground.lab, playground)
+        self.lab_sections = lab = LabSections(playground.lab, playground)
         self._tabs = {
             "Tune": self._draw_tune,
-            "See": self._lab.draw_see,
-            "Lessons": self._lab.draw_lessons,
+            "See": lab.draw_see,
+            "Lessons": lab.draw_lessons,
             "Options": self._draw_options,
         }
         self._settings_groups = by_group(describe(Settings))

@@ -142,6 +142,8 @@ class Playground:
         self._choose_pointer()
 
     def close(self) -> None:
+        if self.panel is not None:  # A lesson's view is not the one to remember.
+            self.panel.lab_sections.classroom.leave()
         self.preferences.save()
 
     def advance(self, frame_time: float) -> None:

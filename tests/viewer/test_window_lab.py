@@ -19,6 +19,15 @@ position = [0, 0, 0]
 position = [0, -0.5, 0]
 size = [60, 1, 60]
 """
+MASH_THE_KEYS = """
+import random
+chance, keys = random.Random(1), [*"wwadqeprf,.", "space", "enter", "enter"]
+for _ in range(400):
+    playground.controls.handle(chance.choice(keys) + chance.choice(("", " up", " up")))
+    playground.advance(chance.choice((0, 0.004, 0.02)))
+for key in keys:
+    playground.controls.handle(f"{key} up")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -191,8 +200,7 @@ def test_a_session_is_recorded_replayed_and_watched_and_its_options_are_kept(yar
         assert window.ask("hero.settings != type(hero.settings)()")
         with window.holding("w", "space"):
             window.wait_until("'jumped' in events")
-        window.press("comma")
-        window.press("Return")
+        window.ask(MASH_THE_KEYS)
         window.ask("playground.settings = hero.settings.replace(walk_speed=3)")
         window.press("5")
         with window.holding("a", "Left"):
@@ -203,6 +211,7 @@ def test_a_session_is_recorded_replayed_and_watched_and_its_options_are_kept(yar
         assert window.close() == 0
     result = replay(file)
     assert result.matches and not result.cut_off
+    assert '"rewind"' in file.read_text() and '"teleport"' in file.read_text()
     assert tomllib.loads((tmp_path / "view.toml").read_text())["lab"]["third_person"]
 
     with real_window(file, "--watch", command="replay", size="320x200", **config) as window:
