@@ -88,6 +88,9 @@ def controller_with_no_trace(folder):
     (copy / "senses.py").write_text(
         senses.replace("if report.tracing and", "if False and"), "utf-8"
     )
+    # Numba knows a record by its fields' names, so both packages must use the very same ones.
+    for name in ("state", "trace", "planes", "intent", "settings"):
+        sys.modules[f"surefoot.untraced.{name}"] = sys.modules[f"surefoot.controller.{name}"]
     spec = importlib.util.spec_from_file_location("surefoot.untraced", copy / "__init__.py")
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -19,6 +19,7 @@ from .options import FARTHEST, NEAREST, LabOptions
 _MARGIN = 12  # pixels
 _OVER_THE_HINT = 136  # pixels up, which clears the time bar and the line above it
 _FULL_SIZE = (1100, 700)  # In a smaller window the boards shrink.
+_PLOT_INTERVAL = 0.04  # seconds, in which the plots move by two pixels
 _ZOOM = 1.15  # times a notch of the wheel
 _IN_THE_FIGURE = 1.6  # radii: a camera nearer than this sees past the figure
 
@@ -43,6 +44,7 @@ class Lab:
         self.legend = Legend(self._boards)
         self.refusal = Label(self._bottom, 0, 17, palette.REFUSED)
         self._size: tuple[int, int] | None = None
+        self._plots_are_stale, self._plots_age = False, _PLOT_INTERVAL
         self.enter(running)
 
     def enter(self, running: RunningScene) -> None:
@@ -118,6 +120,7 @@ class Lab:
             self._drawn = wanted
             self.debug_view.sketch(observer, options, from_inside=not shows_figure)
             self._fill_boards()
+        self._refresh_plots(frame_time)
         # The capsule is drawn where the body is: in a mantle, that is not where the feet are.
         is_smooth = (before.mode == "mantling") == (now.mode == "mantling")
         earlier = before.position if is_smooth else now.position
@@ -135,10 +138,10 @@ class Lab:
     def _fill_boards(self) -> None:
         options, now = self.options, self.observer.now
         self.refusal.show(now.refusal.text_at(now.time) if options.refusals else "")
+        self._plots_are_stale = options.plots
         if options.plots:
             self.plots = self.plots or Plots(self._boards)
             self.plots.root.show()
-            self.plots.show(self.observer.recent(PLOT_SECONDS))
         elif self.plots is not None:
             self.plots.root.hide()
         keys = palette.LEGEND.items() if options.debug_view else ()
@@ -147,6 +150,12 @@ class Lab:
             rows["path"] = palette.GHOST_LEGEND
         self.legend.show(rows)
         self.legend.root.setY(-Plots.HEIGHT - 6 if options.plots else 0)
+
+    def _refresh_plots(self, frame_time: float) -> None:
+        self._plots_age += frame_time
+        if self.plots and self._plots_are_stale and self._plots_age >= _PLOT_INTERVAL:
+            self.plots.show(self.observer.recent(PLOT_SECONDS))
+            self._plots_are_stale, self._plots_age = False, 0.0
 
     def _fit(self) -> None:
         self._overlay.fit()
