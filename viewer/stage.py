@@ -24,6 +24,7 @@ from .look import limit_pitch
 from .scenery import Scenery
 
 _MISHAP_NOTICES = {Mishap.FELL: "You fell", Mishap.CRUSHED: "You were crushed"}
+_GROWING_GHOST_INTERVAL = 0.08  # seconds between redraws of a ghost that is not yet whole
 _NEWS_SECONDS = 15.0
 _STANDING_STILL = Intent()
 
@@ -48,6 +49,7 @@ class Stage:
         self.scenery = Scenery(running, self.daylight, progress)
         self.flying: FlyCamera | None = None
         self._ghost_drawn: tuple[Ghost | None, int] = (None, 0)  # and its length then
+        self._since_ghost_drawn = 0.0
         self.face(running.scene.spawn_yaw)
         self.view = self.player.view()  # as last drawn
 
@@ -114,7 +116,7 @@ class Stage:
     def draw(self, frame_time: float, field_of_view: float, ghost: Ghost | None) -> None:
         player, running, flying = self.player, self.running, self.flying
         timeline, blend = self._timeline, player.clock.blend
-        self._show_ghost(ghost)
+        self._show_ghost(ghost, frame_time)
         # A look that was played is known only at each tick, so its turn is spread over the tick.
         yaw_lag, pitch_lag = (turn * (1.0 - blend) for turn in self._turned)
         eyes = player.view()
@@ -158,10 +160,13 @@ class Stage:
         look.yaw += tick.yaw - before[0]
         look.pitch = limit_pitch(look.pitch + self._turned[1])
 
-    def _show_ghost(self, ghost: Ghost | None) -> None:
+    def _show_ghost(self, ghost: Ghost | None, frame_time: float) -> None:
+        self._since_ghost_drawn += frame_time
+        if ghost and not ghost.done and self._since_ghost_drawn < _GROWING_GHOST_INTERVAL:
+            return
         state = (ghost, sum(map(len, ghost.new)) if ghost else 0)
         if state != self._ghost_drawn:
-            self._ghost_drawn = state
+            self._ghost_drawn, self._since_ghost_drawn = state, 0.0
             old, new = (ghost.old, ghost.new) if ghost else ((), ())
             self.lab.set_ghost_paths(_joined(old), _joined(new))
 
