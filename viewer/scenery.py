@@ -37,6 +37,7 @@ class Scenery:
         self.root.setShaderInput("fog_density", FOG_DENSITY * _CLEAR_VIEW / across)
         self.movers: list[tuple[Solid, NodePath]] = []
         self._poses: dict[NodePath, Pose] = {}  # Of every node, to put it back if the origin moves.
+        self._at_ticks: dict[float, list[Pose]] = {}  # The movers' poses, by the scene's time.
         self._add_solids(running, progress)
         self._add_signs(running)
         self.root.reparentTo(daylight.near)  # Only now, or a loading screen would draw it too.
@@ -46,13 +47,22 @@ class Scenery:
     def show_between(self, earlier: float, later: float, blend: float) -> None:
         """Put moving solids between their poses at two ticks' times, just as a rider is put."""
         self.root.setShaderInput("scene_time", earlier + (later - earlier) * blend)
-        for solid, node in self.movers:
-            self._place(node, solid.pose_at(earlier).toward(solid.pose_at(later), blend))
+        # One frame's later tick is the next one's earlier, so its poses are kept.
+        self._at_ticks = {
+            time: self._at_ticks.get(time) or [solid.pose_at(time) for solid, _ in self.movers]
+            for time in (earlier, later)
+        }
+        ends = zip(self.movers, self._at_ticks[earlier], self._at_ticks[later], strict=True)
+        for (_, node), start, end in ends:
+            pose = end if start == end else start.toward(end, blend)
+            if pose != self._poses[node]:
+                self._place(node, pose)
 
     def remove(self) -> None:
         self.root.removeNode()
         self.movers.clear()
         self._poses.clear()
+        self._at_ticks.clear()
 
     def _add_solids(
         self, running: RunningScene, progress: Callable[[float], object] | None
