@@ -126,6 +126,18 @@ def settle_quietly(hero: Hero) -> None:
 
 
 @compiled
+def would_slip_back(hero: Hero, rest: Rest, start: Vec3, velocity: Vec3, walls: int) -> bool:
+    """Such a walk would be tried again for ever, and shake. It is refused instead."""
+    moved = hero.state.position + rest.shift - start
+    if rest.footing != Footing.NONE:
+        return dot(level(moved), velocity) < -GRAZE
+    # Has a wall steered it up onto something that will not hold? When it pushes against the very
+    # edge that it rests on, level is as bad as up.
+    is_on_edge = hero.state.stairs_left > 0 and dot(rest.hit.normal, velocity) < 0
+    return walls > 0 and rest.hit.body != NONE and moved.y > (-HAIR if is_on_edge else GRAZE)
+
+
+@compiled
 def remember_stairs(state: State) -> None:
     """Stay on stairs for a little way, over bevels and the flat tops of the edges."""
     state.stairs_left = state.radius / 2

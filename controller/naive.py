@@ -6,11 +6,11 @@ from ..world.vec3 import DOWN, UP, Vec3, level, unit
 from .footing import Footing
 from .ground import NO_REST, Rest
 from .senses import decide, free_distance, overlap, ray, reach_of, sweep
-from .slide import walk
 from .state import Hero
 from .step import ANKLE
 from .trace import Why
 from .tread import HAIR
+from .walk import walk
 
 
 @compiled

@@ -53,7 +53,7 @@ class Settings:
     max_slope: float = number(50, "ground", "°", (0, 89), (0, 85),
         "The steepest walkable face. Steeper ones are walls to walk along and slides to fall on.")
     snap_distance: float = number(0.5, "ground", "m", (0, 100), (0, 1),
-        "How far down the feet follow the ground over crests and stairs. 0 is off.")
+        "How far down the feet follow the ground on stairs and small drops. 0 is off.")
     platform_velocity: Literal["all", "upward", "none"] = choice(
         ("all", "upward", "none"), "ground",
         "How much of a moving body's velocity is kept on leaving it.")

@@ -13,10 +13,10 @@ from .footing import UPRIGHT, Footing
 from .ground import NO_REST, Rest, remember_stairs, seek_ground
 from .pace import rise_along
 from .senses import decide, free_distance, ray, reach_of, sweep
-from .slide import walk
 from .state import STEPPED, Hero, Support
 from .trace import Why
 from .tread import HAIR, find_tread
+from .walk import walk
 
 MOST_TREADS = 3  # A wide capsule can meet more than one in a single piece of a move.
 ANKLE = 0.02  # Metres above the ground at which the low ray runs.

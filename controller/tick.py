@@ -1,11 +1,11 @@
 """One tick of one character, from top to bottom. Each stage has a file of its own."""
 
-from ..world.casts import GRAZE
 from ..world.compiling import compiled, entry
-from ..world.geometry import NONE, Geometry
-from ..world.vec3 import ZERO, Vec3, dot, length, level
+from ..world.geometry import Geometry
+from ..world.vec3 import ZERO, length, level
+from .fly import fly
 from .footing import Footing
-from .ground import NO_REST, Rest, find_ground, settle, settle_quietly
+from .ground import NO_REST, find_ground, settle, settle_quietly, would_slip_back
 from .intent import Command
 from .jump import read_jump_button
 from .ledge import grab_ledge, note_run_up
@@ -15,12 +15,12 @@ from .recover import recover
 from .resize import resize
 from .ride import drop_anchor, is_anchored, leave_frame, ride
 from .shove import shove
-from .slide import fly, walk
 from .smoothing import smooth
 from .state import Hero, Memory
 from .steer import steer
 from .step import step_up
 from .trace import Why
+from .walk import walk
 
 MOST_PIECES = 256  # Beyond 1,100 m/s at 30 ticks a second, pieces grow longer instead.
 
@@ -95,24 +95,13 @@ def _walk_piece(hero: Hero, dt: float) -> None:
         rest = step_up(hero, start, velocity, walls, dt)  # 6
     if rest.footing == Footing.NONE:
         rest = find_ground(hero, state.position.y - start.y)  # 7
-    if _would_slip_back(hero, rest, start, velocity, walls):
+    if would_slip_back(hero, rest, start, velocity, walls):
         state.position, state.velocity = start, ZERO
         rest = find_ground(hero, 0.0)
     state.stairs_left -= length(level(state.position - start))
     settle(hero, rest, state.position.y - start.y, dt)
     if was_on_stairs or state.stairs_left > 0:
         state.step_lag -= state.position.y - start.y
-
-
-@compiled
-def _would_slip_back(hero: Hero, rest: Rest, start: Vec3, velocity: Vec3, walls: int) -> bool:
-    """Such a walk would be tried again for ever, and shake. It is refused instead."""
-    moved = hero.state.position + rest.shift - start
-    if rest.footing == Footing.NONE:  # Has a wall steered it up onto something that will not hold?
-        # From a stair's edge, level is as bad as up: there is no floor to come back down to.
-        least_rise = -GRAZE if hero.state.stairs_left > 0 else GRAZE
-        return walls > 0 and rest.hit.body != NONE and moved.y > least_rise
-    return dot(level(moved), velocity) < -GRAZE
 
 
 @compiled
