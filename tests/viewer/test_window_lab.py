@@ -88,7 +88,7 @@ def test_a_lesson_goes_to_the_wall_and_switches_the_bug_off(window):
     window.click_control("Contact or feet probe")
     assert window.ask("playground.running.scene.name") == "walls"
     with window.holding("w"):
-        window.wait_until("hero.contacts and hero.velocity.length() < 0.01")
+        window.wait_until("any(abs(contact.normal.y) < 0.1 for contact in hero.contacts)")
         for _ in range(3):
             with window.holding("space"):
                 window.wait_game_time(0.25)
