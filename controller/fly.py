@@ -10,11 +10,12 @@ from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit
 from .footing import UPRIGHT, Footing
 from .ground import NO_REST, Rest, seek_ground
 from .planes import set_plane
-from .senses import SAME_FACING, is_walkable
+from .senses import is_walkable
 from .slide import MOST_SLIDES, advance, allowed, relative_velocity, set_barrier
 from .state import BUMPED_HEAD, Hero, State
 from .steer import fall
 
+SAME_BARRIER = 0.99  # The dot product of two normals. One rounded face must not count as two.
 CEILING = -0.5  # A normal with a lower upward part ends a jump. Others only deflect it.
 
 
@@ -78,7 +79,7 @@ def _velocity_along_faces(hero: Hero, wanted: Vec3, count: int, give: float) -> 
 def _note_face(state: State, normal: Vec3) -> None:
     """Keep the last two faces, which are all that a crease has, for the next tick's steering."""
     barrier = unit(level(normal))
-    if dot(barrier, state.barrier) < SAME_FACING:
+    if dot(barrier, state.barrier) < SAME_BARRIER:
         state.other_barrier, state.other_barrier_age = state.barrier, 0.0
     state.barrier = barrier
     state.sliding = state.sliding or normal.y > UPRIGHT

@@ -12,7 +12,7 @@ from ..world.vec3 import UP, Vec3, dot, length, level, unit, with_y
 from .footing import UPRIGHT, Footing
 from .ground import NO_REST, Rest, remember_stairs, seek_ground
 from .pace import rise_along
-from .senses import decide, free_distance, ray, reach_of, sweep
+from .senses import decide, free_distance, is_walkable, ray, reach_of, sweep
 from .state import STEPPED, Hero, Support
 from .trace import Why
 from .tread import HAIR, find_tread
@@ -58,8 +58,8 @@ def _tread_among(hero: Hero, walls: int, base: Support) -> RawHit:
     state = hero.state
     for index in range(walls):
         wall = hero.found[index].contact
-        if wall.normal.y < -UPRIGHT:
-            continue
+        if wall.normal.y < -UPRIGHT or is_walkable(hero, wall.body, wall.normal):
+            continue  # Neither an overhang nor the other side of a valley is a riser.
         toward, offset = -unit(level(wall.normal)), reach_of(state) * length(level(wall.normal))
         # Heights count from the ground's own plane at the riser, not from the hovering feet.
         foot = base.point.y + rise_along(base.normal, wall.point - base.point)

@@ -52,7 +52,7 @@ def walk(hero: Hero, dt: float) -> int:
             walls += 1
         pace = _pace_along_walls(hero, wanted, floor, walls, 0.0)
         if length(pace) < NO_MOVE and rise_along(floor, wanted) < 0:
-            floor = UP  # The way down is pinched shut, but the level way may be open.
+            floor, last_floor = UP, floor  # The way down is pinched shut. The level may be open.
             pace = _pace_along_walls(hero, wanted, floor, walls, 0.0)
     if walls:
         pace = _pace_along_walls(hero, wanted, floor, walls, 1.0)

@@ -100,7 +100,7 @@ class Store:
             sides = corners[:, (1, 2, 0)] - corners
             normals = np.cross(sides[:, 0], sides[:, 1])
             areas = np.linalg.norm(normals, axis=1)
-            keep = areas > THINNEST * (sides * sides).sum(axis=2).max(axis=1)
+            keep = areas > THINNEST * np.maximum.reduce(np.einsum("fsk,fsk->sf", sides, sides))
             rows = numbers[end : end + np.count_nonzero(keep)]
             rows[:, :3] = corners[keep]
             rows[:, 3] = normals[keep] / areas[keep, None]

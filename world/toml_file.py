@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import reprlib
 import tomllib
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -26,7 +27,8 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     try:
         table = tomllib.loads(text)
     except ValueError as error:
-        raise ValueError(f"{source}: this is not valid TOML: {error}") from None
+        hint = "; replace its no-break spaces with plain ones" if "\xa0" in text else ""
+        raise ValueError(f"{source}: this is not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise ValueError(f"{source}: its brackets are nested too deeply") from None
     version = table.get("format")
@@ -35,7 +37,8 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
             f"{source}: format {version} is newer than this Surefoot reads ({FORMAT}); upgrade it"
         )
     if isinstance(version, bool) or version != FORMAT:
-        raise ValueError(f"{source}: the file must start with `format = {FORMAT}`")
+        found = "" if version is None else f", not {reprlib.repr(version)}"
+        raise ValueError(f"{source}: the file must start with `format = {FORMAT}`{found}")
     return table
 
 
