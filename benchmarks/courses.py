@@ -49,8 +49,7 @@ def level(path):
 
     world = World()
     loaded = load_level(world, path)
-    mesh = np.vstack([body.triangles + np.array(body.position) for body in world.bodies])
-    return Course(path.name, mesh, tuple(loaded.spawn + (0, 0.05, 0)), circle(6))
+    return Course(path.name, loaded.body.triangles, tuple(loaded.spawn + (0, 0.05, 0)), circle(6))
 
 
 def _floor():

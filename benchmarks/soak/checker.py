@@ -165,10 +165,8 @@ def _speed_from_nowhere(log, near_mover):
     limit = np.minimum(start + steering, np.hypot(start, wish))
     limit += settings["gravity"] * np.maximum(settings["fall_gravity_scale"], 1) * log.dt
     limit += near_mover * 2 * _fastest_surface(log)
-    # A mantle gives back a share of a speed that there once was.
-    limit = np.where(
-        _before(log.mantling), np.maximum(limit, np.maximum.accumulate(_before(speed))), limit
-    )
+    # A mantle gives back a share of a speed that there could once have been.
+    limit = np.where(_before(log.mantling), np.maximum.accumulate(limit), limit)
     for tick in np.flatnonzero((speed > limit + 1e-6) & ~log.teleported):
         yield Fault(
             "speed from nowhere", int(tick), f"{speed[tick]:.3f} m/s, not {limit[tick]:.3f}"

@@ -1,5 +1,7 @@
 """Plays one episode at random, and logs it for the checker."""
 
+import math
+
 import numpy as np
 from checker import Log, Mover
 from scipy.spatial.transform import Rotation
@@ -54,6 +56,7 @@ class Episode:
         bodies = self.running.world.bodies
         self._movers = [each for each in bodies if each.moving or any(each.surface_velocity)]
         self._fixed = np.vstack([triangles_of(each) for each in bodies if each not in self._movers])
+        self._has_pads = any(each.user_data.launch for each in bodies)
         self._rows, self._poses, self._settings = [], [], []
 
     def hold(self, intent, ticks):
@@ -90,8 +93,8 @@ class Episode:
         respawned = self._scene.tick(intent, self.dt) is not None
         kinds = [event.kind for event in hero.events]
         # A jump pad acts after the step: it leaves the character in the air, just off its ground.
-        for contact in hero.contacts if not hero.grounded else ():
-            impulse += np.linalg.norm(contact.body.user_data.launch or 0)
+        for contact in hero.contacts if self._has_pads and not hero.grounded else ():
+            impulse += math.hypot(*contact.body.user_data.launch or ())
         self._rows.append((
             hero.position, hero.velocity, hero.visual_position, hero.radius, hero.height,
             hero.grounded, hero.mode == "mantling", "crushed" in kinds, "jumped" in kinds,

@@ -91,7 +91,7 @@ class Course:
         self.plan, self.world = World(), World()
         self._turn = Rotation.from_euler("y", conditions.heading, degrees=True)
         self._matrix = self._turn.as_matrix()
-        self._origin = np.array((1e5, 0.0, -1e5)) * conditions.far
+        self._origin = Vec3(1e5, 0.0, -1e5) * conditions.far
         if floor:
             self.block((-400, -1, -400), (400, 0, 400))
 
@@ -164,7 +164,8 @@ class Course:
         return self.run(self.dt, move, **options)[0]
 
     def _local(self, vector):
-        return Vec3(*(np.array(vector) @ self._matrix).tolist())
+        (x, y, z), (sine, cosine) = vector, toward(self.conditions.heading)
+        return Vec3(x * cosine - z * sine, y, x * sine + z * cosine)
 
     def _pose(self, center, rotation):
         turn = self._turn if rotation is None else self._turn * Rotation.from_quat(rotation)
