@@ -17,7 +17,7 @@ from ursina.prefabs.first_person_controller import FirstPersonController as Stoc
 
 from surefoot.viewer.prefab import FirstPersonController as Surefoot
 
-ROUNDS, FRAMES = 3, 15
+ROUNDS, FRAMES = 9, 15
 
 app = Ursina(window_type="none", development_mode=False)
 application.calculate_dt = False

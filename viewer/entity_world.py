@@ -1,7 +1,7 @@
 """A World that holds a body for each of a game's colliders, and keeps up with them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from panda3d.core import NodePath
@@ -13,7 +13,7 @@ from ..world.vec3 import ZERO
 from .clock import LONGEST_FRAME
 from .collider_mesh import collider_mesh
 from .glide import Glide
-from .placement import Stretch, split
+from .placement import Splitter, Stretch
 from .scene_watch import SceneWatch
 
 
@@ -24,6 +24,7 @@ class _Obstacle:
     path: NodePath
     solid_count: int
     mesh: Mesh
+    splitter: Splitter = field(default_factory=Splitter)
     stretch: Stretch | None = None
     body: Body | None = None  # None while it is scaled to nothing.
 
@@ -152,7 +153,7 @@ class EntityWorld:
 
     def _place(self, key: int, frame_time: float) -> None:
         obstacle = self._obstacles[key]
-        parts = split(obstacle.path.getMat(scene))
+        parts = obstacle.splitter.split(obstacle.path.getMat(scene))
         if parts is None:
             self._remove_body(obstacle)
             return

@@ -33,8 +33,9 @@ class Glide:
         """The Entity is at `goal` now."""
         span = max(now - self._seen, frame_time, 1e-9)
         stride, swing = goal.position - self._goal.position, goal.angle_to(self._goal)
-        surprise = min(stride.length(), math.dist(stride, self._velocity * span))
-        if surprise > _STRIDE + _SPEED * span or swing > _SWING + (self._spin + _SPIN) * span:
+        allowed = _STRIDE + _SPEED * span
+        leapt = math.hypot(*stride) > allowed and math.dist(stride, self._velocity * span) > allowed
+        if leapt or swing > _SWING + (self._spin + _SPIN) * span:
             self._body.teleport(*goal)
             self._earlier = self._later = goal
         self._velocity, self._spin = stride / span, swing / span
@@ -48,7 +49,8 @@ class Glide:
         self._later = (
             self._goal if dt >= left * _ARRIVED else self._later.toward(self._goal, dt / left)
         )
-        self._body.move_to(*self._later)
+        position, rotation = self._later
+        self._body.move_to(position, None if rotation is self._earlier.rotation else rotation)
 
     def has_stopped(self, now: float) -> bool:
         return self._seen < now and self._earlier == self._later == self._goal

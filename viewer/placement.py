@@ -13,6 +13,7 @@ from ..world.shapes import Mesh
 
 # Of the largest scale. Panda3D's matrices are float32, so turning one disturbs its scale this much.
 _SCALE_NOISE = 1e-5
+_EXACTLY = 1e-30  # Panda3D's own `==` forgives enough to miss a turn of a model in millimetres.
 _NO_TURN = 1e-9  # Radians.
 
 
@@ -60,7 +61,7 @@ class Stretch(NamedTuple):
     y_by_z: float
 
     def matches(self, other: "Stretch") -> bool:
-        return math.dist(self, other) <= _SCALE_NOISE * max(map(abs, self))
+        return self is other or math.dist(self, other) <= _SCALE_NOISE * max(map(abs, self))
 
     def applied_to(self, mesh: Mesh) -> Mesh:
         matrix = ((self.x, 0, 0), (self.x_by_y, self.y, 0), (self.x_by_z, self.y_by_z, self.z))
@@ -68,19 +69,35 @@ class Stretch(NamedTuple):
         return Mesh(mesh.vertices @ np.array(matrix), faces, mesh.solid)
 
 
-def split(matrix: Any) -> tuple[Placement, Stretch] | None:
-    """None if the transform flattens everything, or is out of a world's range."""
-    x_axis, y_axis, z_axis = (LVector3d(*matrix.getRow3(row)) for row in range(3))
-    position = Vec3(*matrix.getRow3(3))
+class Splitter:
+    """Splits one collider's transforms. Most colliders only slide, which leaves little to do."""
+
+    def __init__(self) -> None:
+        self._axes: Any = None
+        self._shape: tuple[Quaternion, Stretch] | None = None
+
+    def split(self, matrix: Any) -> tuple[Placement, Stretch] | None:
+        """None if the transform flattens everything, or is out of a world's range."""
+        axes, row = matrix.getUpper3(), matrix.getRow3(3)
+        if self._axes is None or axes.compareTo(self._axes, _EXACTLY):
+            self._axes, self._shape = axes, _split_axes(axes)
+        position = Vec3(row[0], row[1], row[2])
+        if self._shape is None or not math.hypot(*position) < FARTHEST:
+            return None
+        rotation, stretch = self._shape
+        return Placement(position, rotation), stretch
+
+
+def _split_axes(axes: Any) -> tuple[Quaternion, Stretch] | None:
+    x_axis, y_axis, z_axis = (LVector3d(*axes.getRow(row)) for row in range(3))
     right = x_axis.normalized()
     forward = right.cross(y_axis).normalized()
     up = forward.cross(right)
     scale = x_axis.dot(right), y_axis.dot(up), z_axis.dot(forward)
-    if not (all(0 < abs(s) < FARTHEST for s in scale) and math.hypot(*position) < FARTHEST):
+    if not all(0 < abs(each) < FARTHEST for each in scale):
         return None
     turn = LQuaterniond()
     turn.setFromMatrix(LMatrix3d(*right, *up, *forward))
     turn.normalize()
-    rotation = Quaternion(turn.getI(), turn.getJ(), turn.getK(), turn.getR())
     shear = y_axis.dot(right), z_axis.dot(right), z_axis.dot(up)
-    return Placement(position, rotation), Stretch(*scale, *shear)
+    return Quaternion(turn.getI(), turn.getJ(), turn.getK(), turn.getR()), Stretch(*scale, *shear)

@@ -228,6 +228,8 @@ class FirstPersonController(Entity):
         if intent is not self._keyed_intent:
             self._keyed_intent, (x, z) = intent, intent.move
             self.direction = Vec3(x, 0, z)
+        if self.speed < 0:
+            intent = intent.replace(move=[-part for part in intent.move])
         if getattr(self.before_tick, "__func__", None) is not FirstPersonController.before_tick:
             intent = self.before_tick(intent, dt)
             if not isinstance(intent, Intent):
@@ -237,6 +239,8 @@ class FirstPersonController(Entity):
             intent = walker.floating(intent)
         elif self._stops_in_the_air:
             walker.stop_in_the_air(intent)
+        if walker.is_descending:
+            intent = walker.descending(intent, self._rulebook.descent)
         walker.step(intent, dt)
         self._report(dt)
 
@@ -260,6 +264,7 @@ class FirstPersonController(Entity):
             self.jumping = True
         elif self.jumping and hero.velocity.y <= 0:
             self._prefab_keys.release_jump()
+            self._walker.is_descending = True
             self.start_fall()
         for event in events:
             callback = getattr(self, _CALLBACKS.get(event.kind, ""), None)
@@ -270,6 +275,7 @@ class FirstPersonController(Entity):
     def _count_air_time(self, dt: float) -> None:
         hero = self._walker.hero
         if self.air_time < self._counted_air_time:  # How games made for the stock one slow a fall.
+            self._walker.is_descending = False
             fastest_fall = -self.air_time * _FALL_PER_AIR_TIME
             hero.velocity = with_y(hero.velocity, max(hero.velocity.y, fastest_fall))
         self._counted_air_time = self.air_time = self.air_time + _AIR_TIME_RATE * self.gravity * dt

@@ -3,6 +3,7 @@
 import math
 
 from ..controller import Character, Intent, Settings
+from ..controller.intent import LARGEST_GRAVITY_SCALE
 from ..world import Body, Vec3
 from ..world.vec3 import DOWN, UP, ZERO, level, with_y
 from .entity_world import EntityWorld
@@ -10,7 +11,7 @@ from .eye import EyePose
 from .first_person import FirstPerson
 from .prefab_eye import PrefabEye
 from .prefab_keys import PrefabKeys
-from .stock_rules import headroom
+from .stock_rules import Descent, headroom
 
 # Metres. A game that moves the player by less is pushing it, often on every frame.
 _LONGEST_PUSH = 0.5
@@ -24,7 +25,10 @@ class Walker(FirstPerson):
         self.entities = entities
         self.hero = Character(entities.world, settings)
         super().__init__(entities.world, self.hero)
-        self.keys = keys
+        self.keys, bound = keys, keys.bindings
+        self._has_look_keys = any(
+            (bound.look_left, bound.look_right, bound.look_up, bound.look_down)
+        )
         self.eye = PrefabEye(entities.world, self.hero, headroom(settings))
         self._last_intent = Intent()
         self.cut()
@@ -35,11 +39,16 @@ class Walker(FirstPerson):
         self._carrier: Body | None = None
         self._lead = self._fading_lead = ZERO
         self._was_leading = False
+        self.is_descending = False  # From the peak of a jump.
 
     @property
     def unseen_turn(self) -> float:
         """The degrees of the ground's last turn that the view has yet to show."""
         return self._last_turn * (1.0 - self.clock.blend)
+
+    def turn_with_keys(self, frame_time: float) -> None:
+        if self._has_look_keys:
+            super().turn_with_keys(frame_time)
 
     def notice_teleport(self) -> None:
         """Cut the view if the game has moved the character itself."""
@@ -89,6 +98,14 @@ class Walker(FirstPerson):
         if intent.steer:
             self.hero.velocity = self._wish(intent)
         return intent.replace(steer=False, jump=False, gravity_scale=0)
+
+    def descending(self, intent: Intent, descent: Descent) -> Intent:
+        """Pull harder from a jump's peak, until it lands, rises again or is fast enough."""
+        if self.hero.grounded or not -descent.final_speed < self.hero.velocity.y <= 0:
+            self.is_descending = False
+            return intent
+        scale = min(intent.gravity_scale * descent.gravity_scale, LARGEST_GRAVITY_SCALE)
+        return intent.replace(gravity_scale=scale)
 
     def stop_in_the_air(self, intent: Intent) -> None:
         """Take back what the keys gave once they are let go. An impulse's speed stays."""

@@ -7,7 +7,7 @@ Python. So this looks at the scene graph itself, once a frame. It patches nothin
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import compress, count
+from itertools import compress
 from operator import ne
 from typing import Any
 
@@ -45,22 +45,23 @@ class _Poll:
             column.pop()
 
     def changed(self) -> list[int]:
-        differs = map(ne, map(self._read, self._things), self._readings)
-        keys = [*compress(self.keys, differs)]
-        for key in keys:
-            row = self._rows[key]
-            self._readings[row] = self._read(self._things[row])
-        return keys
+        old, new = self._readings, [*map(self._read, self._things)]
+        if new == old:
+            return []
+        self._readings = new
+        return [*compress(self.keys, map(ne, old, new))]
 
 
-class _Solids:
-    """Collision nodes, in batches. Each batch also hangs under a holder outside the scene.
+class _LazyPoll:
+    """A poll of nodes, in batches. Each batch also hangs under a holder outside the scene.
 
     Panda3D marks a holder's bounds as stale when a node under it changes, and nothing but this
     class refreshes them. So only a stale holder's batch needs reading.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, read: Callable[[PandaNode], object]) -> None:
+        self._read = read
+        self._top = PandaNode("watched nodes")
         self._holders: list[PandaNode] = []
         self._batches: list[_Poll] = []
         self._with_room: set[int] = set()
@@ -72,8 +73,9 @@ class _Solids:
         self.discard(key)
         if not self._with_room:
             self._with_room.add(len(self._holders))
-            self._holders.append(PandaNode("watched colliders"))
-            self._batches.append(_Poll(PandaNode.getBamModified))
+            self._holders.append(PandaNode("watched batch"))
+            self._top.addChild(self._holders[-1])
+            self._batches.append(_Poll(self._read))
         index = min(self._with_room)
         self._holders[index].addChild(node)
         node.getBounds()  # Working these out later would count as a change.
@@ -90,11 +92,12 @@ class _Solids:
         self._batches[index].remove(key)
         self._with_room.add(index)
 
-    def changed(self) -> set[int]:
-        keys: set[int] = set()
-        for index in compress(count(), map(PandaNode.isBoundsStale, self._holders)):
-            keys.update(self._batches[index].changed())
-            self._holders[index].getBounds()
+    def changed(self) -> list[int]:
+        if not self._top.isBoundsStale():
+            return []
+        stale = compress(self._batches, map(PandaNode.isBoundsStale, self._holders))
+        keys = [key for batch in stale for key in batch.changed()]
+        self._top.getBounds()
         return keys
 
 
@@ -136,8 +139,11 @@ class SceneWatch:
 
     def __init__(self, root: NodePath) -> None:
         self._root = _key(root.node())
-        self._solids = _Solids()
-        self._transforms = _Poll(PandaNode.getTransform)
+        self._solids = _LazyPoll(PandaNode.getBamModified)
+        # Given a bare node, Panda3D's physics finds its place through any one of its parents.
+        # So only the root's children get a holder, under which they are in the same place.
+        self._top_transforms = _LazyPoll(PandaNode.getTransform)
+        self._deep_transforms = _Poll(PandaNode.getTransform)
         self._touches = _Poll(PandaNode.getBamModified)
         self._orphans = _Poll(NodePath.hasParent)
         self._families: dict[int, _Family] = {}
@@ -174,10 +180,10 @@ class SceneWatch:
         Forget the ancestors of all of the second kind before adding any of them again.
         """
         rearranged = self._orphans.changed() if self._orphans.keys else []
-        moved, altered = set(), self._solids.changed()
+        moved, altered = set(), set(self._solids.changed())
         for parent in self._touches.changed():
             rearranged += self._families[parent].changed(self._count_detached(altered, parent))
-        for node in self._transforms.changed():
+        for node in self._top_transforms.changed() + self._deep_transforms.changed():
             moved |= self._colliders_under[node]
         for node in rearranged:
             altered.update(self._colliders_under.get(node, ()))
@@ -192,13 +198,13 @@ class SceneWatch:
         )
 
     def _add_node(self, node: int, path: NodePath) -> None:
-        self._transforms.add(node, path.node())
-        if not path.hasParent():
-            self._parent_of[node] = None
+        parent_node = path.getParent().node() if path.hasParent() else None
+        parent = self._parent_of[node] = None if parent_node is None else _key(parent_node)
+        transforms = self._top_transforms if parent == self._root else self._deep_transforms
+        transforms.add(node, path.node())
+        if parent is None or parent_node is None:
             self._orphans.add(node, path)
             return
-        parent_node = path.getParent().node()
-        parent = self._parent_of[node] = _key(parent_node)
         if parent not in self._families:
             self._families[parent] = _Family(parent_node, is_root=parent == self._root)
             self._touches.add(parent, parent_node)
@@ -206,8 +212,11 @@ class SceneWatch:
 
     def _remove_node(self, node: int) -> None:
         del self._colliders_under[node]
-        self._transforms.remove(node)
         parent = self._parent_of.pop(node)
+        if parent == self._root:
+            self._top_transforms.discard(node)
+        else:
+            self._deep_transforms.remove(node)
         if parent is None:
             self._orphans.remove(node)
             return

@@ -7,6 +7,8 @@ from ursina import Entity, Ursina, application, destroy, held_keys, mouse, scene
 from ursina import Vec3 as UrsinaVec3
 
 SKIN = 0.01
+JUMP_RISE = 0.75 * 0.35  # Seconds. The default jump peaks at three quarters of `fall_after`.
+JUMP_GRAVITY = 2 * 2 / JUMP_RISE**2
 
 
 @cache

@@ -7,7 +7,7 @@ import weakref
 import pytest
 from panda3d.core import ClockObject
 from ursina import Entity, Vec3, application, camera, destroy, held_keys, mouse, scene
-from ursina_game import SKIN, box, floor, game  # noqa: F401
+from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game  # noqa: F401
 
 from surefoot.controller import Character, Settings
 from surefoot.viewer import prefab
@@ -17,6 +17,17 @@ from surefoot.world import World
 
 pytestmark = pytest.mark.usefixtures("game")
 # ruff: noqa: F811
+
+
+@pytest.fixture
+def stock_kind(monkeypatch):
+    from ursina.prefabs.first_person_controller import FirstPersonController as Stock
+
+    monkeypatch.setattr(type(mouse), "locked", False)
+    yield Stock
+    for entity in scene.entities.copy():  # While it can still unlock the mouse.
+        if entity and isinstance(entity, Stock):
+            destroy(entity)
 
 
 def near(value, within=1e-3):
@@ -30,12 +41,9 @@ def standing(game, kind=FirstPersonController, **options):
     return player
 
 
-def test_it_has_the_stock_attributes_and_methods(game, monkeypatch):
-    from ursina.prefabs.first_person_controller import FirstPersonController as Stock
-
-    monkeypatch.setattr(type(mouse), "locked", False)
-    stock, player = Stock(), FirstPersonController(health=3)
-    for name in vars(stock).keys() | vars(Stock).keys():
+def test_it_has_the_stock_attributes_and_methods(game, stock_kind):
+    stock, player = stock_kind(), FirstPersonController(health=3)
+    for name in vars(stock).keys() | vars(stock_kind).keys():
         assert name.startswith("_") or hasattr(player, name), name
     same = "speed height mouse_sensitivity gravity grounded jump_height jump_up_duration fall_after"
     for name in (*same.split(), "jumping", "air_time", "traverse_target"):
@@ -59,6 +67,25 @@ def test_it_walks_where_it_faces_at_its_speed(game, fps):
     assert player.character.velocity.x == near(2)
 
 
+def test_a_negative_speed_walks_backward(game):
+    player = standing(game, speed=-3)
+    held_keys["w"] = 1
+    game.play(0.1)
+    assert player.character.velocity == near((0, 0, -3)) and player.direction.z == 1
+    player.character.settings = player.character.settings.replace(step_height=0.2)
+    assert player.character.settings.step_height == 0.2 and player.speed == -3
+    player.speed *= -1
+    game.play(0.1)
+    assert player.character.velocity == near((0, 0, 3))
+
+
+def test_look_keys_turn_it_once_bound(game):
+    player = standing(game, keys={"look_right": "e"})
+    game.keys("e")
+    game.play(0.5)
+    assert player.rotation_y == near(60)
+
+
 def test_the_mouse_turns_it_as_it_turns_the_stock_one(game):
     player = standing(game, mouse_sensitivity=(10, 20))
     mouse.velocity = Vec3(0.5, -2, 0)
@@ -68,24 +95,64 @@ def test_the_mouse_turns_it_as_it_turns_the_stock_one(game):
     assert player.camera_pivot.rotation_x == near(90)
 
 
-@pytest.mark.parametrize(
-    ("options", "height", "rise", "fall_gravity"),
-    [
-        ({}, 2, 0.35, 25),
-        ({"jump_height": 1, "jump_up_duration": 0.25}, 1, 0.25, 25),
-        ({"gravity": 0.25, "jump_up_duration": 1, "fall_after": 1}, 2, 1, 6.25),
-        ({"settings": Settings(jump_cut=1), "jump_height": 2.5}, 2.5, 0.5, 20),
-    ],
-)
-def test_a_tap_makes_the_whole_jump(game, options, height, rise, fall_gravity):
-    player = standing(game, **options)
+def tapped_jump(game, player):
+    """The height after each frame in the air."""
+    start, arc = player.y, []
     game.keys("space", "space up")
-    assert not player.grounded
-    arc = game.play(2, watch=lambda: player.character.position.y - SKIN)
-    assert max(arc) == near(height, 0.01)
-    assert (arc.index(max(arc)) + 1) / 60 == near(rise, 1 / 60)
-    in_the_air = sum(y > 1e-3 for y in arc) / 60
-    assert in_the_air == near(rise + math.sqrt(2 * height / fall_gravity), 2 / 60)
+    while len(arc) < 3 or not player.grounded:  # The stock one may land as it takes off.
+        game.frame()
+        arc.append(player.y - start)
+    return arc
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"jump_height": 1},
+        {"jump_height": 4},
+        {"gravity": 0.2},
+        {"gravity": 2},
+        {"jump_up_duration": 0.2},
+        {"fall_after": 0.6},
+        {"jump_up_duration": 1, "fall_after": 1},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("drop", [0, 3])
+def test_a_tap_jumps_for_as_long_as_the_stock_one(game, stock_kind, options, drop):
+    floor(top=-drop)
+    arcs = []
+    for kind in (stock_kind, FirstPersonController):
+        perch, player = box(y=-0.5), kind(**options)
+        game.play(0.1)
+        destroy(perch)
+        arcs.append(tapped_jump(game, player))
+        player.enabled = False
+    stock, ours = arcs
+    assert len(ours) == pytest.approx(len(stock), abs=2, rel=0.03)
+    assert max(ours) == near(options.get("jump_height", 2), 0.01)
+
+
+def test_the_jump_is_a_smooth_arc(game):
+    arc = tapped_jump(game, standing(game))
+    triples = zip(arc[1:], arc[2:], arc[3:], strict=False)
+    pulls = [(2 * middle - before - after) * 60**2 for before, middle, after in triples]
+    assert min(pulls[:-1]) > 25 - 0.1 and max(pulls) == near(JUMP_GRAVITY, 0.1)
+
+
+def test_after_a_jump_it_falls_off_an_edge_at_the_stock_rate(game):
+    ground, player = floor(), FirstPersonController()
+    game.play(0.1)
+    tapped_jump(game, player)
+    destroy(ground)
+    speeds = game.play(0.2, watch=lambda: player.character.velocity.y)
+    assert (speeds[1] - speeds[-1]) * 60 / 10 == near(25)
+
+
+def test_with_settings_their_gravity_times_the_jump(game):
+    arc = tapped_jump(game, standing(game, settings=Settings(jump_cut=1), jump_height=2.5))
+    assert max(arc) == near(2.5, 0.01) and len(arc) == near(60, 1)
 
 
 @pytest.mark.parametrize("held", [0.1, 1])
@@ -224,9 +291,9 @@ def test_setting_the_position_teleports(game):
     player.x, player.y = 4, 50
     game.play(1)
     player.position = (1, 3, 9)
+    assert player.character.velocity == (0, 0, 0)
     game.frame()
     assert tuple(player.position) == near((1, 3, 9), 0.01)
-    assert player.character.velocity.y == near(-25 / 60, 0.2)
     player.character.teleport((5, SKIN, 5))
     game.frame()
     assert tuple(player.position) == near((5, SKIN, 5))
@@ -247,14 +314,15 @@ def test_animating_the_player_carries_it_there(game):
     assert min(math.dist(point, (4, 5, 5)) for point in path) < 0.01
 
 
-def test_without_gravity_it_floats_and_stops(game):
-    player = standing(game, gravity=0, y=3)
+@pytest.mark.parametrize(("off", "on"), [(0, 1), (False, True), (None, 1)])
+def test_without_gravity_it_floats_and_stops(game, off, on):
+    player = standing(game, gravity=off, y=3)
     game.keys("d", "space")
     game.play(1)
     game.keys("d up")
     game.play(0.5)
     assert tuple(player.position) == near((5, 3, 0)) and not player.grounded
-    player.gravity = 1
+    player.gravity = on
     game.play(1)
     assert player.y == near(SKIN)
 
@@ -308,16 +376,17 @@ def test_a_subclass_made_for_the_stock_one_can_double_jump_and_time_its_fall(gam
 
     player = standing(game, Player)
     game.keys("space", "space up")
-    game.play(0.35)
+    game.play(JUMP_RISE)
     game.keys("space", "space up")
     assert max(game.play(2, watch=lambda: player.y)) == near(4 + SKIN, 0.02)
-    assert player.falls == near([0, 0.25 * (0.7 + math.sqrt(2 * 4 / 25))], 0.01)
+    second_jump = math.sqrt(0.35**2 + 2 * 4 / 25)  # As long as the stock one's from 2 m up.
+    assert player.falls == near([0, 0.25 * (JUMP_RISE + second_jump)], 0.01)
 
 
 def test_a_jump_pressed_just_before_landing_counts_and_one_in_mid_air_does_not(game):
     jumps = []
     player = standing(game, on_jump=jumps.append)
-    for wait in (0.3, 0.4, 0.2):
+    for wait in (0.2, 0.3, 0.2):
         game.keys("space", "space up")
         game.play(wait)
     assert len(jumps) == 2 and player.jumping
@@ -343,7 +412,9 @@ def test_events_reach_callbacks_with_or_without_an_argument(game):
     box(y=3.5)
     player.jump()
     assert max(game.play(1, watch=lambda: camera.world_y)) < 3 - 0.12
-    assert heard[0] == "bump" and heard[1].speed == near(math.sqrt(2 * 25 * 1.01), 0.45)
+    assert heard[0] == "bump" and heard[1].speed == near(
+        math.sqrt(2 * 25 / (1 - 0.75**2) * 1.01), 0.45
+    )
 
 
 def test_a_mantle_moves_the_camera_smoothly_onto_the_ledge(game):
@@ -380,6 +451,7 @@ def test_destroyed_it_leaves_nothing_behind(game, how):
         destroy(player)
     game.frame()
     assert census() == before and ground.collider.node_path.node().getNumParents() == 1
+    assert ground.node().getNumParents() == 1
     assert camera.parent is scene and camera.world_x == near(2)
     del player
     Entity()  # Ursina 8's default shader holds on to the last Entity that was made.

@@ -20,7 +20,7 @@ from ursina import (
     scene,
     time,
 )
-from ursina_game import SKIN, box, floor, game  # noqa: F401
+from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game  # noqa: F401
 
 from surefoot.viewer.entity_world import EntityWorld
 from surefoot.viewer.prefab import FirstPersonController
@@ -185,7 +185,7 @@ def test_it_rides_without_a_tremor_and_keeps_the_velocity(game, how, frames, vel
     player.jump()
     while not take_offs:
         game.frame(1 / next(rates))
-    rise = 2 * 2 / 0.35 * (1 - 1 / 60 / 0.35)
+    rise = JUMP_GRAVITY * (JUMP_RISE - 1 / 60)
     assert take_offs[0] == near(tuple(Vec3(*velocity) + Vec3(0, rise, 0)), 0.02)
 
 
@@ -198,6 +198,26 @@ def test_a_turntable_turns_it(game):
     game.play(1, fps=100)
     assert tuple(player.getPos(table)) == near(tuple(spot))
     assert player.rotation_y - yaw == near(90, 0.01)
+
+
+def test_the_slightest_turn_of_a_model_in_millimetres_is_followed(game):
+    table = Entity(scale=0.001)
+    table.collider = BoxCollider(table, size=(8000, 1000, 8000))
+    (body,) = FirstPersonController(gravity=0, y=5).character.world.bodies
+    table.rotation_y = 0.02
+    game.play(0.1)
+    assert Rotation.from_quat(body.rotation).as_rotvec(degrees=True) == near((0, 0.02, 0))
+
+
+def test_a_move_is_seen_though_drawing_has_refreshed_the_bounds(game):
+    crates = [box(x=index) for index in range(150)]
+    player = FirstPersonController(gravity=0, y=9)
+    bodies = {id(body.user_data): body for body in player.character.world.bodies}
+    for crate in crates[::49]:
+        crate.y = 0.25
+        scene.getBounds()
+        game.play(0.05)
+        assert bodies[id(crate)].position.y == 0.25
 
 
 def test_a_platform_set_far_away_drags_nobody(game):
