@@ -4,6 +4,7 @@
 calls. With `NUMBA_DISABLE_JIT=1` both run as plain Python, for a debugger or coverage.
 """
 
+import gc
 import hashlib
 import inspect
 from collections.abc import Callable
@@ -97,7 +98,13 @@ def _compile(function: Callable[..., Any]) -> Any:
     except RuntimeError:  # There is no folder to write a cache to.
         dispatcher = numba.njit(**ENTRY_OPTIONS)(function)
     _dispatchers.append(dispatcher)
-    return dispatcher.compile(signature)
+    collecting = gc.isenabled()
+    gc.disable()  # Compiling makes millions of objects, and searching them for garbage is slow.
+    try:
+        return dispatcher.compile(signature)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 _dispatchers: list[Any] = []  # They own the machine code.

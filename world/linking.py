@@ -18,6 +18,13 @@ NEWEST_TRIED = (0, 68)
 
 
 class _HelperLibrary(JITCodeLibrary):
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.needs: list[JITCodeLibrary] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        self.needs.append(library)
+
     def _optimize_functions(self, ll_module: Any) -> None:
         ll_module.data_layout = self._codegen._data_layout
 
@@ -25,7 +32,7 @@ class _HelperLibrary(JITCodeLibrary):
         module = self._shared_module = self._final_module
         for function in module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.external:
-                function.linkage = "linkonce_odr"
+                function.linkage = "weak_odr"  # It is linked in even before a caller of it is.
         # Numba still makes machine code from `_final_module`, and needs only these names in it.
         names = (str(each) for each in module.global_variables if "NumbaEnv" in each.name)
         empty = str(self._codegen._create_empty_module(self.name))
@@ -33,10 +40,16 @@ class _HelperLibrary(JITCodeLibrary):
 
 
 class _EntryLibrary(JITCodeLibrary):
+    def add_linking_library(self, library: Any) -> None:
+        if library not in self._linking_libraries:
+            super().add_linking_library(library)
+            for needed in getattr(library, "needs", ()):
+                self.add_linking_library(needed)
+
     def _optimize_final_module(self) -> None:
         # With every caller known, LLVM drops the parts of an argument that a helper never reads.
         for function in self._final_module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr:
+            if function.linkage in (llvm.Linkage.linkonce_odr, llvm.Linkage.weak_odr):
                 function.linkage = "internal"
         super()._optimize_final_module()
 
