@@ -10,10 +10,10 @@ from ..controller import Character, EventKind, Intent, Settings
 from ..controller.character import Snapshot
 from ..world import Body, Vec3, World, checks
 from ..world.body import Numbers
+from ..world.history import WorldHistory, WorldState
 from .pose import rotated
 from .scene import Scene, Solid
 from .stopwatch import Reading, Stopwatch
-from .world_history import WorldHistory, WorldState
 
 LATEST_START = 1e9  # seconds
 _FALL_ALLOWED = 15.0  # metres under the lowest solid, where the file gives no `respawn_below`
