@@ -249,7 +249,7 @@ class FirstPersonController(Entity):
         hero = self._walker.hero
         events, was_grounded = hero.events, self._was_grounded
         self._was_grounded = hero.grounded
-        if self._was_grounded and was_grounded and not events:
+        if self._was_grounded and was_grounded and not (events or self.jumping):
             self.grounded = True
             return
         kinds = {event.kind for event in events}

@@ -392,6 +392,18 @@ def test_a_jump_pressed_just_before_landing_counts_and_one_in_mid_air_does_not(g
     assert len(jumps) == 2 and player.jumping
 
 
+@pytest.mark.parametrize("hindrance", ["no height", "a ceiling"])
+def test_a_jump_that_never_leaves_the_ground_does_not_block_the_next(game, hindrance):
+    player = standing(game, jump_height=0 if hindrance == "no height" else 2)
+    ceiling = box(y=2.5, enabled=hindrance == "a ceiling")
+    player.jump()
+    game.play(0.3)
+    assert player.grounded and not player.jumping
+    player.jump_height, ceiling.enabled = 2, False
+    player.jump()
+    assert max(game.play(0.5, watch=lambda: player.y)) == near(2 + SKIN, 0.01)
+
+
 def test_before_tick_decides_the_intent(game):
     class Runner(FirstPersonController):
         def before_tick(self, intent, dt):
