@@ -17,7 +17,8 @@ from ursina.prefabs.first_person_controller import FirstPersonController as Stoc
 
 from surefoot.viewer.prefab import FirstPersonController as Surefoot
 
-ROUNDS, FRAMES = 9, 15
+FEWEST_ROUNDS, FRAMES = 3, 15
+SECONDS = 4  # Of rounds for each scene, to outlast a burst of other work on the machine.
 
 app = Ursina(window_type="none", development_mode=False)
 application.calculate_dt = False
@@ -78,7 +79,9 @@ def compare(name):
     players = timed(Stock), timed(Surefoot)
     for player in players:
         player.enabled = False
-    rounds = [[walking_frame(player) for player in players] for _ in range(ROUNDS)]
+    rounds, end = [], thread_time() + SECONDS
+    while len(rounds) < FEWEST_ROUNDS or thread_time() < end:
+        rounds.append([walking_frame(player) for player in players])
     stock, surefoot = map(min, zip(*rounds, strict=True))
     print(f"| {name} | {stock * 1e6:,.0f} | {surefoot * 1e6:,.0f} | {stock / surefoot:.1f} |")
     return players[1]

@@ -48,11 +48,17 @@ class EyePose(NamedTuple):
 
     def toward(self, later: "EyePose", blend: float) -> "EyePose":
         return EyePose(
-            self.feet + (later.feet - self.feet) * blend,
-            self.position + (later.position - self.position) * blend,
+            _between(self.feet, later.feet, blend),
+            _between(self.position, later.position, blend),
             self.nod + (later.nod - self.nod) * blend,
             self.roll + (later.roll - self.roll) * blend,
         )
+
+
+def _between(start: Vec3, end: Vec3, blend: float) -> Vec3:
+    """Runs on every frame, so it makes one Vec3 where the operators would make three."""
+    (x, y, z), (end_x, end_y, end_z) = start, end
+    return Vec3(x + (end_x - x) * blend, y + (end_y - y) * blend, z + (end_z - z) * blend)
 
 
 class Eye:
