@@ -36,10 +36,10 @@ def wish_of(hero: Hero) -> Vec3:
 def fall(hero: Hero, dt: float) -> None:
     state, settings = hero.state, hero.settings
     rise = state.velocity.y
-    pull = gravity_of(hero) * (settings.fall_gravity_scale if rise < 0 else 1.0)
-    state.velocity = with_y(
-        state.velocity, max(rise - pull * dt, min(rise, -settings.max_fall_speed))
-    )
+    pull = gravity_of(hero) * dt
+    on_the_way_up = min(rise, pull) if rise > 0 else 0.0
+    pull = on_the_way_up + (pull - on_the_way_up) * settings.fall_gravity_scale
+    state.velocity = with_y(state.velocity, max(rise - pull, min(rise, -settings.max_fall_speed)))
 
 
 @compiled
