@@ -44,7 +44,7 @@ class Log(NamedTuple):
     visual: np.ndarray
     radius: np.ndarray
     height: np.ndarray
-    grounded: np.ndarray
+    grounded: np.ndarray  # By `mode`. With the naive ground check, `grounded` follows every touch.
     mantling: np.ndarray
     crushed: np.ndarray
     jumped: np.ndarray

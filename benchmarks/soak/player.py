@@ -91,13 +91,13 @@ class Episode:
     def _tick(self, intent, placed, impulse):
         hero = self.running.hero
         respawned = self._scene.tick(intent, self.dt) is not None
-        kinds = [event.kind for event in hero.events]
+        kinds, mode = [event.kind for event in hero.events], hero.mode
         # A jump pad acts after the step: it leaves the character in the air, just off its ground.
-        for contact in hero.contacts if self._has_pads and not hero.grounded else ():
+        for contact in hero.contacts if self._has_pads and mode != "grounded" else ():
             impulse += math.hypot(*contact.body.user_data.launch or ())
         self._rows.append((
             hero.position, hero.velocity, hero.visual_position, hero.radius, hero.height,
-            hero.grounded, hero.mode == "mantling", "crushed" in kinds, "jumped" in kinds,
+            mode == "grounded", mode == "mantling", "crushed" in kinds, "jumped" in kinds,
             respawned, placed, impulse, (*intent.move, intent.jump, intent.sprint, intent.crouch),
         ))  # fmt: skip
         self._poses.append([(*body.position, *body.rotation) for body in self._movers])

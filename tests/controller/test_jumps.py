@@ -32,8 +32,9 @@ def test_an_early_release_scales_the_upward_speed_once(conditions, cut):
 @everywhere
 def test_falling_has_its_own_gravity_and_a_top_speed(conditions):
     course = Course(conditions, floor=False).start(fall_gravity_scale=2, max_fall_speed=30)
-    course.hero.velocity = (0, -1, 0)
-    assert course.run(0.5)[-1].velocity.y == pytest.approx(-1 - GRAVITY)
+    course.hero.velocity = (0, 0.1, 0)
+    falling = 0.5 - 0.1 / GRAVITY
+    assert course.run(0.5)[-1].velocity.y == pytest.approx(-2 * GRAVITY * falling)
     assert course.run(1)[-1].velocity.y == -30
 
 

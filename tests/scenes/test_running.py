@@ -54,5 +54,5 @@ def test_a_random_player_is_never_inside_anything(name):
         buttons = {button: chance.random() < 0.4 for button in ("jump", "sprint", "crouch")}
         for _ in range(45):
             player.tick(move=(math.sin(heading), math.cos(heading)), **buttons)
-            ends = (player.feet + (0, y, 0) for y in (hero.radius, hero.height - hero.radius))  # noqa: RUF005
+            ends = (player.feet + (0, y, 0) for y in (hero.radius, hero.height - hero.radius))
             assert not world.overlap_capsule(*ends, hero.radius - 0.001), player.feet

@@ -57,7 +57,7 @@ def is_glued(hero, tick):
 
 
 def hangs(hero, tick):
-    hero._state.position, hero._state.grounded = (0, 0.01, 1.685), False
+    hero._state.position, hero._state.supported = (0, 0.01, 1.685), False
 
 
 def faults_with(plant, tmp_path, monkeypatch):

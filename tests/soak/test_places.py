@@ -77,6 +77,36 @@ PLACES = {
         Intent(move=(-0.0726, 0.9974)),
         Settings(radius=0.15, max_slope=32.754),
     ),
+    "valley_under_an_overhang": (
+        30,
+        Intent(move=(-0.9925, 0.1225)),
+        Settings(radius=0.25, height=0.6873, crouch_height=0.6873, acceleration=154.2482),
+    ),
+    "crease_of_rounded_faces": (
+        120,
+        Intent(move=(-0.4821, -0.8761)),
+        Settings(
+            radius=0.8678,
+            height=2.0,
+            crouch_height=2.0,
+            air_acceleration=90.5224,
+            max_slope=13.0761,
+            gravity=1.0,
+        ),
+    ),
+    "bump_with_no_snap": (
+        30,
+        Intent(move=(-0.3112, 0.9503)),
+        Settings(
+            radius=0.4321,
+            skin=0.0364,
+            air_acceleration=86.5023,
+            probe_distance=0.0026,
+            gravity=52.9727,
+            fall_gravity_scale=3.0,
+        ),
+    ),
+    "pushing_along_a_rounded_nosing": (60, Intent(move=(0.3715, -0.9284)), Settings()),
 }
 
 

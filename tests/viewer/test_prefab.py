@@ -119,7 +119,7 @@ def tapped_jump(game, player):
     ],
     ids=str,
 )
-@pytest.mark.parametrize("drop", [0, 3])
+@pytest.mark.parametrize("drop", [0, 3, 12])
 def test_a_tap_jumps_for_as_long_as_the_stock_one(game, stock_kind, options, drop):
     floor(top=-drop)
     arcs = []
