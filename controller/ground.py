@@ -19,6 +19,7 @@ from .tread import HAIR
 MOST_WEDGE_SLIDES = 10
 SAME_PLACE = 1e-5  # Metres. A face that was met further back may have curved away since.
 FLAT = 1 - 1e-14  # The upward part of a normal that differs from UP only by rounding.
+HEAD_ON = math.cos(math.radians(25))
 PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing on it.
 
 
@@ -128,13 +129,17 @@ def settle_quietly(hero: Hero) -> None:
 @compiled
 def would_slip_back(hero: Hero, rest: Rest, start: Vec3, velocity: Vec3, walls: int) -> bool:
     """Such a walk would be tried again for ever, and shake. It is refused instead."""
-    moved = hero.state.position + rest.shift - start
+    state = hero.state
+    moved = state.position + rest.shift - start
     if rest.footing != Footing.NONE:
         return dot(level(moved), velocity) < -GRAZE
-    # Has a wall steered it up onto something that will not hold? When it pushes against the very
-    # edge that it rests on, level is as bad as up.
-    is_on_edge = hero.state.stairs_left > 0 and dot(rest.hit.normal, velocity) < 0
-    return walls > 0 and rest.hit.body != NONE and moved.y > (-HAIR if is_on_edge else GRAZE)
+    # Has a wall steered it up onto something that will not hold, or has it walked straight up one?
+    # When it pushes against the very edge that it rests on, level is as bad as up.
+    facing = -dot(unit(level(rest.hit.normal)), unit(level(velocity)))
+    is_same_edge = length(rest.hit.point - state.ground.point) < state.radius
+    is_on_edge = state.stairs_left > 0 and facing > 0 and is_same_edge
+    has_climbed = moved.y > (-HAIR if is_on_edge and walls > 0 else GRAZE)
+    return rest.hit.body != NONE and has_climbed and (walls > 0 or facing > HEAD_ON)
 
 
 @compiled

@@ -66,11 +66,12 @@ def push_clear(hero: Hero, feet: Vec3, margin: float) -> tuple[Vec3, bool]:
 def _fit_in(hero: Hero) -> bool:
     """Push clear with the whole skin, or in a tight place with as much of it as fits."""
     state = hero.state
-    fits = False
+    fits, start, had = False, state.position, state.margin
     for share in SKIN_SHARES:
         margin = hero.settings.skin * share
         feet, clear = push_clear(hero, state.position, margin)
-        if clear:
+        # Getting skin back is not worth being squeezed a long way out of a gap. It can wait.
+        if clear and (margin <= had or length(feet - start) <= 2 * (margin - had)):
             state.position, state.margin, fits = feet, margin, True
             if share == 1:
                 break

@@ -70,7 +70,9 @@ def _steer_in_air(hero: Hero, dt: float) -> None:
         set_plane(hero.planes[1], state.other_barrier, 0.0)
         count = 2 if state.other_barrier_age < CREASE_MEMORY else 1
         change, possible = nearest_allowed(goal - drift, hero.planes, count)
-        goal = drift + change if possible else drift
+        # What is left steers along the face, and no faster than the wish.
+        room = max(length(wish) - dot(drift, unit(change)), 0.0) if possible else 0.0
+        goal = drift + (change if length(change) <= room else unit(change) * room)
     drift = _approach(drift, goal, hero.settings.air_acceleration * dt)
     state.velocity = with_y(drift, state.velocity.y)
 
