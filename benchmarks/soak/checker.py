@@ -178,6 +178,10 @@ def _speed_from_nowhere(log, near_mover):
     grew = (log.radius > _before(log.radius)) | (settings["skin"] != _before(settings["skin"]))
     excused = log.teleported | near_mover | grew | _before(log.mantling)
     for tick in np.flatnonzero((moved > allowed) & ~excused):
+        whole = log.radius[tick] + settings["skin"][tick]
+        missing_skin = whole - log.clearance(np.array([tick - 1]), whole)[0]
+        if moved[tick] <= allowed[tick] + 2 * missing_skin:
+            continue  # It has come out of a tight place, and got its skin back.
         yield Fault(
             "speed from nowhere", int(tick), f"shifted {moved[tick]:.3f} m, not {allowed[tick]:.3f}"
         )

@@ -250,3 +250,11 @@ def test_masks_choose_what_blocks_and_what_is_ground():
     assert ghost.position.y == pytest.approx(-GRAVITY / 2)
     assert skater.position.y == pytest.approx(SKIN)
     assert (skater.grounded, skater.ground) == (False, None)
+
+
+@everywhere
+def test_steering_across_a_slide_is_no_faster_than_the_wish(conditions):
+    course = Course(conditions)
+    course.slope(60, run=60)
+    course.start((0, rest_height(60, 50), 50), walk_speed=1, air_acceleration=100)
+    assert 0.5 < course.run(2, toward(135))[-1].velocity.x <= 1 + 1e-6

@@ -225,3 +225,12 @@ def test_growing_wider_never_shoots_it_out_of_a_wedge():
     course.start().tick()
     course.hero.settings = Settings(radius=0.55)
     assert course.run(0.2)[-1].position == pytest.approx((0, SKIN, 0))
+
+
+def test_it_is_not_squeezed_out_of_a_tight_passage_to_get_its_skin_back():
+    course = Course(Conditions(360))
+    for side in (-1, 1):
+        course.plan.add_box((side * (RADIUS + 0.5), 1, 0), (1, 2, 2))
+    run = course.start(walk_speed=1, acceleration=1e6).run(1.5, (0, 1))
+    assert np.diff(run.positions[:, 2]).max() <= course.dt + 2 * SKIN
+    assert run[-1].position.z > 1.4

@@ -107,6 +107,16 @@ PLACES = {
         ),
     ),
     "pushing_along_a_rounded_nosing": (60, Intent(move=(0.3715, -0.9284)), Settings()),
+    "off_a_perch_into_a_steep_face": (
+        30,
+        Intent(move=(0.6349, 0.7726)),
+        Settings(radius=0.4959, height=1.8245, skin=0.0453, max_slope=0.0),
+    ),
+    "walking_straight_up_an_edge": (
+        30,
+        Intent(move=(0.0979, -0.1744)),
+        Settings(radius=0.1254, skin=0.0279, step_height=0.8864),
+    ),
 }
 
 
