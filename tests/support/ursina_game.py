@@ -6,6 +6,8 @@ import pytest
 from ursina import Entity, Ursina, application, destroy, held_keys, mouse, scene, time
 from ursina import Vec3 as UrsinaVec3
 
+from surefoot.viewer.prefab import FirstPersonController
+
 SKIN = 0.01
 JUMP_RISE = 0.75 * 0.35  # Seconds. The default jump peaks at three quarters of `fall_after`.
 JUMP_GRAVITY = 2 * 2 / JUMP_RISE**2
@@ -55,3 +57,25 @@ def box(**options):
 
 def floor(top=0):
     return box(scale=(200, 1, 200), y=top - 0.5)
+
+
+@pytest.fixture
+def stock_kind(monkeypatch):
+    from ursina.prefabs.first_person_controller import FirstPersonController as Stock
+
+    monkeypatch.setattr(type(mouse), "locked", False)
+    yield Stock
+    for entity in scene.entities.copy():  # While it can still unlock the mouse.
+        if entity and isinstance(entity, Stock):
+            destroy(entity)
+
+
+def near(value, within=1e-3):
+    return pytest.approx(value, abs=within)
+
+
+def standing(game, kind=FirstPersonController, **options):
+    floor()
+    player = kind(**options)
+    game.play(0.1)
+    return player

@@ -20,17 +20,13 @@ from ursina import (
     scene,
     time,
 )
-from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game  # noqa: F401
+from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game, near  # noqa: F401
 
 from surefoot.viewer.entity_world import EntityWorld
 from surefoot.viewer.prefab import FirstPersonController
 
 pytestmark = pytest.mark.usefixtures("game")
 # ruff: noqa: F811
-
-
-def near(value, within=1e-3):
-    return pytest.approx(value, abs=within)
 
 
 def obstacles(player):
