@@ -84,10 +84,13 @@ def settle(hero: Hero, rest: Rest, climbed: float, dt: float) -> None:
     shift, holds = rest.shift, rest.footing != Footing.NONE
     if rest.footing == Footing.BRINK and state.supported:
         given_back = min(max(climbed, 0.0), -shift.y)
-        shift = DOWN * (given_back + _sink(hero, -shift.y - given_back, dt))
+        over_the_drop = dt if state.on_brink else _time_past_edge(state, rest.hit, dt)
+        shift = DOWN * (given_back + _sink(hero, -shift.y - given_back, over_the_drop))
         holds = length(rest.shift - shift) <= hero.settings.probe_distance + HAIR
     if not holds:
         if state.supported and state.on_brink:
+            if rest.footing == Footing.NONE:
+                _sink(hero, math.inf, dt)  # The fall has gone on during this last piece too.
             state.velocity = with_y(state.velocity, min(state.velocity.y, -state.sink_speed))
         state.supported, state.ground, state.stairs_left = False, NO_SUPPORT, 0.0
         return
@@ -99,7 +102,7 @@ def settle(hero: Hero, rest: Rest, climbed: float, dt: float) -> None:
         if state.supported:
             pace += level(velocity - state.velocity)
         else:
-            pace, state.can_cut = level(velocity), False
+            pace, state.can_cut, state.sink_speed = level(velocity), False, 0.0
             state.step_lag -= shift.y
             hero.report.events |= LANDED
             hero.report.landing_speed = max(-velocity.y, 0.0)
@@ -178,12 +181,20 @@ def _wedge(hero: Hero, hit: RawHit, left: float) -> Rest:
 @compiled
 def _sink(hero: Hero, gap: float, dt: float) -> float:
     """Roll down round an edge no faster than falling would, or a run-off would be pulled short."""
-    state, gravity = hero.state, gravity_of(hero)
-    if not state.on_brink:
+    state, gravity = hero.state, gravity_of(hero) * hero.settings.fall_gravity_scale
+    if dt <= 0:
         return 0.0
     drop = min(gap, (state.sink_speed + gravity * dt / 2) * dt)
     state.sink_speed = min(state.sink_speed + gravity * dt, drop / dt + gravity * dt / 2)
     return drop
+
+
+@compiled
+def _time_past_edge(state: State, edge: RawHit, dt: float) -> float:
+    """The part of `dt` since the centre crossed the edge."""
+    past = level(state.position - edge.point)
+    outward = dot(state.velocity, unit(past))
+    return min(length(past) / outward, dt) if outward > 0 else 0.0
 
 
 @compiled

@@ -214,6 +214,21 @@ def test_running_off_an_edge_is_a_clean_fall(conditions, speed, angle):
     assert (run.heights >= SKIN - GRAVITY * falling**2 / 2 - 1e-6).all()
 
 
+@everywhere
+@pytest.mark.parametrize("scale", [0.4, 1, 2])
+@pytest.mark.parametrize("run_up", [0.5, 0.53, 0.56, 0.59])
+@pytest.mark.parametrize("angle", [0, 50])
+def test_a_fast_run_falls_from_where_its_centre_crossed_the_edge(conditions, scale, run_up, angle):
+    """Or the gap that can be run over would depend on where in a tick the edge came."""
+    settings = {"walk_speed": 8, "acceleration": 1e6, "fall_gravity_scale": scale}
+    course = cliff(conditions).start((0, 0, -run_up), **settings)
+    run = course.run(1, toward(angle), until=lambda now: now.position.y < -1)
+    crossing = run_up / (8 * toward(angle)[1])
+    falling = np.maximum(np.arange(1, len(run) + 1) * course.dt - crossing, 0)
+    assert run[-1].velocity.y == pytest.approx(-scale * GRAVITY * falling[-1], abs=1e-4)
+    assert (run.heights >= SKIN - scale * GRAVITY * falling**2 / 2 - 1e-6).all()
+
+
 @pytest.mark.parametrize(("drop", "snaps"), [(0.48, True), (0.55, False)])
 def test_snaps_down_no_further_than_snap_distance(drop, snaps):
     course = Course(Conditions())
