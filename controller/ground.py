@@ -10,7 +10,16 @@ from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit, with_y
 from .footing import Footing, footing_of, gentle_footing
 from .pace import lay_along, pace_of
 from .planes import nearest_allowed, set_plane
-from .senses import SAME_FACING, is_walkable, look, lower_center, reach_of, sweep, touch
+from .senses import (
+    SAME_FACING,
+    free_distance,
+    is_walkable,
+    look,
+    lower_center,
+    reach_of,
+    sweep,
+    touch,
+)
 from .state import LANDED, NO_SUPPORT, Hero, State, Support
 from .steer import gravity_of
 from .trace import Why
@@ -89,8 +98,8 @@ def settle(hero: Hero, rest: Rest, climbed: float, dt: float) -> None:
         holds = length(rest.shift - shift) <= hero.settings.probe_distance + HAIR
     if not holds:
         if state.supported and state.on_brink:
-            if rest.footing == Footing.NONE:
-                _sink(hero, math.inf, dt)  # The fall has gone on during this last piece too.
+            if rest.footing == Footing.NONE:  # The fall has gone on during this last piece too.
+                _sink(hero, free_distance(rest.hit, math.inf), dt)
             state.velocity = with_y(state.velocity, min(state.velocity.y, -state.sink_speed))
         state.supported, state.ground, state.stairs_left = False, NO_SUPPORT, 0.0
         return
@@ -185,7 +194,8 @@ def _sink(hero: Hero, gap: float, dt: float) -> float:
     if dt <= 0:
         return 0.0
     drop = min(gap, (state.sink_speed + gravity * dt / 2) * dt)
-    state.sink_speed = min(state.sink_speed + gravity * dt, drop / dt + gravity * dt / 2)
+    mean = drop / dt
+    state.sink_speed = mean + max(mean - state.sink_speed, 0.0)  # As if it had sped up evenly.
     return drop
 
 

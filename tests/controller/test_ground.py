@@ -229,6 +229,16 @@ def test_a_fast_run_falls_from_where_its_centre_crossed_the_edge(conditions, sca
     assert (run.heights >= SKIN - scale * GRAVITY * falling**2 / 2 - 1e-6).all()
 
 
+@everywhere
+@pytest.mark.parametrize("run_up", [0.1, 0.103, 0.106])
+def test_creeping_off_an_edge_is_no_faster_than_the_edge_lets_it_sink(conditions, run_up):
+    settings = {"walk_speed": 0.3, "gravity": 60, "fall_gravity_scale": 3}
+    course = cliff(conditions).start((0, 0, -run_up), **settings)
+    run = course.run(3, (0, 1), until=lambda now: not now.grounded)
+    # It leaves before 45°, where it sinks as fast as it walks. A tick may end at twice its mean.
+    assert not run[-1].grounded and -2 * 0.3 < run[-1].velocity.y < 0
+
+
 @pytest.mark.parametrize(("drop", "snaps"), [(0.48, True), (0.55, False)])
 def test_snaps_down_no_further_than_snap_distance(drop, snaps):
     course = Course(Conditions())
