@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from ..world.casts import Capsule, Cast, RawHit
+from ..world.casts import MISS, Capsule, Cast, RawHit
 from ..world.compiling import compiled
 from ..world.geometry import NONE
 from ..world.vec3 import DOWN, UP, Vec3, dot, length, level, unit
@@ -41,7 +41,7 @@ def gentle_footing(hero: Hero, hit: RawHit) -> Footing:
     ):
         return Footing.SLOPE
     center = hit.point + hit.normal * reach_of(state)
-    under = ray(hero, center, DOWN, center.y - hit.point.y + _deepest_step(hero), Why.FOOTING)
+    under = _ground_under(hero, center, hit.point)
     if is_walkable(hero, under.body, under.normal):
         return Footing.STAIR if _has_riser(hero, under, hit) else Footing.SLOPE
     if on_face:
@@ -68,6 +68,16 @@ def has_floor_beside(hero: Hero, edge: Vec3, outward: Vec3) -> bool:
         if is_walkable(hero, hit.body, hit.face_normal):
             return edge.y - hit.point.y <= deepest
     return False
+
+
+@compiled
+def _ground_under(hero: Hero, center: Vec3, contact: Vec3) -> RawHit:
+    """A step below the contact at most, unless it is a slope that runs right up to it."""
+    near = center.y - contact.y + _deepest_step(hero)
+    far = max(near, reach_of(hero.state) / hero.settings.min_ground_y)
+    under = ray(hero, center, DOWN, far, Why.FOOTING)
+    runs_up = abs(dot(contact - under.point, under.normal)) < HAIR
+    return under if under.distance <= near or runs_up else MISS
 
 
 @compiled

@@ -7,7 +7,7 @@ from ..world.casts import GRAZE, MISS, Capsule, Cast, RawHit
 from ..world.compiling import compiled
 from ..world.geometry import NONE, velocity_at
 from ..world.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit, with_y
-from .footing import Footing, footing_of, gentle_footing
+from .footing import Footing, footing_of
 from .pace import lay_along, pace_of
 from .planes import nearest_allowed, set_plane
 from .senses import (
@@ -80,7 +80,7 @@ def seek_ground(hero: Hero, slide: float, drop: float, highest_tread: float) -> 
     hit = sweep(hero, state.position, DOWN, drop + HAIR, Why.SETTLE)
     footing = footing_of(hero, hit, highest_tread)
     if hit.body != NONE and footing == Footing.NONE:
-        wedged = _wedge(hero, hit, slide + HAIR)
+        wedged = _wedge(hero, hit, slide + HAIR, highest_tread)
         if wedged.footing != Footing.NONE:
             return wedged
     return Rest(footing, hit, DOWN * hit.distance)
@@ -161,7 +161,7 @@ def remember_stairs(state: State) -> None:
 
 
 @compiled
-def _wedge(hero: Hero, hit: RawHit, left: float) -> Rest:
+def _wedge(hero: Hero, hit: RawHit, left: float, highest_tread: float) -> Rest:
     """Slide down from a steep contact. Steep faces that together block descent are ground."""
     shift = DOWN * hit.distance
     count = 0
@@ -180,10 +180,9 @@ def _wedge(hero: Hero, hit: RawHit, left: float) -> Rest:
         if hit.body == NONE:
             break
         shift, left = shift + unit(slip) * hit.distance, left - hit.distance
-        if is_walkable(hero, hit.body, hit.normal):
-            footing = gentle_footing(hero, hit)
-            if footing != Footing.NONE:
-                return Rest(Footing.STAIR if footing == Footing.BRINK else footing, hit, shift)
+        footing = footing_of(hero, hit, highest_tread)
+        if footing != Footing.NONE:
+            return Rest(Footing.STAIR if footing == Footing.BRINK else footing, hit, shift)
     return NO_REST
 
 

@@ -140,6 +140,17 @@ def test_slides_down_a_steep_slope_as_gravity_gives(conditions, degrees, air_acc
     assert (run[-1].position - start).length() == pytest.approx(along, rel=0.01)
 
 
+@everywhere
+@pytest.mark.parametrize("degrees", [40, 70])
+def test_the_top_edge_of_a_walkable_slope_is_no_drop_from_its_own_side(conditions, degrees):
+    course = Course(conditions)
+    course.slope(degrees, run=1)
+    settings = {"max_slope": 78, "probe_width": 0, "snap_distance": 0, "step_height": 0}
+    course.start((0, 0, -0.5), walk_speed=1, **settings)
+    run = course.run(10, toward(45), until=lambda now: now.position.z > 0.95)
+    assert run.always_grounded and run[-1].position.z > 0.95
+
+
 def v_course(conditions, degrees=60):
     course = Course(conditions, floor=False)
     course.slope(degrees, run=3)

@@ -117,6 +117,7 @@ PLACES = {
         Intent(move=(0.0979, -0.1744)),
         Settings(radius=0.1254, skin=0.0279, step_height=0.8864),
     ),
+    "nosing_beside_a_steep_wall": (60, Intent(move=(-0.9649, 0.2627)), Settings()),
 }
 
 
