@@ -59,11 +59,12 @@ def test_equal_rays_climb_the_steep_slope():
     assert naive.standing_on == "deck" and proper.peak < 0.02
 
 
-def test_coyote_time_clears_the_gap():
+@pytest.mark.parametrize("ticks_late", range(6))
+def test_coyote_time_clears_the_gap(ticks_late):
     naive, proper, ahead = both_ways("coyote_time")
     for player in (naive, proper):
         player.until(lambda p=player: not p.hero.grounded, move=ahead)
-        player.hold(0.05, move=ahead)
+        player.hold(ticks_late / 60, move=ahead)
         player.leap(ahead)
     assert (naive.standing_on, proper.standing_on) == ("floor", "walk landing")
 
