@@ -29,6 +29,7 @@ MOST_WEDGE_SLIDES = 10
 SAME_PLACE = 1e-5  # Metres. A face that was met further back may have curved away since.
 FLAT = 1 - 1e-14  # The upward part of a normal that differs from UP only by rounding.
 HEAD_ON = math.cos(math.radians(25))
+PINCH = 0.02  # Metres. A level walk into a corner can leave the capsule so far over its ground.
 PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing on it.
 
 
@@ -51,11 +52,13 @@ def find_ground(hero: Hero, climbed: float) -> Rest:
     """
     state, settings = hero.state, hero.settings
     near, far, highest_tread = settings.probe_distance, 0.0, math.inf
+    slide = near
     if state.supported:
         near += max(climbed, 0.0)
+        slide = max(near, PINCH)
         far = 0.0 if state.on_brink else settings.snap_distance
         highest_tread = state.ground.point.y + settings.step_height + HAIR
-    rest = seek_ground(hero, near, max(near, far), highest_tread)
+    rest = seek_ground(hero, slide, max(near, far), highest_tread)
     if rest.footing == Footing.NONE or state.supported:
         return rest
     velocity = _velocity_over(hero, rest.hit)

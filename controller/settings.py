@@ -63,7 +63,7 @@ class Settings:
     jump_height: float = number(1.2, "jump", "m", (0, 1e3), (0, 4),
         "The peak of a jump with the button held.")
     jump_cut: float = number(0.5, "jump", "times", (0, 1), (0, 1),
-        "Scales the upward speed once, when the button is released. 1 is off.")
+        "Scales the jump's own upward speed once, when the button is released. 1 is off.")
     fall_gravity_scale: float = number(1, "jump", "times", (0, 100), (0.5, 3),
         "Scales gravity on the way down.")
     coyote_time: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),

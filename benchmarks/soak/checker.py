@@ -164,7 +164,10 @@ def _speed_from_nowhere(log, near_mover):
     steering = np.maximum(settings["acceleration"], settings["air_acceleration"]) * log.dt
     limit = np.minimum(start + steering, np.hypot(start, wish))
     limit += settings["gravity"] * np.maximum(settings["fall_gravity_scale"], 1) * log.dt
-    limit += near_mover * 2 * _fastest_surface(log)
+    # Releasing jump cuts the rise from the body that was left, which may be on its way down.
+    last_jump = np.maximum.accumulate(np.arange(len(speed)) * log.jumped)
+    is_cut = (log.intent[:, 2] < _before(log.intent[:, 2])) & near_mover[last_jump] & ~log.grounded
+    limit += np.where(near_mover, 2, is_cut) * _fastest_surface(log)
     # A mantle gives back a share of a speed that there could once have been.
     limit = np.where(_before(log.mantling), np.maximum.accumulate(limit), limit)
     for tick in np.flatnonzero((speed > limit + 1e-6) & ~log.teleported):

@@ -141,6 +141,20 @@ def test_a_jump_on_a_moving_deck_is_the_same_jump(conditions, velocity):
 
 
 @everywhere
+@pytest.mark.parametrize("lift", [-10, -2, 0, 3])
+def test_releasing_jump_cuts_the_rise_from_the_lift(conditions, lift):
+    course, deck = on_deck(conditions)
+
+    def carry(time):
+        course.move(deck, (0, lift * time - 0.1, 0))
+
+    course.run(0.3, each_tick=carry)
+    rise = course.run(0.1, jump=True, each_tick=carry)[-1].velocity.y - lift
+    after = course.tick(each_tick=carry)
+    assert after.velocity.y - lift == pytest.approx(rise / 2 - GRAVITY * course.dt, abs=1e-6)
+
+
+@everywhere
 @pytest.mark.parametrize(("keep", "kept"), [("all", (4, 2)), ("upward", (0, 2)), ("none", (0, 0))])
 def test_platform_velocity_says_what_is_kept(conditions, keep, kept):
     course, deck = on_deck(conditions, platform_velocity=keep)

@@ -118,6 +118,22 @@ PLACES = {
         Settings(radius=0.1254, skin=0.0279, step_height=0.8864),
     ),
     "nosing_beside_a_steep_wall": (60, Intent(move=(-0.9649, 0.2627)), Settings()),
+    "pinched_off_a_nosing": (
+        30,
+        Intent(move=(-1, 0), sprint=True),
+        Settings(
+            radius=0.606,
+            crouch_height=1.212,
+            skin=0.003,
+            probe_distance=0,
+            fall_gravity_scale=2.745,
+        ),
+    ),
+    "pinched_off_a_brink": (
+        30,
+        Intent(move=(0.1492, 0.9888), jump=True, sprint=True),
+        Settings(probe_distance=0, gravity=52.166, fall_gravity_scale=2.71),
+    ),
 }
 
 
