@@ -45,20 +45,19 @@ NO_REST = Rest(Footing.NONE, MISS, ZERO)
 
 
 @compiled
-def find_ground(hero: Hero, climbed: float) -> Rest:
+def find_ground(hero: Hero, climbed: float, blocked: float) -> Rest:
     """One that was walking follows the ground down. One in the air must be coming down to it.
 
     A walk goes over a bump along its tangent, so what it `climbed` may have to be given back.
+    It may slide back down by some of the distance that walls `blocked`.
     """
     state, settings = hero.state, hero.settings
     near, far, highest_tread = settings.probe_distance, 0.0, math.inf
-    slide = near
     if state.supported:
         near += max(climbed, 0.0)
-        slide = max(near, PINCH)
         far = 0.0 if state.on_brink else settings.snap_distance
         highest_tread = state.ground.point.y + settings.step_height + HAIR
-    rest = seek_ground(hero, slide, max(near, far), highest_tread)
+    rest = seek_ground(hero, max(near, min(blocked, PINCH)), max(near, far), highest_tread)
     if rest.footing == Footing.NONE or state.supported:
         return rest
     velocity = _velocity_over(hero, rest.hit)
@@ -135,7 +134,7 @@ def settle_quietly(hero: Hero) -> None:
     state = hero.state
     events, lag, velocity = hero.report.events, state.step_lag, state.velocity
     state.supported = False
-    settle(hero, find_ground(hero, 0.0), 0.0, 0.0)
+    settle(hero, find_ground(hero, 0.0, 0.0), 0.0, 0.0)
     hero.report.events, state.step_lag = events, lag
     if state.supported:
         state.velocity = lay_along(state.ground.normal, level(velocity))

@@ -74,7 +74,7 @@ def _move(hero: Hero, dt: float) -> None:
         else:
             piece, rest = fly(hero, left)  # 5
             if rest.footing == Footing.NONE:
-                rest = find_ground(hero, 0.0)  # 7
+                rest = find_ground(hero, 0.0, 0.0)  # 7
             settle(hero, rest, 0.0, piece)
         left -= piece
         if left < dt * 1e-9:
@@ -94,10 +94,11 @@ def _walk_piece(hero: Hero, dt: float) -> None:
     elif walls:
         rest = step_up(hero, start, velocity, walls, dt)  # 6
     if rest.footing == Footing.NONE:
-        rest = find_ground(hero, state.position.y - start.y)  # 7
+        moved = state.position - start
+        rest = find_ground(hero, moved.y, length(velocity) * dt - length(moved))  # 7
     if would_slip_back(hero, rest, start, velocity, walls):
         state.position, state.velocity = start, ZERO
-        rest = find_ground(hero, 0.0)
+        rest = find_ground(hero, 0.0, 0.0)
     state.stairs_left -= length(level(state.position - start))
     settle(hero, rest, state.position.y - start.y, dt)
     if was_on_stairs or state.stairs_left > 0:

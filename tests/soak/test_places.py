@@ -118,6 +118,11 @@ PLACES = {
         Settings(radius=0.1254, skin=0.0279, step_height=0.8864),
     ),
     "nosing_beside_a_steep_wall": (60, Intent(move=(-0.9649, 0.2627)), Settings()),
+    "dip_beside_a_wall": (
+        360,
+        Intent(move=(0.7071, 0.7071), sprint=True),
+        Settings(radius=0.219, probe_distance=0.001, max_slope=10.517),
+    ),
     "pinched_off_a_nosing": (
         30,
         Intent(move=(-1, 0), sprint=True),
