@@ -91,8 +91,7 @@ def _compile(function: Callable[..., Any]) -> Any:
     hints = get_type_hints(function)
     signature = tuple(numba_type(hints[name]) for name in inspect.signature(function).parameters)
     # Numba's cache overlooks a changed helper in another file, so the name carries all sources.
-    folders = Path(__file__).parent, Path(inspect.getfile(function)).parent
-    function.__qualname__ = f"{function.__name__}_{_digest(*folders)}"
+    function.__qualname__ = f"{function.__name__}_{_digest(_source_folders(function))}"
     try:
         dispatcher: Any = numba.njit(cache=True, **ENTRY_OPTIONS)(function)
     except RuntimeError:  # There is no folder to write a cache to.
@@ -110,11 +109,23 @@ def _compile(function: Callable[..., Any]) -> Any:
 _dispatchers: list[Any] = []  # They own the machine code.
 
 
+def _source_folders(function: Callable[..., Any]) -> tuple[Path, ...]:
+    """The whole of the world package, and the whole of the package that holds `function`."""
+    return _package_folder(Path(__file__)), _package_folder(Path(inspect.getfile(function)))
+
+
+def _package_folder(source: Path) -> Path:
+    folder = source.parent
+    while (folder.parent / "__init__.py").is_file():
+        folder = folder.parent
+    return folder
+
+
 @cache
-def _digest(*folders: Path) -> str:
+def _digest(folders: tuple[Path, ...]) -> str:
     # Code compiled with and without bounds checks must not share a cache either.
     digest = hashlib.sha256(repr(getattr(config, "BOUNDSCHECK", None)).encode())
     for folder in folders:
-        for source in sorted(folder.glob("*.py")):
+        for source in sorted(folder.rglob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:12]

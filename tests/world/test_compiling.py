@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 MAIN = """
 import helper
 from surefoot.world.compiling import entry
@@ -39,6 +41,18 @@ def test_the_cache_notices_a_changed_helper_in_another_file(tmp_path):
         (tmp_path / "helper.py").write_text(HELPER.format(step))
         assert float(run(tmp_path / "main.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))) == 1 + step
     assert list(tmp_path.rglob("*.nbi"))
+
+
+@pytest.mark.parametrize(("main", "helper"), [("game", "game/far"), ("game/near", "game/far")])
+def test_the_cache_notices_a_changed_helper_in_another_folder(main, helper, tmp_path):
+    for folder in ("game", main, helper):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "__init__.py").touch()
+    (tmp_path / main / "main.py").write_text(MAIN.replace("import", "from game.far import", 1))
+    places = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(tmp_path)}
+    for step in (1, 2):
+        (tmp_path / helper / "helper.py").write_text(HELPER.format(step))
+        assert float(run(tmp_path / main / "main.py", **places)) == 1 + step
 
 
 def test_it_runs_with_nowhere_to_keep_a_cache(tmp_path):
