@@ -14,7 +14,7 @@ import time
 from itertools import permutations
 from pathlib import Path
 
-from surefoot.viewer.engine import import_ursina, start_window
+from surefoot.viewer.render.engine import import_ursina, start_window
 
 DT = 1 / 60
 SIZE = (1280, 720)
@@ -35,8 +35,8 @@ def frames(laps):
 
     from surefoot.controller import warm_up
     from surefoot.scenes import RunningScene, load_scene
-    from surefoot.scenes.timeline import Timeline
-    from surefoot.viewer.playground import Playground
+    from surefoot.scenes.history.timeline import Timeline
+    from surefoot.viewer.playground.playground import Playground
 
     app = start_window(SIZE)
     warm_up()

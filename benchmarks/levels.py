@@ -81,7 +81,7 @@ def stand_in(path):
 
 def run_command(name, path):
     """The real command. Its window closes once it has drawn the character standing."""
-    from surefoot.viewer import cli
+    from surefoot.viewer.cli import arguments as cli
 
     def until_standing(app, playground):
         app.step()
@@ -89,7 +89,7 @@ def run_command(name, path):
             app.step()
 
     if name == "play":
-        from surefoot.viewer import launch
+        from surefoot.viewer.cli import launch
 
         launch._run = until_standing
     assert cli.main([name, path, *(["--size", "1280x720"] if name == "play" else [])]) == 0

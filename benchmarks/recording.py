@@ -12,10 +12,10 @@ from pathlib import Path
 
 from surefoot.controller import Intent, Settings, warm_up
 from surefoot.scenes import RunningScene, load_scene
-from surefoot.scenes.recorder import Recorder
-from surefoot.scenes.recording_reader import read_recording
-from surefoot.scenes.replay import replay
-from surefoot.scenes.timeline import Timeline
+from surefoot.scenes.history.recorder import Recorder
+from surefoot.scenes.history.recording_reader import read_recording
+from surefoot.scenes.history.replay import replay
+from surefoot.scenes.history.timeline import Timeline
 
 DT = 1 / 60
 HALF_A_MINUTE, HOUR = 30 * 60, 3600 * 60  # Ticks.

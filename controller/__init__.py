@@ -1,9 +1,9 @@
 """A kinematic capsule character: its settings, what it is asked to do, and what it reports."""
 
 from .character import Character, warm_up
-from .intent import Intent
-from .results import Event, EventKind, Ground, Mantle, Mode
-from .settings import Settings
+from .data.intent import Intent
+from .data.results import Event, EventKind, Ground, Mantle, Mode
+from .data.settings import Settings
 
 __all__ = [
     "Character",

@@ -4,23 +4,24 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..world import Body, Contact, Vec3, World, checks
+from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
-from ..world.compiling import load_all
-from ..world.overlaps import ContactRow
-from ..world.pose import direction_to_world, point_to_world
-from ..world.records import Table
-from ..world.vec3 import ZERO, level, with_y
-from .intent import Intent
-from .jump import launch, take_off
-from .mantle import let_go
-from .pace import lay_along, pace_of, rise_along
-from .planes import Plane
-from .results import Event, EventKind, Ground, Mantle, Mode
-from .settings import Settings
-from .state import LONG_AGO, NO_ANCHOR, NO_SUPPORT, Memory, Report, State, Tuning
+from ..world.collision.overlaps import ContactRow
+from ..world.inputs import checks
+from ..world.jit.compiling import load_all
+from ..world.jit.records import Table
+from ..world.math.plane_solver import Plane
+from ..world.math.transform import direction_to_world, point_to_world
+from ..world.math.vec3 import ZERO, level, with_y
+from .data.intent import Intent
+from .data.results import Event, EventKind, Ground, Mantle, Mode
+from .data.settings import Settings
+from .data.state import LONG_AGO, NO_ANCHOR, NO_SUPPORT, Memory, Report, State, Tuning
+from .data.trace import TraceRow
+from .ground.slope import lay_along, pace_of, rise_along
+from .moves.jump import launch, take_off
+from .moves.mantle import let_go
 from .tick import tick
-from .trace import TraceRow
 
 FASTEST = 1e5  # Metres a second.
 HIGHEST_JUMP = 1e4  # Metres.

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from ..world.casts import Cast, RawHit
-from ..world.geometry import NONE
-from ..world.vec3 import Vec3
-from . import steer
+from ..world.collision.casts import Cast, RawHit
+from ..world.collision.tables import NONE
+from ..world.math.vec3 import Vec3
 from .character import Character
-from .intent import Intent
-from .jump import INSTANT
-from .pace import lay_along
-from .state import Hero
-from .trace import Why
+from .data.intent import Intent
+from .data.state import Hero
+from .data.trace import Why
+from .ground.slope import lay_along
+from .moves import steer
+from .moves.jump import INSTANT
 
 
 class TracedCast(NamedTuple):

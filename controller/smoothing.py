@@ -2,9 +2,9 @@
 
 import math
 
-from ..world.compiling import compiled
-from ..world.vec3 import UP, ZERO, length
-from .state import Hero
+from ..world.jit.compiling import compiled
+from ..world.math.vec3 import UP, ZERO, length
+from .data.state import Hero
 
 STAIR_CATCH_UP = 0.4  # Metres of walking that also ease a step, so a sprint cannot outrun the view.
 BODY_EASE = 0.09  # Seconds, for crouching and for letting go of a ledge.

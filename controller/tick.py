@@ -1,26 +1,26 @@
 """One tick of one character, from top to bottom. Each stage has a file of its own."""
 
-from ..world.compiling import compiled, entry
-from ..world.geometry import Geometry
-from ..world.vec3 import ZERO, length, level
-from .fly import fly
-from .footing import Footing
-from .ground import NO_REST, find_ground, settle, settle_quietly, would_slip_back
-from .intent import Command
-from .jump import read_jump_button
-from .ledge import grab_ledge, note_run_up
-from .mantle import advance_mantle
-from .naive import step_by_equal_rays, touches_anything
-from .recover import recover
-from .resize import resize
-from .ride import drop_anchor, is_anchored, leave_frame, ride
-from .shove import shove
+from ..world.collision.tables import Geometry
+from ..world.jit.compiling import compiled, entry
+from ..world.math.vec3 import ZERO, length, level
+from .collide.depenetrate import recover
+from .collide.displace import shove
+from .collide.platforms import drop_anchor, is_anchored, leave_frame, ride
+from .collide.resize import resize
+from .data.intent import Command
+from .data.state import Hero, Memory
+from .data.trace import Why
+from .ground.snap import NO_REST, find_ground, settle, settle_quietly, would_slip_back
+from .ground.support import Footing
+from .moves.air import fly
+from .moves.jump import read_jump_button
+from .moves.ledge import grab_ledge, note_run_up
+from .moves.mantle import advance_mantle
+from .moves.naive import step_by_equal_rays, touches_anything
+from .moves.steer import steer
+from .moves.step_up import step_up
+from .moves.walk import walk
 from .smoothing import smooth
-from .state import Hero, Memory
-from .steer import steer
-from .step import step_up
-from .trace import Why
-from .walk import walk
 
 MOST_PIECES = 256  # Beyond 1,100 m/s at 30 ticks a second, pieces grow longer instead.
 

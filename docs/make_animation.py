@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL.Image import Image
 
-from surefoot.viewer.engine import start_offscreen
+from surefoot.viewer.render.engine import start_offscreen
 
 OUT = Path(__file__).parent / "images" / "tour.webp"
 SIZE, OVERSIZE = (480, 270), 2  # Shrinking a larger picture smooths its edges.
@@ -22,16 +22,16 @@ def tour_frames(app: Any) -> tuple[list[Image], int]:
     # Ursina must be running before these are imported.
     from surefoot.controller import Intent
     from surefoot.scenes import RunningScene, load_scene
-    from surefoot.scenes.running import Mishap
-    from surefoot.scenes.tour import DT, walk_route
-    from surefoot.viewer.camera import look_through, set_lens
-    from surefoot.viewer.daylight import Daylight
-    from surefoot.viewer.first_person import View
+    from surefoot.scenes.audit.tour import DT, walk_route
+    from surefoot.scenes.run.running import Mishap
+    from surefoot.viewer.config.lab_options import LabOptions
     from surefoot.viewer.lab.lab import Lab
-    from surefoot.viewer.lab.options import LabOptions
-    from surefoot.viewer.overlay import Overlay
-    from surefoot.viewer.scenery import Scenery
-    from surefoot.viewer.shot import capture
+    from surefoot.viewer.player.first_person import View
+    from surefoot.viewer.render.camera import look_through, set_lens
+    from surefoot.viewer.render.daylight import Daylight
+    from surefoot.viewer.render.overlay import Overlay
+    from surefoot.viewer.render.scenery import Scenery
+    from surefoot.viewer.render.shot import capture
 
     running, daylight, frames = RunningScene(load_scene("ledges")), Daylight(app), []
     scenery = Scenery(running, daylight)

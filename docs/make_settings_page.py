@@ -4,7 +4,7 @@ import itertools
 from pathlib import Path
 
 from surefoot.controller import Settings
-from surefoot.controller.fields import FieldInfo, describe
+from surefoot.controller.data.fields import FieldInfo, describe
 
 INTRODUCTION = """# Settings
 

@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .catalog import BUILT_IN_SCENES
 from .errors import SceneError
+from .format.catalog import BUILT_IN_SCENES
 
 if TYPE_CHECKING:
+    from .format.loader import load_scene
+    from .format.scene import Scene
     from .levels import LoadedLevel, load_level
-    from .loader import load_scene
-    from .running import RunningScene
-    from .scene import Scene
+    from .run.running import RunningScene
 
 __all__ = [
     "BUILT_IN_SCENES",
@@ -26,9 +26,9 @@ __all__ = [
 _MODULE_OF = {
     "LoadedLevel": ".levels",
     "load_level": ".levels",
-    "RunningScene": ".running",
-    "Scene": ".scene",
-    "load_scene": ".loader",
+    "RunningScene": ".run.running",
+    "Scene": ".format.scene",
+    "load_scene": ".format.loader",
 }
 
 

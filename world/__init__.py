@@ -1,9 +1,9 @@
 """Geometry to collide with, and ray, sphere and capsule queries on it."""
 
 from .body import Body
-from .pose import rotation_from_degrees
+from .math.transform import rotation_from_degrees
+from .math.vec3 import Vec3
 from .results import Contact, Hit
-from .vec3 import Vec3
 from .world import World
 
 __all__ = ["Body", "Contact", "Hit", "Vec3", "World", "rotation_from_degrees"]

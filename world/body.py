@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from . import checks
-from .geometry import BodyRow, velocity_at
-from .pose import Quaternion
-from .store import Rows
-from .vec3 import Vec3
+from .collision.store import Rows
+from .collision.tables import BodyRow, velocity_at
+from .inputs import checks
+from .math.transform import Quaternion
+from .math.vec3 import Vec3
 
 if TYPE_CHECKING:
     from .world import World

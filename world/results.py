@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .body import Body
-from .vec3 import Vec3
+from .math.vec3 import Vec3
 
 
 @dataclass(frozen=True, slots=True)

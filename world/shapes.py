@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import checks
+from .inputs import checks
 
 MOST_SEGMENTS = 1024
 MOST_STEPS = 100_000

@@ -2,17 +2,18 @@
 
 from typing import Any, TypedDict, Unpack
 
-from . import checks, shapes
+from . import shapes
 from .body import Body, Numbers, checked_pose
-from .casts import GRAZE, Capsule, Cast, run_cast
-from .checks import ALL_LAYERS, FARTHEST
-from .geometry import NONE
-from .overlaps import ContactRow, RawContact, run_overlap
-from .pose import NO_TURN, Quaternion
-from .records import Table
+from .collision.casts import GRAZE, Capsule, Cast, run_cast
+from .collision.overlaps import ContactRow, RawContact, run_overlap
+from .collision.store import Store
+from .collision.tables import NONE
+from .inputs import checks
+from .inputs.checks import ALL_LAYERS, FARTHEST
+from .jit.records import Table
+from .math.transform import NO_TURN, Quaternion
+from .math.vec3 import ZERO, Vec3
 from .results import Contact, Hit
-from .store import Store
-from .vec3 import ZERO, Vec3
 
 SMALLEST_RADIUS = 100 * GRAZE
 SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.

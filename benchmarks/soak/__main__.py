@@ -20,7 +20,7 @@ from player import RATES, Episode, random_settings
 
 from surefoot.controller import warm_up
 from surefoot.scenes import BUILT_IN_SCENES, load_scene
-from surefoot.scenes.recorder import Recorder
+from surefoot.scenes.history.recorder import Recorder
 
 EPISODE_TICKS = 2500
 CLUTTER_SHARE = 0.6

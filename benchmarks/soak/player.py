@@ -7,10 +7,10 @@ from checker import Log, Mover
 from scipy.spatial.transform import Rotation
 
 from surefoot.controller import Intent, Settings
-from surefoot.controller.fields import describe
-from surefoot.controller.settings import adjusted
+from surefoot.controller.data.fields import describe
+from surefoot.controller.data.settings import adjusted
 from surefoot.scenes import RunningScene
-from surefoot.scenes.timeline import Timeline
+from surefoot.scenes.history.timeline import Timeline
 
 RATES = (30, 30, 50, 60, 60, 120, 144, 240, 360)
 NUMBERS = [field for field in describe(Settings) if field.kind == "number"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...world.store import CHUNK, THINNEST
+from ...world.collision.store import CHUNK, THINNEST
 
 
 def has_area(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Literal
 
-from ...world import Body, Vec3, World, checks
-from .read import read_level
-from .spawn import NO_ROOM, above, find_spawn
+from ...world import Body, Vec3, World
+from ...world.inputs import checks
+from ..survey.spawn import NO_ROOM, above, find_spawn
+from .convert import read_level
 
 
 @dataclass(frozen=True, kw_only=True)

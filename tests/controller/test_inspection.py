@@ -2,8 +2,8 @@ import pytest
 from course import Conditions, Course
 
 from surefoot.controller import Intent
+from surefoot.controller.data.trace import Why
 from surefoot.controller.inspection import set_tracing, trace_of, windows_of, wish_of
-from surefoot.controller.trace import Why
 
 
 def at_a_step(height, tracing):

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from surefoot.controller import Settings
-from surefoot.controller.fields import describe
-from surefoot.controller.settings import adjusted
+from surefoot.controller.data.fields import describe
+from surefoot.controller.data.settings import adjusted
 
 FIELDS = describe(Settings)
 NUMBERS = [field for field in FIELDS if field.kind == "number"]

@@ -8,11 +8,11 @@ import pytest
 
 from surefoot.controller import Settings
 from surefoot.scenes import BUILT_IN_SCENES, RunningScene, load_scene
-from surefoot.scenes.recording_reader import read_recording
-from surefoot.scenes.replay import replay
-from surefoot.viewer.config import RememberedOptions, read_bindings
-from surefoot.viewer.lab.options import LabOptions
-from surefoot.viewer.options import ViewOptions
+from surefoot.scenes.history.recording_reader import read_recording
+from surefoot.scenes.history.replay import replay
+from surefoot.viewer.config.files import RememberedOptions, read_bindings
+from surefoot.viewer.config.lab_options import LabOptions
+from surefoot.viewer.config.view_options import ViewOptions
 
 FOLDER = Path(__file__).parent / "0.1.0"
 

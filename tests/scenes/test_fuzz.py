@@ -13,7 +13,7 @@ import tomli_w
 
 from surefoot.controller import Intent
 from surefoot.scenes import RunningScene, SceneError, load_scene
-from surefoot.scenes.packing import pack_scene, unpack_scene
+from surefoot.scenes.history.packing import pack_scene, unpack_scene
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = ["format_1.toml", "format_1_level.toml"]

@@ -9,9 +9,9 @@ import pytest
 from level_files import Gltf, block, in_each_format, obj_text, save
 
 from surefoot.scenes import RunningScene, SceneError, limits, load_scene
-from surefoot.scenes.loader import reload_scene, scene_from_text
-from surefoot.scenes.packing import pack_scene, unpack_scene
-from surefoot.scenes.report import report_on
+from surefoot.scenes.audit.report import report_on
+from surefoot.scenes.format.loader import reload_scene, scene_from_text
+from surefoot.scenes.history.packing import pack_scene, unpack_scene
 
 SLAB = block((0, -0.5, 0), (8, 1, 8))
 AT_THE_ORIGIN = "spawn.position = [0, 0, 0]"

@@ -8,7 +8,7 @@ from level_files import Gltf, block, save
 from scene_player import Player
 
 from surefoot.scenes import load_scene
-from surefoot.scenes.table import Table
+from surefoot.scenes.format.toml_table import Table
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "scenes.md").read_text("utf-8")
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
-from surefoot.scenes.motion import Motion, Spin, Swing
-from surefoot.scenes.path import WaypointPath
-from surefoot.scenes.pose import Pose
+from surefoot.scenes.format.motion import Motion, Spin, Swing
+from surefoot.scenes.format.path import WaypointPath
+from surefoot.scenes.format.pose import Pose
 from surefoot.world import Vec3
 
 TRIANGLE = [Vec3(0, 0, 0), Vec3(3, 0, 0), Vec3(3, 4, 0)]

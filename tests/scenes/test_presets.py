@@ -9,9 +9,9 @@ import pytest
 from random_run import floor
 
 from surefoot.controller import Intent, Settings
-from surefoot.scenes.config_folder import VARIABLE, config_folder
-from surefoot.scenes.jump_figures import jump_figures
-from surefoot.scenes.presets import (
+from surefoot.scenes.tuning.config_folder import VARIABLE, config_folder
+from surefoot.scenes.tuning.jump_figures import jump_figures
+from surefoot.scenes.tuning.presets import (
     BUILT_IN_PRESETS,
     PresetError,
     PresetExistsError,

@@ -10,12 +10,12 @@ from random_run import DT, all_of, floor, play
 
 from surefoot.controller import Intent, Settings
 from surefoot.scenes import RunningScene, load_scene
-from surefoot.scenes.playback import Playback
-from surefoot.scenes.recorder import Recorder
-from surefoot.scenes.recording_format import RecordingError
-from surefoot.scenes.recording_reader import read_recording
-from surefoot.scenes.replay import replay
-from surefoot.scenes.timeline import Timeline
+from surefoot.scenes.history.playback import Playback
+from surefoot.scenes.history.recorder import Recorder
+from surefoot.scenes.history.recording_format import RecordingError
+from surefoot.scenes.history.recording_reader import read_recording
+from surefoot.scenes.history.replay import replay
+from surefoot.scenes.history.timeline import Timeline
 
 # Never write this file again: it stands for those that people have kept.
 FORMAT_1 = Path(__file__).parent / "samples" / "recording-format-1.jsonl"

@@ -8,8 +8,8 @@ from random_run import DT, FLOOR, all_of, floor, play
 from surefoot.controller import Intent, Settings
 from surefoot.controller.inspection import set_tracing, trace_of
 from surefoot.scenes import RunningScene, SceneError, load_scene
-from surefoot.scenes.loader import scene_from_text
-from surefoot.scenes.timeline import MOST_TICKS, TICKS_A_SNAPSHOT, Timeline
+from surefoot.scenes.format.loader import scene_from_text
+from surefoot.scenes.history.timeline import MOST_TICKS, TICKS_A_SNAPSHOT, Timeline
 
 FORWARD = Intent(move=(0, 1))
 

@@ -11,7 +11,7 @@ from player import Episode
 
 from surefoot.controller import Character, Intent, Settings
 from surefoot.scenes import load_scene
-from surefoot.scenes.replay import replay
+from surefoot.scenes.history.replay import replay
 
 SOAK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "soak" / "__main__.py"))
 STEP = Character.step

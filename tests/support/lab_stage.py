@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from surefoot.viewer.engine import start_offscreen
+from surefoot.viewer.render.engine import start_offscreen
 
 DT = 1 / 60
 
@@ -10,17 +10,17 @@ DT = 1 / 60
 class Stage:
     def __init__(self, size=(640, 400)):
         self.app = start_offscreen(size)
-        from surefoot.viewer.daylight import Daylight
-        from surefoot.viewer.overlay import Overlay
+        from surefoot.viewer.render.daylight import Daylight
+        from surefoot.viewer.render.overlay import Overlay
 
         self.daylight, self.overlay = Daylight(self.app), Overlay(self.app)
         self.lab = self.scenery = None
 
     def enter(self, scene, at, yaw=0.0, settings=None, **options):
         from surefoot.scenes import RunningScene, load_scene
+        from surefoot.viewer.config.lab_options import LabOptions
         from surefoot.viewer.lab.lab import Lab
-        from surefoot.viewer.lab.options import LabOptions
-        from surefoot.viewer.scenery import Scenery
+        from surefoot.viewer.render.scenery import Scenery
 
         if self.lab is not None:
             self.lab.destroy()
@@ -41,8 +41,8 @@ class Stage:
             self.lab.after_tick(Intent(**intent), DT)
 
     def draw(self):
-        from surefoot.viewer.camera import look_through, set_lens
-        from surefoot.viewer.first_person import View
+        from surefoot.viewer.player.first_person import View
+        from surefoot.viewer.render.camera import look_through, set_lens
 
         feet = self.hero.visual_position
         own = View(feet, feet + (0, 1.65, 0), self.pitch, self.yaw, 0.0)
@@ -51,7 +51,7 @@ class Stage:
             look_through(self.lab.draw(own, self.pitch, 1.0, 1.0), self.daylight)
 
     def picture(self):
-        from surefoot.viewer.shot import capture
+        from surefoot.viewer.render.shot import capture
 
         self.draw()
         self.app.graphicsEngine.renderFrame()

@@ -7,7 +7,7 @@ import inspect
 import json
 from importlib import import_module
 
-from surefoot.viewer import cli
+from surefoot.viewer.cli import arguments as cli
 
 PACKAGES = ("world", "controller", "scenes", "scenes.levels", "viewer.prefab")
 

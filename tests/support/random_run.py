@@ -4,8 +4,8 @@ import math
 
 from surefoot.controller import Intent
 from surefoot.scenes import RunningScene
-from surefoot.scenes.loader import scene_from_text
-from surefoot.scenes.presets import BUILT_IN_PRESETS, load_preset
+from surefoot.scenes.format.loader import scene_from_text
+from surefoot.scenes.tuning.presets import BUILT_IN_PRESETS, load_preset
 
 DT = 1 / 60
 FLOOR = "format = 1\n[spawn]\nposition = [0, 0.01, 0]\n"

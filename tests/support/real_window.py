@@ -158,4 +158,6 @@ class Window:
         return self.process.wait(PATIENCE)
 
     def screenshot(self, path):
-        self.ask(f"from surefoot.viewer.shot import capture; capture(app).save({str(path)!r})")
+        self.ask(
+            f"from surefoot.viewer.render.shot import capture; capture(app).save({str(path)!r})"
+        )

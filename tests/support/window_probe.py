@@ -10,7 +10,8 @@ import threading
 import time
 import traceback
 
-from surefoot.viewer import cli, launch
+from surefoot.viewer.cli import arguments as cli
+from surefoot.viewer.cli import launch
 
 FRAMES_A_PICTURE = 60  # Software rendering would take nearly all of the tests' time.
 questions = queue.SimpleQueue()
@@ -55,8 +56,8 @@ def answer(task):
 
 
 def watch_playground():
-    from surefoot.scenes.running import RunningScene
-    from surefoot.viewer.playground import Playground
+    from surefoot.scenes.run.running import RunningScene
+    from surefoot.viewer.playground.playground import Playground
 
     start, tick = Playground.__init__, RunningScene.tick
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from surefoot.viewer.bindings import ACTIONS, Bindings
-from surefoot.viewer.config import RememberedOptions, offer_bindings, read_bindings
-from surefoot.viewer.keys import Keys
-from surefoot.viewer.lab.options import LabOptions
-from surefoot.viewer.options import ViewOptions
+from surefoot.viewer.config.bindings import ACTIONS, Bindings
+from surefoot.viewer.config.files import RememberedOptions, offer_bindings, read_bindings
+from surefoot.viewer.config.lab_options import LabOptions
+from surefoot.viewer.config.view_options import ViewOptions
+from surefoot.viewer.player.keys import Keys
 
 SAMPLES = Path(__file__).with_name("samples")
 

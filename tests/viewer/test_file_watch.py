@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from surefoot.viewer.file_watch import FileWatcher
+from surefoot.viewer.config.file_watch import FileWatcher
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 
 from surefoot.controller import Settings
 from surefoot.scenes import RunningScene, load_scene
-from surefoot.viewer.clock import LONGEST_FRAME, TickClock
-from surefoot.viewer.eye import EYE_BELOW_CROWN, EYE_RADIUS
-from surefoot.viewer.first_person import FirstPerson
+from surefoot.viewer.player.clock import LONGEST_FRAME, TickClock
+from surefoot.viewer.player.eye import EYE_BELOW_CROWN, EYE_RADIUS
+from surefoot.viewer.player.first_person import FirstPerson
 
 FRAME = 1 / 240
 

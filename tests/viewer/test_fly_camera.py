@@ -3,8 +3,8 @@ import math
 import pytest
 
 from surefoot.controller import Intent, Settings
-from surefoot.viewer.fly_camera import SPEED, FlyCamera
-from surefoot.viewer.look import Look
+from surefoot.viewer.player.fly_camera import SPEED, FlyCamera
+from surefoot.viewer.player.look import Look
 from surefoot.world import Vec3, World
 
 

@@ -3,8 +3,8 @@ import math
 import pytest
 from fake_gamepad import FakeDevices, FakePad
 
-from surefoot.viewer.gamepad import Gamepad, round_dead_zone
-from surefoot.viewer.keys import Keys
+from surefoot.viewer.devices.gamepad import Gamepad, round_dead_zone
+from surefoot.viewer.player.keys import Keys
 
 
 @pytest.mark.parametrize("degrees", range(0, 360, 15))

@@ -1,6 +1,6 @@
 import pytest
 
-from surefoot.viewer.keys import KeyBindings, Keys
+from surefoot.viewer.player.keys import KeyBindings, Keys
 
 
 def jumps(keys, ticks):

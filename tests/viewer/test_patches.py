@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from level_files import block
 
-from surefoot.viewer.patches import MOST_TRIANGLES, anchored, patches
+from surefoot.viewer.render.patches import MOST_TRIANGLES, anchored, patches
 
 
 def area(corners):

@@ -22,7 +22,7 @@ from ursina import (
 )
 from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game, near  # noqa: F401
 
-from surefoot.viewer.entity_world import EntityWorld
+from surefoot.viewer.entities.entity_world import EntityWorld
 from surefoot.viewer.prefab import FirstPersonController
 
 pytestmark = pytest.mark.usefixtures("game")

@@ -7,7 +7,7 @@ from ursina import destroy
 from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game, near, standing, stock_kind  # noqa: F401
 
 from surefoot.controller import Character, Settings
-from surefoot.viewer.first_person import FirstPerson
+from surefoot.viewer.player.first_person import FirstPerson
 from surefoot.viewer.prefab import FirstPersonController
 from surefoot.world import World
 

@@ -14,8 +14,8 @@ from ursina_game import (
     standing,
 )
 
-from surefoot.viewer import prefab
 from surefoot.viewer.prefab import FirstPersonController
+from surefoot.viewer.prefab import first_person as prefab
 
 pytestmark = pytest.mark.usefixtures("game")
 # ruff: noqa: F811

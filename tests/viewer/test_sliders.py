@@ -7,9 +7,9 @@ import pytest
 from scene_player import NORTH, Player
 
 from surefoot.controller import Settings
-from surefoot.controller.fields import describe
-from surefoot.controller.settings import adjusted
-from surefoot.viewer.eye import Eye
+from surefoot.controller.data.fields import describe
+from surefoot.controller.data.settings import adjusted
+from surefoot.viewer.player.eye import Eye
 
 TIGHT_SPOTS = {
     "corner": (-11, 0, 3.5),

@@ -4,13 +4,13 @@ import pytest
 
 from surefoot.controller import Intent
 from surefoot.scenes import RunningScene
-from surefoot.scenes.loader import scene_from_text
-from surefoot.scenes.playback import Playback
-from surefoot.scenes.recorder import Recorder
-from surefoot.scenes.recording_reader import read_recording
-from surefoot.scenes.timeline import Timeline
-from surefoot.viewer.clock import TickClock
-from surefoot.viewer.transport import Transport
+from surefoot.scenes.format.loader import scene_from_text
+from surefoot.scenes.history.playback import Playback
+from surefoot.scenes.history.recorder import Recorder
+from surefoot.scenes.history.recording_reader import read_recording
+from surefoot.scenes.history.timeline import Timeline
+from surefoot.viewer.player.clock import TickClock
+from surefoot.viewer.playground.transport import Transport
 
 FLOOR = (
     "format = 1\n[spawn]\nposition = [0, 0, 0]\n[[box]]\nposition = [0, -1, 0]\nsize = [99, 2, 99]"

@@ -122,7 +122,7 @@ def test_the_panel_has_every_setting(window):
 
 def test_the_tint_follows_max_slope(window):
     window.ask(
-        "from surefoot.viewer.shot import capture\n"
+        "from surefoot.viewer.render.shot import capture\n"
         "hero.teleport((-1.2, 0, 2)); playground.player.look.pitch = 20"
     )
     tint = "capture(app).crop((300, 260, 340, 300)).resize((1, 1)).getpixel((0, 0))"
@@ -205,7 +205,7 @@ def test_the_loading_screen_shows_progress_and_then_goes(window):
     window.ask(
         """
 from surefoot.viewer.loading import LoadingScreen
-from surefoot.viewer.shot import capture
+from surefoot.viewer.render.shot import capture
 
 def bar_length():
     picture = capture(app)

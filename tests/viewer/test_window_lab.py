@@ -7,7 +7,7 @@ import pytest
 from real_window import real_window
 
 from surefoot.controller import Settings
-from surefoot.scenes.replay import replay
+from surefoot.scenes.history.replay import replay
 
 SIZE = "760x400"
 OWN_SCENE = 6

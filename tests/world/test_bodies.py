@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from surefoot.world import Vec3, World, rotation_from_degrees
-from surefoot.world.geometry import BODY_TREE, NONE
+from surefoot.world.collision.tables import BODY_TREE, NONE
 
 HERE = (0, 0, 0)
 FLIGHT = {"steps": 3, "rise": 1, "run": 2, "width": 4}

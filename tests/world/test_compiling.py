@@ -6,7 +6,7 @@ import pytest
 
 MAIN = """
 import helper
-from surefoot.world.compiling import entry
+from surefoot.world.jit.compiling import entry
 
 @entry
 def answer(start: float) -> float:
@@ -14,7 +14,9 @@ def answer(start: float) -> float:
 
 print(answer.run(1))
 """
-HELPER = "from surefoot.world.compiling import compiled\n@compiled\ndef more(x): return x + {}\n"
+HELPER = (
+    "from surefoot.world.jit.compiling import compiled\n@compiled\ndef more(x): return x + {}\n"
+)
 
 WALK = """
 from surefoot.controller import Character, Intent

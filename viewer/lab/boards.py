@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import NodePath, TextNode
 
-from ..lettering import ACCENT, BOARD, INK, card, text_node
+from ..render.text import ACCENT, BOARD, INK, card, text_node
 from . import observer, palette
 from .palette import Color
 from .sketch import COLUMNS, Rows

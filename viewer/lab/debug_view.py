@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from panda3d.core import NodePath
 
 from ...controller import Mode
-from ...controller.trace import Why
+from ...controller.data.trace import Why
 from ...world import Vec3
-from ...world.vec3 import ZERO
-from ..daylight import SHADOW_CASTERS, Daylight
-from ..overlay import Label
+from ...world.math.vec3 import ZERO
+from ..config.lab_options import LabOptions
+from ..render.daylight import SHADOW_CASTERS, Daylight
+from ..render.overlay import Label
 from . import palette, stages
 from .arc import ArcPredictor
 from .observer import Observer
-from .options import LabOptions
 from .sketch import NOTHING, Sketch, path
 from .strokes import Strokes
 from .verdicts import Attempt

@@ -5,16 +5,16 @@ from typing import Any
 from ...controller import Intent
 from ...controller.inspection import set_tracing
 from ...scenes import RunningScene
-from ..daylight import Daylight
-from ..first_person import View
-from ..overlay import Label, Overlay
+from ..config.lab_options import FARTHEST, NEAREST, LabOptions
+from ..player.chase_camera import ChaseCamera
+from ..player.first_person import View
+from ..render.daylight import Daylight
+from ..render.figure import Figure
+from ..render.overlay import Label, Overlay
 from . import palette
 from .boards import BOARD_WIDTH, PLOT_SECONDS, Legend, Plots
-from .chase_camera import ChaseCamera
 from .debug_view import DebugView, Points
-from .figure import Figure
 from .observer import Observer
-from .options import FARTHEST, NEAREST, LabOptions
 
 _MARGIN = 12  # pixels
 _OVER_THE_HINT = 136  # pixels up, which clears the time bar and the line above it

@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 from ...controller import Settings
 from ...world import Vec3
-from .chase_camera import ChaseCamera
-from .options import LabOptions
+from ..config.lab_options import LabOptions
+from ..player.chase_camera import ChaseCamera
 from .palette import LEGEND
 
 

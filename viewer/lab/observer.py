@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...controller import Character, Ground, Intent, Mode
+from ...controller.data.trace import Why
 from ...controller.inspection import TracedCast, set_tracing, trace_of, windows_of, wish_of
-from ...controller.trace import Why
 from ...world import Vec3
-from ...world.casts import RawHit
+from ...world.collision.casts import RawHit
+from ..player.stance import Animator, Stance
 from .refusals import NO_REFUSAL, Refusal, Refusals
-from .stance import Animator, Stance
 from .verdicts import Attempt, grab_attempt, step_attempt
 
 KEPT = 2400  # ticks: the scrubber's 30 seconds, and the plots' 5 before them

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from ...controller import Character, EventKind, Mode
+from ...controller.data.trace import Why
 from ...controller.inspection import Decision, windows_of
-from ...controller.trace import Why
 from .verdicts import Attempt, Trace, beyond, too_steep
 
 SHOWN_FOR = 2.5  # seconds

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...world import Vec3
-from ...world.vec3 import RIGHT, UP, ZERO
+from ...world.math.vec3 import RIGHT, UP, ZERO
 from .palette import Color
 
 Rows = NDArray[np.float64]  # One segment a row, in these columns:

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...controller import Mode
+from ...controller.data.trace import Why
 from ...controller.inspection import TracedCast
-from ...controller.trace import Why
 from ...world import Vec3
-from ...world.vec3 import UP, ZERO
+from ...world.math.vec3 import UP, ZERO
 from . import palette
 from .observer import FEET, JOINED, MODE, MODES, TIME, Moment
 from .palette import Color

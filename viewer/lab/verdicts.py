@@ -5,11 +5,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...controller import Character, Mode
+from ...controller.data.trace import Why
+from ...controller.ground.tread import HAIR
 from ...controller.inspection import Decision, TracedCast
-from ...controller.trace import Why
-from ...controller.tread import HAIR
 from ...world import Vec3
-from ...world.vec3 import DOWN, UP, ZERO, level, with_y
+from ...world.math.vec3 import DOWN, UP, ZERO, level, with_y
 
 Trace = list[TracedCast | Decision]
 

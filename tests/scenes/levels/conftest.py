@@ -1,7 +1,7 @@
 import pytest
 from level_files import save
 
-from surefoot.scenes.levels.read import read_level
+from surefoot.scenes.levels.convert import read_level
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from level_files import LOPSIDED, Gltf, block, in_each_format, obj_text, save, triangles_of, volume
 
+from surefoot.scenes.levels.convert import read_level
 from surefoot.scenes.levels.level import Dropped
-from surefoot.scenes.levels.read import read_level
 
 FILES = in_each_format()
 each_format = pytest.mark.parametrize("name", FILES)

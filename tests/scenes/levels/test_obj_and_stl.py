@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from level_files import LOPSIDED, normals, obj_text, save, stl_binary, triangles_of
 
-from surefoot.scenes.levels import lines
 from surefoot.scenes.levels.level import Dropped
+from surefoot.scenes.levels.readers import lines
 
 CORNERS = "v 0 0 0\nv 4 0 0\nv 0 0 4\n"
 U = [(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)]

@@ -10,7 +10,7 @@ from level_files import Gltf, block, save
 
 from surefoot.controller import Character, Intent
 from surefoot.scenes.levels import load_level
-from surefoot.scenes.levels.surface import walkable_share
+from surefoot.scenes.survey.surface import walkable_share
 from surefoot.world import World, shapes
 
 
@@ -96,5 +96,5 @@ def test_the_walkable_share_leaves_out_walls_and_undersides():
 
 
 def test_telling_a_level_by_its_name_imports_nothing_heavy():
-    program = "import sys, surefoot.scenes.levels.formats; sys.exit('numpy' in sys.modules)"
+    program = "import sys, surefoot.scenes.levels.suffixes; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -7,10 +7,10 @@ import pytest
 from scene_player import Player
 
 from surefoot.controller import Settings
-from surefoot.viewer.lab.chase_camera import ChaseCamera
+from surefoot.viewer.config.lab_options import LabOptions
 from surefoot.viewer.lab.lessons import LESSONS, Classroom
-from surefoot.viewer.lab.options import LabOptions
 from surefoot.viewer.lab.palette import LEGEND
+from surefoot.viewer.player.chase_camera import ChaseCamera
 
 BY_SETTING = {lesson.setting: lesson for lesson in LESSONS}
 

@@ -7,8 +7,8 @@ import pytest
 from scene_player import DT, NORTH, Player
 from watched_player import Watched
 
-from surefoot.viewer.lab.chase_camera import CLEARANCE, ChaseCamera
-from surefoot.viewer.lab.stance import HANDS, LEFT_FOOT, NECK, RIGHT_FOOT
+from surefoot.viewer.player.chase_camera import CLEARANCE, ChaseCamera
+from surefoot.viewer.player.stance import HANDS, LEFT_FOOT, NECK, RIGHT_FOOT
 
 
 def look(camera, hero, yaw=0.0, pitch=0.0, distance=4.0):

@@ -1,0 +1,1 @@
+"""How the capsule meets the world: queries, sliding, depenetration and moving platforms."""

@@ -1,0 +1,1 @@
+"""What goes into a tick, what lasts between ticks, and what comes out."""

@@ -1,0 +1,44 @@
+"""A record of each cast and each decision in a tick, for a debug view. Off unless asked for."""
+
+from enum import IntEnum
+
+from ...world.collision.casts import Cast, RawHit
+from ...world.jit.records import Record
+
+
+class Why(IntEnum):
+    """What a cast was for, or, from `STEP_TAKEN` on, what was decided."""
+
+    RIDE = 0
+    RECOVER = 1
+    RESIZE = 2
+    SLIDE = 3
+    STEP_LOW = 4
+    STEP_HIGH = 5
+    STEP_MEASURE = 6
+    STEP_DEPTH = 7
+    STEP_SWEEP = 8
+    PROBE = 9
+    SETTLE = 10
+    FOOTING = 11
+    LEDGE_WALL = 12
+    LEDGE_TOP = 13
+    LEDGE_SWEEP = 14
+
+    STEP_TAKEN = 20  # With the rise.
+    STEP_TOO_HIGH = 21  # These three come straight after their rays, with the ground's height.
+    STEP_TOO_STEEP = 22
+    STEP_TOO_SHALLOW = 23
+    STEP_NO_ROOM = 24
+    JUMP_NO_GROUND = 25  # With the time since the ground was left.
+    LEDGE_TOO_HIGH = 26
+    LEDGE_TOO_STEEP = 27  # With the upward part of the top's normal.
+    LEDGE_TOO_SHALLOW = 28
+    LEDGE_NO_ROOM = 29
+
+
+class TraceRow(Record):
+    why: int
+    value: float  # Of a decision.
+    cast: Cast
+    hit: RawHit

@@ -1,0 +1,1 @@
+"""What can be stood on, and how the capsule stays on it."""

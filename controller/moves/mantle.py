@@ -1,0 +1,75 @@
+"""Stage 3, Mantle: the body hangs still while the animation plays, then teleports to its end."""
+
+from ...world.collision.tables import velocity_at
+from ...world.jit.compiling import compiled
+from ...world.math.transform import (
+    direction_to_local,
+    direction_to_world,
+    point_to_local,
+    point_to_world,
+)
+from ...world.math.vec3 import UP, ZERO, Vec3, length, level, unit, with_y
+from ..collide.platforms import drop_anchor, is_anchored
+from ..collide.queries import lower_center, overlap
+from ..data.state import LONG_AGO, MANTLE_FINISHED, MANTLE_STARTED, Climb, Hero, State
+from ..ground.slope import lay_along
+from ..ground.snap import settle_quietly
+from .jump import INSTANT
+from .mantle_curve import curve_at
+
+GRAB_WAIT = 0.4  # Seconds from letting go to the next grab: long enough to fall out of reach.
+GRIP = 0.05  # Metres that the body can be forced from its place before the hands slip.
+
+
+@compiled
+def start_mantle(hero: Hero, slot: int, landing: Vec3, edge: Vec3, facing: Vec3) -> None:
+    state, body = hero.state, hero.world.bodies[slot]
+    drop_anchor(hero, slot)
+    state.climb = Climb(
+        point_to_local(body.pose, landing + UP * state.radius),
+        point_to_local(body.pose, edge),
+        direction_to_local(body.pose, facing),
+    )
+    state.velocity, state.frame_velocity = ZERO, velocity_at(body, state.position)
+    state.mantling, state.mantle_progress, state.sliding = True, 0.0, False
+    state.air_time, state.can_cut = LONG_AGO, False
+    hero.report.events |= MANTLE_STARTED
+
+
+@compiled
+def advance_mantle(hero: Hero, dt: float) -> None:
+    state = hero.state
+    if hero.intent.crouch or not is_anchored(hero) or state.crushed:
+        let_go(state)
+        return
+    pose = hero.world.bodies[state.anchor.body].pose
+    landing = point_to_world(pose, state.climb.landing) - UP * state.radius
+    progress = min(state.mantle_progress + dt / hero.settings.mantle_time, 1.0)
+    rise, inward = curve_at(progress)
+    way = landing - state.position
+    offset = with_y(way * inward, way.y * rise)
+
+    is_pulled_off = length(point_to_world(pose, state.anchor.point) - lower_center(state)) > GRIP
+    is_blocked = overlap(hero, landing, state.radius) or overlap(
+        hero, state.position + offset, state.radius / 2
+    )
+    if is_pulled_off or is_blocked:
+        let_go(state)
+    elif progress < 1 - INSTANT:
+        state.mantle_progress, state.mantle_offset = progress, offset
+    else:
+        facing = unit(level(direction_to_world(pose, state.climb.facing)))
+        state.position, state.mantle_offset, state.mantling = landing, ZERO, False
+        settle_quietly(hero)
+        kept = facing * (state.run_up_speed * hero.settings.mantle_speed_kept)
+        state.velocity = lay_along(state.ground.normal, kept)
+        state.wall_age = LONG_AGO
+        hero.report.events |= MANTLE_FINISHED
+
+
+@compiled
+def let_go(state: State) -> None:
+    """End a mantle where the body hangs. What is drawn eases back to it."""
+    if state.mantling:
+        state.body_lag += state.mantle_offset
+        state.mantling, state.mantle_offset, state.grab_wait = False, ZERO, GRAB_WAIT

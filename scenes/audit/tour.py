@@ -1,0 +1,112 @@
+"""Walks a scene's route as a player would: with intents alone, and never a teleport."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ...controller import Intent
+from ...world import Vec3
+from ...world.math.vec3 import level
+from ..errors import SceneError
+from ..format.scene import Leg, Scene, Wait
+from ..run.running import Mishap, RunningScene
+from .report import point_text
+
+DT = 1 / 60
+# How near to a leg's end the feet must stand, in metres: across, and up or down.
+REACH, HEIGHT_REACH = 0.3, 0.35
+LONGEST_WAIT = 120.0  # seconds
+LONGEST_STALL = 10.0  # seconds without getting any nearer
+_NEARER = 0.01  # metres
+_IN_PLACE = 0.1  # metres between a solid and where it is waited for
+_AIR_LOOK_AHEAD = 0.2  # seconds. Aiming from where it will soon be makes it brake over the target.
+_SLOWS_WITHIN = 0.3  # metres
+_TURN_RATE = 5.0  # per second: how quickly the view follows the heading
+
+# Runs one tick, given the intent and the view's yaw. Returns what `RunningScene.tick` does.
+Tick = Callable[[Intent, float], Mishap | None]
+
+
+class TourResult(NamedTuple):
+    arrived: bool
+    message: str
+
+
+class _Lost(Exception):
+    """A leg cannot be finished."""
+
+
+def require_route(scene: Scene) -> None:
+    if not scene.route:
+        raise SceneError(
+            f"{scene.source.path}: there is no route to walk; "
+            "a scene file gives one as [route] with legs = [{ to = [x, y, z] }]"
+        )
+
+
+def walk_route(running: RunningScene, tick: Tick | None = None) -> TourResult:
+    """`tick` takes the place of `running.tick(intent, DT)`, to record or draw the walk."""
+    scene, hero = running.scene, running.hero
+    require_route(scene)
+    tick = tick or (lambda intent, yaw: running.tick(intent, DT))
+    yaw, started = scene.spawn_yaw, running.time
+    for number, leg in enumerate(scene.route, start=1):
+        feet = hero.position
+        try:
+            for intent in _intents(running, leg):
+                feet = hero.position
+                yaw = _turned(yaw + hero.turn, leg.to - feet)
+                if (mishap := tick(intent, yaw)) is not None:
+                    raise _Lost("fell" if mishap == Mishap.FELL else "was crushed")
+        except _Lost as lost:
+            where = f"on leg {number} of {len(scene.route)}, to {point_text(leg.to)}"
+            return TourResult(False, f"{scene.name}: {where}, it {lost} at {point_text(feet)}")
+    took = f"{running.time - started:.1f} s, by {len(scene.route)} legs"
+    return TourResult(True, f"{scene.name}: arrived at {point_text(hero.position)} in {took}")
+
+
+def _intents(running: RunningScene, leg: Leg) -> Iterator[Intent]:
+    hero = running.hero
+    deadline = running.time + LONGEST_WAIT
+    while leg.wait is not None and not _is_over(leg.wait, running.time):
+        if running.time > deadline:
+            raise _Lost(f"waited {LONGEST_WAIT:g} s for {leg.wait.solid.name!r}")
+        yield Intent(crouch=leg.crouch)
+
+    nearest, deadline = math.inf, math.inf
+    jumping, has_left = leg.jump, False
+    while not (hero.grounded and _is_at(hero.position, leg.to)):
+        if (distance := math.dist(hero.position, leg.to)) < nearest - _NEARER:
+            nearest, deadline = distance, running.time + LONGEST_STALL
+        if running.time > deadline:
+            raise _Lost("got stuck")
+        way = level(leg.to - hero.position)
+        if not hero.grounded:
+            way -= level(hero.velocity) * _AIR_LOOK_AHEAD
+        way /= max(way.length(), _SLOWS_WITHIN)
+        yield Intent(move=(way.x, way.z), jump=jumping, sprint=leg.sprint, crouch=leg.crouch)
+        has_left |= not hero.grounded
+        jumping &= not (has_left and hero.grounded)
+    if leg.jump:  # The button must be seen up before the next leg can press it.
+        yield Intent(move=_heading(hero.velocity), sprint=leg.sprint, crouch=leg.crouch)
+
+
+def _heading(velocity: Vec3) -> tuple[float, float]:
+    speed = max(level(velocity).length(), 1.0)
+    return velocity.x / speed, velocity.z / speed
+
+
+def _is_at(feet: Vec3, goal: Vec3) -> bool:
+    return level(goal - feet).length() <= REACH and abs(goal.y - feet.y) <= HEIGHT_REACH
+
+
+def _is_over(wait: Wait, now: float) -> bool:
+    times = (now, now + wait.stays / 2, now + wait.stays)
+    return all(math.dist(wait.solid.pose_at(time).position, wait.at) <= _IN_PLACE for time in times)
+
+
+def _turned(yaw: float, toward: Vec3) -> float:
+    if level(toward).length() <= 2 * REACH:
+        return yaw
+    off = math.remainder(math.degrees(math.atan2(toward.x, toward.z)) - yaw, 360.0)
+    return yaw + off * (1.0 - math.exp(-_TURN_RATE * DT))

@@ -1,0 +1,1 @@
+"""The scene file: what it describes, and how it is read and checked."""

@@ -1,0 +1,32 @@
+"""The scenes that ship with Surefoot, and how a SCENE argument becomes a file."""
+
+import tomllib
+from difflib import get_close_matches
+from pathlib import Path
+
+from ..errors import SceneError
+
+# In the order of the playground's number keys.
+BUILT_IN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
+_FOLDER = Path(__file__).parents[1] / "builtin"
+
+
+def built_in_description(name: str) -> str:
+    return tomllib.loads(find_scene(name).read_text(encoding="utf-8"))["description"]
+
+
+def find_scene(name_or_path: str | Path) -> Path:
+    """A built-in name wins over a file of that name, which `./name` reaches."""
+    if isinstance(name_or_path, str) and name_or_path.lower() in BUILT_IN_SCENES:
+        return _FOLDER / f"{name_or_path.lower()}.toml"
+    path = Path(name_or_path)
+    try:
+        if path.is_file():
+            return path
+        if path.is_dir():
+            raise SceneError(f"{path}: this is a folder; give a scene file or a level mesh")
+    except OSError as error:
+        raise SceneError(f"{path}: {error.strerror}") from None
+    close = get_close_matches(str(name_or_path).lower(), BUILT_IN_SCENES, n=1)
+    mend = f"Did you mean '{close[0]}'?" if close else f"Built in: {', '.join(BUILT_IN_SCENES)}."
+    raise SceneError(f"{name_or_path}: no such file or built-in scene. {mend}")

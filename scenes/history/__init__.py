@@ -1,0 +1,1 @@
+"""A run's past: rewinding it, recording it to a file, and playing it back."""

@@ -1,0 +1,102 @@
+"""Writes a recording as the run goes, so that a crash loses nothing that came before it."""
+
+import dataclasses
+import json
+import platform
+from contextlib import suppress
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from ...controller import Character
+from ...world import Vec3
+from ..run.actions import Edit, Impulse, Retune, Teleport, Tick
+from ..run.running import RunningScene
+from .packing import pack_scene
+from .recording_format import BUTTONS, FORMAT, KIND, RecordingError, is_recording
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Recorder:
+    """Give it to a `Timeline`, and close it at the end. It replaces no file but a recording.
+
+    If the disk fills up, the run goes on: `error` then says what happened, and `close` raises it.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
+        self.ticks = 0
+        self.error: RecordingError | None = None
+        try:
+            if self.path.is_file() and self.path.stat().st_size and not is_recording(self.path):
+                raise RecordingError(f"{path}: this exists and is no recording; give another name")
+            self._stream = self.path.open("wb")
+        except OSError as error:
+            raise RecordingError(f"{path}: cannot be written ({error.strerror})") from None
+        made_by = f"Surefoot {version('surefoot')} on {platform.system()} {platform.machine()}"
+        self._write({"format": FORMAT, "kind": KIND, "made_by": made_by})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._stream.closed:
+            return
+        self._write({"end": self.ticks})
+        with suppress(OSError):  # Every line was flushed, so `error` has it already.
+            self._stream.close()
+        if self.error is not None:
+            raise self.error
+
+    def enter(self, running: RunningScene) -> None:
+        hero = running.hero
+        if not _is_as_made(hero):
+            raise ValueError("a recording must start with a running scene that is as it was made")
+        start = {
+            "time": running.time,
+            "position": hero.position,
+            "settings": dataclasses.asdict(hero.settings),
+            "scene": pack_scene(running.scene),
+        }
+        self._write({"enter": start})
+
+    def tick(self, tick: Tick, position: Vec3) -> None:
+        intent = tick.intent
+        buttons = sum(getattr(intent, name) << bit for bit, name in enumerate(BUTTONS))
+        view = round(tick.yaw, 3), round(tick.pitch, 3)
+        self.ticks += 1
+        self._write([tick.dt, *intent.move, buttons, intent.gravity_scale, *view, *position])
+
+    def edit(self, edit: Edit) -> None:
+        match edit:
+            case Teleport(position):
+                self._write({"teleport": position})
+            case Impulse(velocity):
+                self._write({"impulse": velocity})
+            case Retune(settings):
+                self._write({"settings": dataclasses.asdict(settings)})
+
+    def rewind(self, ticks: int) -> None:
+        """The run goes on from where it was when the recording held that many ticks."""
+        self._write({"rewind": ticks})
+
+    def _write(self, record: Any) -> None:
+        if self.error is not None or self._stream.closed:
+            return
+        try:
+            self._stream.write(f"{_encode(record)}\n".encode())
+            self._stream.flush()
+        except OSError as error:
+            stopped = f"the recording stopped at tick {self.ticks:,} ({error.strerror})"
+            self.error = RecordingError(f"{self.path}: {stopped}")
+
+
+def _is_as_made(hero: Character) -> bool:
+    """Only then do the settings and the position say all there is about it."""
+    twin = Character(hero.world, hero.settings, position=hero.position)
+    return twin._state_bytes == hero._state_bytes

@@ -1,0 +1,139 @@
+"""Reads a level file of any format into metres and Ursina's axes."""
+
+import math
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ...world import Vec3
+from ...world.inputs import checks
+from .. import limits
+from .advice import advise
+from .cleaning import has_area, is_repeat, without_unused
+from .level import Dropped, Level, Spawn
+from .readers.context import EXPORT_AGAIN, Reading
+from .readers.gltf.reader import read_gltf
+from .readers.obj import read_obj
+from .readers.raw_mesh import Model
+from .readers.stl import read_stl
+
+# Files are right-handed and Ursina is left-handed, so one axis is negated: the one that Ursina's
+# importer for the format negates. Without that, the level would be its own mirror image.
+_NEGATE_X, _NEGATE_Z = np.diag((-1.0, 1.0, 1.0)), np.diag((1.0, 1.0, -1.0))
+_FORMATS = {
+    ".obj": (read_obj, _NEGATE_X),
+    ".stl": (read_stl, _NEGATE_X),
+    ".gltf": (read_gltf, _NEGATE_Z),
+    ".glb": (read_gltf, _NEGATE_Z),
+}
+_TO_Y_UP = {"y": np.eye(3), "z": np.array(((1.0, 0, 0), (0, 0, 1), (0, -1, 0)))}
+_AHEAD = {"y": (0, 0, -1), "z": (0, 1, 0)}  # Where a node that is not turned looks, in the file.
+
+
+def read_level(
+    path: str | PathLike[str],
+    *,
+    scale: float = 1,
+    up: str = "y",
+    progress: Callable[[float], object] | None = None,
+    most_triangles: int = limits.TRIANGLES,
+    other_files: list[Path] | None = None,
+) -> Level:
+    """Raises a ValueError that names the file, the place and the mend.
+
+    `progress` is called with a share from 0 to 1. `most_triangles` is what is left of the limit,
+    for a scene that holds other things too. `other_files` gains those that the file names, even if
+    the reading fails.
+    """
+    if not isinstance(path, str | PathLike):
+        checks.refuse("path", "a file's path", path)
+    scale = checks.positive("scale", scale)
+    if not isinstance(up, str) or up.lower() not in _TO_Y_UP:
+        checks.refuse("up", '"y" or "z"', up)
+    reading = Reading(Path(path), progress, most_triangles)
+    suffix = reading.path.suffix.lower()
+    if suffix not in _FORMATS:
+        what = f"{suffix} files" if suffix else "files with no extension"
+        reading.fail(f"{what} cannot be read; export it as GLB (or as glTF, OBJ or STL)")
+    read, to_left_handed = _FORMATS[suffix]
+    reading.report(0.0)
+    try:
+        with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
+            model = read(reading, _content(reading))
+            return _finish(reading, model, to_left_handed, scale, up.lower())
+    finally:
+        if other_files is not None:
+            other_files += reading.other_files
+
+
+def _content(reading: Reading) -> bytes:
+    data = reading.content(reading.path)
+    if len(data) < 84 and not data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+        reading.fail(f"the file is empty; {EXPORT_AGAIN}")
+    if data.startswith(b"version https://git-lfs"):
+        reading.fail('this is a Git LFS pointer, not the model; run "git lfs pull"')
+    return data
+
+
+def _finish(
+    reading: Reading, model: Model, to_left_handed: np.ndarray, scale: float, up: str
+) -> Level:
+    if not len(model.faces):
+        reading.fail(
+            f"it has no faces: it is empty, cut off, or only lines and points; {EXPORT_AGAIN}"
+        )
+    axes = to_left_handed @ _TO_Y_UP[up]
+    vertices, faces = without_unused(model.vertices, model.faces)
+    vertices = vertices @ (scale * axes.T)
+    faces = faces[:, ::-1]  # Negating an axis turned them inside out.
+    _check_reach(reading, vertices, "a vertex")
+
+    solid = np.flatnonzero(has_area(vertices, faces))
+    if not len(solid):
+        reading.fail(f"none of its faces has any area; check its scale and {EXPORT_AGAIN}")
+    reading.report(0.9)
+    kept = solid[~is_repeat(vertices, faces[solid])]
+    dropped = Dropped(
+        zero_area=len(faces) - len(solid),
+        doubled=len(solid) - len(kept),
+        lines=model.lines,
+        points=model.points,
+    )
+    vertices, faces = without_unused(vertices, faces[kept])
+    advice = [f"{reading.path}: {each}" for each in advise(vertices, faces, scale, up)]
+    level = Level(
+        path=reading.path,
+        vertices=vertices,
+        faces=faces,
+        colors=None if model.colors is None else model.colors[kept, ::-1],
+        bounds=(_vector(vertices.min(axis=0)), _vector(vertices.max(axis=0))),
+        spawn=None if model.spawn is None else _spawn(reading, model.spawn, scale * axes, up),
+        warnings=(*advice, *reading.warnings),
+        dropped=dropped,
+        other_files=tuple(reading.other_files),
+    )
+    reading.report(1.0)
+    return level
+
+
+def _spawn(reading: Reading, transform: np.ndarray, to_world: np.ndarray, up: str) -> Spawn:
+    position = to_world @ transform[:3, 3]
+    _check_reach(reading, position, "the spawn node")
+    x, _, z = _vector(np.nan_to_num(to_world @ transform[:3, :3] @ _AHEAD[up]))
+    return Spawn(_vector(position), math.degrees(math.atan2(x, z)))
+
+
+def _vector(numbers: np.ndarray) -> Vec3:
+    return Vec3(*(numbers + 0.0).tolist())  # The sum turns -0 into 0.
+
+
+def _check_reach(reading: Reading, points: np.ndarray, what: str) -> None:
+    furthest = np.maximum(points.max(), -points.min())
+    if not furthest <= limits.COORDINATE:
+        distance = f"{furthest / 1000:,.7g} km" if np.isfinite(furthest) else "infinitely far"
+        reading.fail(
+            f"{what} is {distance} from the origin, and the limit is "
+            f"{limits.COORDINATE / 1000:,.0f} km; move the level there, or give a smaller --scale"
+        )

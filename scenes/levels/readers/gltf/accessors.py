@@ -1,0 +1,129 @@
+"""Turns a glTF's accessors into arrays, checking each range before it is touched."""
+
+import base64
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..context import FILE_BYTES
+from ..sidecars import find_companion
+from .json_object import Entry
+
+_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+
+
+class Arrays:
+    def __init__(self, binary_chunk: memoryview | None) -> None:
+        self._binary_chunk = binary_chunk
+        self._buffers: dict[str, bytes | memoryview] = {}
+        self._sparse: dict[str, np.ndarray] = {}
+        self._bytes_read = self._sparse_rows = 0
+
+    def indices(self, accessor: Entry) -> np.ndarray:
+        return self._whole(accessor, self._stored(accessor, (1,)))
+
+    def floats(
+        self, accessor: Entry, widths: tuple[int, ...], rows: np.ndarray | slice = slice(None)
+    ) -> np.ndarray:
+        stored = self._stored(accessor, widths)
+        values = stored[rows].astype(np.float64)
+        if accessor.get("normalized") and stored.dtype.kind != "f":
+            return np.maximum(values / np.iinfo(stored.dtype).max, -1)
+        return values
+
+    def _whole(self, owner: Entry, stored: np.ndarray) -> np.ndarray:
+        if stored.dtype.kind != "u":
+            owner.fail("indices must be unsigned whole numbers", "componentType")
+        return stored[:, 0]
+
+    def _stored(self, accessor: Entry, widths: tuple[int, ...]) -> np.ndarray:
+        width, count = _WIDTHS.get(accessor.text("type")), accessor.whole("count")
+        if width is None or width not in widths:
+            allowed = " or ".join(name for name in _WIDTHS if _WIDTHS[name] in widths)
+            accessor.fail(f"must be {allowed} here", "type")
+        if "sparse" not in accessor:
+            return self._view(accessor, _component(accessor), count, width)
+        if accessor.place not in self._sparse:
+            self._sparse[accessor.place] = self._patched(accessor, count, width)
+        return self._sparse[accessor.place]
+
+    def _patched(self, accessor: Entry, count: int, width: int) -> np.ndarray:
+        """A sparse accessor stores only the rows that differ from a base, or from zero."""
+        self._sparse_rows += count
+        accessor.reading.allow_vertices(self._sparse_rows, accessor.place)
+        component, sparse = _component(accessor), accessor.child("sparse")
+        values = np.zeros((count, width), component)
+        if "bufferView" in accessor:
+            values[:] = self._view(accessor, component, count, width)
+        where, changes = sparse.child("indices"), sparse.whole("count")
+        rows = self._whole(where, self._view(where, _component(where), changes, 1))
+        if (rows >= count).any():
+            where.fail(f"an index is past the accessor's {count:,} rows")
+        values[rows] = self._view(sparse.child("values"), component, changes, width)
+        return values
+
+    def _view(self, owner: Entry, component: np.dtype, count: int, width: int) -> np.ndarray:
+        if "bufferView" not in owner:
+            owner.fail("it has no data, as with Draco compression, which is not supported")
+        view = owner.follow("bufferView", "bufferViews")
+        buffer = self._buffer(view.follow("buffer", "buffers"))
+        start, length = view.whole("byteOffset", 0), view.whole("byteLength")
+        if start + length > len(buffer):
+            view.fail(f"it ends past its buffer's {len(buffer):,} bytes")
+        row_bytes, offset = width * component.itemsize, owner.whole("byteOffset", 0)
+        stride = view.whole("byteStride", 0) or row_bytes
+        if stride < row_bytes:
+            view.fail(f"must be at least {row_bytes}", "byteStride")
+        if count == 0:
+            return np.empty((0, width), component)
+        if offset + (count - 1) * stride + row_bytes > length:
+            owner.fail(f"its {count:,} rows do not fit in the {length:,} bytes of {view.place}")
+        strides = (stride, component.itemsize)
+        return np.ndarray((count, width), component, buffer, start + offset, strides)
+
+    def _buffer(self, buffer: Entry) -> bytes | memoryview:
+        if buffer.place not in self._buffers:
+            data, length = self._fetch(buffer), buffer.whole("byteLength", 0)
+            if len(data) < length:
+                name = buffer.text("uri")
+                what = repr(name) if name and not name.startswith("data:") else "its data"
+                buffer.fail(f"{what} is cut off, at {len(data):,} of {length:,} bytes")
+            self._buffers[buffer.place] = data
+        return self._buffers[buffer.place]
+
+    def _fetch(self, buffer: Entry) -> bytes | memoryview:
+        uri, reading = buffer.text("uri"), buffer.reading
+        if not uri:
+            if self._binary_chunk is None:
+                buffer.fail("it has no uri, and the file has no binary chunk")
+            return self._binary_chunk
+        if uri[:5].lower() == "data:":
+            try:
+                return base64.b64decode(uri.partition(",")[2] + "==")
+            except ValueError:
+                buffer.fail("its base64 text is cut off or damaged", "uri")
+        path = find_companion(reading, unquote(uri))
+        if path is None and unquote(uri) != uri:  # Not every exporter escapes a "%".
+            path = find_companion(reading, uri)
+        if path is None:
+            reading.fail(
+                f"{unquote(uri)[:200]!r} is missing from the model's folder, and no other folder "
+                "and no network address is read; put it beside the model, or export it as GLB",
+                buffer.place,
+            )
+        try:
+            self._bytes_read += path.stat().st_size
+            if self._bytes_read <= FILE_BYTES:
+                return path.read_bytes()
+        except OSError as error:
+            reading.fail(f"{path.name!r} cannot be read ({error.strerror})", buffer.place)
+        problem = f"{path.name!r} takes the buffers over the limit of {FILE_BYTES / 1e6:g} MB"
+        reading.fail(f"{problem}; simplify the level or split it", buffer.place)
+
+
+def _component(owner: Entry) -> np.dtype:
+    code = owner.whole("componentType")
+    if code not in _COMPONENTS:
+        owner.fail(f"{code} is not a glTF component type", "componentType")
+    return np.dtype(_COMPONENTS[code])

@@ -1,0 +1,72 @@
+"""Opens a .gltf or a .glb, and refuses one that needs what is not supported."""
+
+import json
+import struct
+
+from .....world.inputs.text import decode
+from ..context import EXPORT_AGAIN, Reading
+from .json_object import Entry
+
+_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
+_SUPPORTED = ("KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
+# Extensions of these families change only the look.
+_HARMLESS = ("materials", "texture", "lights", "techniques", "xmp")
+_COMPRESSIONS = {"draco": "Draco", "meshopt": "meshopt"}
+
+
+def open_document(reading: Reading, data: bytes) -> tuple[Entry, memoryview | None]:
+    """The JSON, and a GLB's binary chunk. The content tells which it is, not the name."""
+    binary = None
+    if b"glTF".startswith(data[:4]):
+        data, binary = _split_glb(reading, data)
+    document = Entry(reading, _parse(reading, data))
+    version = str(document.child("asset").get("version", "2.0"))
+    if version.partition(".")[0] != "2":
+        _refuse_version(reading, version[:20])
+    for name in map(str, document.items("extensionsRequired")):
+        family = [*name.split("_"), ""][1]
+        if name not in _SUPPORTED and family not in _HARMLESS:
+            problem = f"the extension {name[:80]!r} is not supported; export it without that"
+            if family in _COMPRESSIONS:
+                compression = f"{_COMPRESSIONS[family]} compression ({name[:80]!r})"
+                problem = f"{compression} is not supported; export it with compression off"
+            reading.fail(problem, "extensionsRequired")
+    return document, binary
+
+
+def _refuse_version(reading: Reading, version: str) -> None:
+    age = "older" if version.partition(".")[0] in ("0", "1") else "newer"
+    reading.fail(f"glTF version {version!r} is {age} than can be read; export it as glTF 2.0")
+
+
+def _split_glb(reading: Reading, data: bytes) -> tuple[bytes, memoryview | None]:
+    if len(data) < _HEADER.size:
+        reading.fail(f"it is cut off in its header; {EXPORT_AGAIN}")
+    _, version, length = _HEADER.unpack_from(data)
+    if version != 2:
+        _refuse_version(reading, str(version))
+    if len(data) < length:
+        reading.fail(f"it is cut off, at {len(data):,} of {length:,} bytes; {EXPORT_AGAIN}")
+    chunks: dict[bytes, memoryview] = {}
+    start = _HEADER.size
+    for _ in range(2):  # JSON comes first, and the binary chunk second.
+        if start + _CHUNK.size > length:
+            break
+        size, kind = _CHUNK.unpack_from(data, start)
+        start += _CHUNK.size + size
+        if start > len(data):
+            reading.fail(f"it is cut off in a chunk; {EXPORT_AGAIN}", f"byte {start - size:,}")
+        chunks[kind] = memoryview(data)[start - size : start]
+    if b"JSON" not in chunks:
+        reading.fail(f"it has no JSON chunk; {EXPORT_AGAIN}")
+    return bytes(chunks[b"JSON"]).rstrip(b"\0"), chunks.get(b"BIN\0")
+
+
+def _parse(reading: Reading, data: bytes) -> object:
+    try:
+        return json.loads(decode(data).rstrip("\x1a"))
+    except json.JSONDecodeError as error:
+        problem = f"it is cut off, or is not glTF ({error.msg}); {EXPORT_AGAIN}"
+        reading.fail(problem, f"line {error.lineno}, column {error.colno}")
+    except (ValueError, RecursionError):
+        reading.fail(f"it is cut off, or is not glTF; {EXPORT_AGAIN}")

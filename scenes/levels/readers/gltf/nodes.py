@@ -1,0 +1,143 @@
+"""A glTF's tree of nodes: how often each mesh is placed, and where."""
+
+from collections import Counter, defaultdict
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from .accessors import Arrays
+from .json_object import Entry
+
+MOST_PLACEMENTS = 1_000_000  # Nodes and instances. Each takes a matrix.
+_NO_MOVE, _NO_TURN, _NO_SCALE = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0)
+_PARTS = {"TRANSLATION": _NO_MOVE, "ROTATION": _NO_TURN, "SCALE": _NO_SCALE}
+
+
+class NodeTree:
+    """Counting comes apart from placing, so that the limits are checked before memory is spent."""
+
+    def __init__(self, document: Entry) -> None:
+        self._document, self._nodes = document, document.children("nodes")
+        self._children = [node.indices("children", "nodes") for node in self._nodes]
+        self._roots = self._find_roots()
+        self._order = self._parents_first()
+        self.mesh_counts: Counter[int] = Counter()
+        self._placements = 0
+        visits = Counter(self._roots)  # More than one, where a node has several parents.
+        for index in self._order:
+            node, count = self._nodes[index], min(visits[index], 2**63)
+            for child in self._children[index]:
+                visits[child] += count
+            if count and "mesh" in node:
+                count *= _instance_count(node)
+                self.mesh_counts[node.index("mesh", "meshes")] += count
+            self._placements += count
+        if not self._nodes:
+            self.mesh_counts.update(range(len(document.items("meshes"))))
+
+    def place(self, arrays: Arrays) -> tuple[dict[int, np.ndarray], np.ndarray | None]:
+        """The transforms of each mesh, and that of the spawn node."""
+        if self._placements > MOST_PLACEMENTS:
+            problem = f"nodes and instances are over the limit of {MOST_PLACEMENTS:,}"
+            self._document.reading.fail(f"{problem}; join some meshes", "nodes")
+        if not self._nodes:
+            return {mesh: np.eye(4)[None] for mesh in self.mesh_counts}, None
+        own_transforms = _transforms(self._nodes)
+        of_parents = defaultdict(list, {root: [np.eye(4)[None]] for root in self._roots})
+        of_meshes, spawns = defaultdict(list), {}
+        for index in self._order:
+            if index not in of_parents:
+                continue
+            node = self._nodes[index]
+            transforms = np.concatenate(of_parents.pop(index)) @ own_transforms[index]
+            for child in self._children[index]:
+                of_parents[child].append(transforms)
+            if str(node.get("name")).strip().lower() == "spawn":
+                spawns[index] = transforms[0]
+            if "mesh" in node:
+                if "skin" in node:
+                    node.reading.warn("skins are ignored; apply the pose", node.place)
+                of_meshes[node.index("mesh", "meshes")].append(_instanced(node, transforms, arrays))
+        return {mesh: np.concatenate(each) for mesh, each in of_meshes.items()}, self._first(spawns)
+
+    def _first(self, spawns: dict[int, np.ndarray]) -> np.ndarray | None:
+        if not spawns:
+            return None
+        node = self._nodes[min(spawns)]
+        if len(spawns) > 1:
+            node.reading.warn('several nodes are named "spawn", and this one is used', node.place)
+        if "mesh" in node:
+            problem = 'the mesh of "spawn" is solid like any other; use an empty node as a marker'
+            node.reading.warn(problem, node.place)
+        return spawns[min(spawns)]
+
+    def _find_roots(self) -> list[int]:
+        document = self._document
+        scenes = document.children("scenes")
+        if not scenes:
+            return sorted(set(range(len(self._nodes))).difference(*self._children))
+        scene = document.follow("scene", "scenes") if "scene" in document else scenes[0]
+        if len(scenes) > 1:
+            document.reading.warn(f"of the file's {len(scenes)} scenes, only {scene.place} is read")
+        return scene.indices("nodes", "nodes")
+
+    def _parents_first(self) -> list[int]:
+        try:
+            return list(TopologicalSorter(dict(enumerate(self._children))).static_order())[::-1]
+        except CycleError as error:
+            index: int = error.args[1][0]
+        self._document.fail("it is its own descendant, in a cycle of nodes", f"nodes[{index}]")
+
+
+def _instance_accessors(node: Entry) -> dict[str, Entry]:
+    if "extensions" not in node:
+        return {}
+    given = node.child("extensions").child("EXT_mesh_gpu_instancing").child("attributes")
+    return {part: given.follow(part, "accessors") for part in _PARTS if part in given}
+
+
+def _instance_count(node: Entry) -> int:
+    counts = {accessor.whole("count") for accessor in _instance_accessors(node).values()}
+    if len(counts) > 1 or 0 in counts:
+        node.fail("its instance attributes are empty or differ in length")
+    return counts.pop() if counts else 1
+
+
+def _instanced(node: Entry, transforms: np.ndarray, arrays: Arrays) -> np.ndarray:
+    accessors = _instance_accessors(node)
+    if not accessors:
+        return transforms
+    parts = (
+        arrays.floats(accessors[part], (len(default),))
+        if part in accessors
+        else np.tile(default, (_instance_count(node), 1))
+        for part, default in _PARTS.items()
+    )
+    instances = _compose(*parts)
+    if not np.isfinite(instances).all():
+        node.fail("an instance's transform is NaN or infinite")
+    return (transforms[:, None] @ instances).reshape(-1, 4, 4)
+
+
+def _transforms(nodes: list[Entry]) -> np.ndarray:
+    parts = (
+        np.array([node.numbers(part.lower(), default) for node in nodes])
+        for part, default in _PARTS.items()
+    )
+    transforms = _compose(*parts)
+    for node, transform in zip(nodes, transforms, strict=True):
+        if "matrix" in node:
+            transform[:3] = np.reshape(node.numbers("matrix", (0.0,) * 16), (4, 4)).T[:3]
+    return transforms
+
+
+def _compose(moves: np.ndarray, turns: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    from scipy.spatial.transform import Rotation
+
+    lengths = np.linalg.norm(turns, axis=1, keepdims=True)
+    usable = np.isfinite(lengths) & (lengths > 0)  # Some exporters write all zeros for no turn.
+    rotations = Rotation.from_quat(np.where(usable, turns, _NO_TURN)).as_matrix()
+    transforms = np.tile(np.eye(4), (len(moves), 1, 1))
+    transforms[:, :3, :3] = np.where(np.isfinite(lengths), scales, np.nan)[:, None] * rotations
+    transforms[:, :3, 3] = moves
+    return transforms

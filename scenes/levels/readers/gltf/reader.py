@@ -1,0 +1,170 @@
+"""Reads glTF 2 and GLB."""
+
+from collections import Counter
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..context import Reading
+from ..raw_mesh import PLAIN, Model, color_bytes
+from ..sidecars import check_texture
+from .accessors import Arrays
+from .container import open_document
+from .json_object import Entry
+from .nodes import NodeTree
+
+POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+def read_gltf(reading: Reading, data: bytes) -> Model:
+    document, binary_chunk = open_document(reading, data)
+    tree, arrays = NodeTree(document), Arrays(binary_chunk)
+    totals: Counter[str] = Counter()
+    surfaces: list[tuple[int, Entry]] = []
+    for mesh, copies in tree.mesh_counts.items():
+        for primitive in document.child_at("meshes", mesh).children("primitives"):
+            kind, count = _content_of(primitive)
+            totals[kind] += copies * count
+            reading.allow_triangles(totals["triangles"], primitive.place)
+            if kind == "triangles" and count:
+                surfaces.append((mesh, primitive))
+
+    transforms, spawn = tree.place(arrays)
+    parts, done = [], 0
+    for mesh, primitive in surfaces:
+        parts.append(_placed(_read_primitive(primitive, arrays), transforms[mesh]))
+        done += len(parts[-1].faces)
+        reading.report_parsed(done / totals["triangles"])
+    _check_textures(document)
+    model = _joined(parts)
+    model.spawn, model.lines, model.points = spawn, totals["lines"], totals["points"]
+    return model
+
+
+def _content_of(primitive: Entry) -> tuple[str, int]:
+    """What it draws, and how many, by the counts that it declares."""
+    if "indices" in primitive:
+        corners = primitive.follow("indices", "accessors").whole("count")
+    else:
+        corners = primitive.child("attributes").follow("POSITION", "accessors").whole("count")
+    mode = primitive.whole("mode", TRIANGLES)
+    if mode == POINTS:
+        return "points", corners
+    if mode in (LINES, LINE_LOOP, LINE_STRIP):
+        return "lines", {LINES: corners // 2, LINE_LOOP: corners}.get(mode, max(corners - 1, 0))
+    if mode not in (TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN):
+        primitive.fail(f"{mode} is not a glTF mode", "mode")
+    return "triangles", -(-corners // 3) if mode == TRIANGLES else max(corners - 2, 0)
+
+
+def _read_primitive(primitive: Entry, arrays: Arrays) -> Model:
+    positions = primitive.child("attributes").follow("POSITION", "accessors")
+    count, rows = positions.whole("count"), slice(None)
+    if "indices" in primitive:
+        corners = arrays.indices(primitive.follow("indices", "accessors"))
+        if corners.max() >= count:
+            primitive.fail(f"there is no vertex {corners.max():,}, as it has {count:,}", "indices")
+        if count > len(corners):  # Primitives may share one large pool of vertices.
+            rows, corners = np.unique(corners, return_inverse=True)
+    else:
+        corners = np.arange(count)
+    vertices = arrays.floats(positions, (3,), rows)
+    for bad in np.flatnonzero(~np.isfinite(vertices).all(axis=1)):
+        number = bad if isinstance(rows, slice) else rows[bad]
+        problem = f"vertex {number} is NaN or infinite; delete or mend it in the model"
+        primitive.reading.fail(problem, primitive.place)
+    faces = _faces(primitive, corners.astype(np.int32))
+    colors = _vertex_colors(primitive, arrays, count, rows)
+    if colors is not None:
+        colors = np.broadcast_to(colors, vertices.shape)[faces]
+    return Model(vertices=vertices, faces=faces, colors=colors)
+
+
+def _faces(primitive: Entry, corners: np.ndarray) -> np.ndarray:
+    mode = primitive.whole("mode", TRIANGLES)
+    if mode == TRIANGLES:
+        if len(corners) % 3:
+            primitive.fail(f"its {len(corners):,} corners do not make whole triangles")
+        return corners.reshape(-1, 3)
+    faces = np.stack((corners[:-2], corners[1:-1], corners[2:]), axis=1)
+    if mode == TRIANGLE_FAN:
+        faces[:, 0] = corners[0]
+    else:
+        faces[1::2] = faces[1::2, ::-1]
+    return faces
+
+
+def _vertex_colors(
+    primitive: Entry, arrays: Arrays, count: int, rows: np.ndarray | slice
+) -> np.ndarray | None:
+    """One sRGB colour for each vertex, or one for all. The file's are linear."""
+    linear, attributes = _base_color(primitive), primitive.child("attributes")
+    if "COLOR_0" in attributes:
+        accessor = attributes.follow("COLOR_0", "accessors")
+        if accessor.whole("count") != count:
+            attributes.fail("it differs in length from POSITION", "COLOR_0")
+        linear = arrays.floats(accessor, (3, 4), rows)[:, :3] * (1 if linear is None else linear)
+    if linear is None:
+        return None
+    curved = 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055
+    return color_bytes(np.where(linear <= 0.0031308, 12.92 * linear, curved))
+
+
+def _base_color(primitive: Entry) -> np.ndarray | None:
+    if "material" not in primitive:
+        return None
+    try:
+        material = primitive.follow("material", "materials")
+        glossy = material.child("extensions").child("KHR_materials_pbrSpecularGlossiness")
+        metallic = material.child("pbrMetallicRoughness")
+        for model, key in ((metallic, "baseColorFactor"), (glossy, "diffuseFactor")):
+            if key in model:
+                return np.array(model.numbers(key, _WHITE)[:3])
+    except ValueError:
+        primitive.reading.warn(
+            "its material is missing or damaged, so it is plain", primitive.place
+        )
+    return None
+
+
+def _check_textures(document: Entry) -> None:
+    images = document.get("images")
+    for image in images[:1000] if isinstance(images, list) else ():
+        uri = image.get("uri") if isinstance(image, dict) else None
+        if isinstance(uri, str) and not uri.startswith("data:"):
+            check_texture(document.reading, unquote(uri))
+
+
+def _placed(model: Model, transforms: np.ndarray) -> Model:
+    """A copy for each transform. One that mirrors would turn its faces inside out."""
+    linear, moves = transforms[:, :3, :3], transforms[:, None, :3, 3]
+    vertices = model.vertices @ linear.transpose(0, 2, 1)
+    vertices += moves
+    mirrors = (np.linalg.det(linear) < 0)[:, None, None]
+    faces = np.where(mirrors, model.faces[:, ::-1], model.faces)
+    faces += (np.arange(len(transforms), dtype=np.int32) * len(model.vertices))[:, None, None]
+    colors = model.colors
+    if colors is not None:
+        colors = np.where(mirrors[..., None], colors[:, ::-1], colors).reshape(-1, 3, 3)
+    return Model(vertices=vertices.reshape(-1, 3), faces=faces.reshape(-1, 3), colors=colors)
+
+
+def _joined(parts: list[Model]) -> Model:
+    vertices, faces, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
+    for part in parts:
+        vertices.append(part.vertices)
+        faces.append(part.faces + count)
+        count += len(part.vertices)
+    model = Model(vertices=np.concatenate(vertices), faces=np.concatenate(faces))
+    if any(part.colors is not None for part in parts):
+        plain = color_bytes(PLAIN)
+        model.colors = np.concatenate(
+            [
+                np.broadcast_to(plain, (len(part.faces), 3, 3))
+                if part.colors is None
+                else part.colors
+                for part in parts
+            ]
+        )
+    return model

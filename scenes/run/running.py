@@ -1,0 +1,152 @@
+"""A scene in motion: its world, its character and its rules. It needs no window."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ...controller import Character, EventKind, Intent, Settings
+from ...controller.character import Snapshot
+from ...world import Body, Vec3, World
+from ...world.body import Numbers
+from ...world.inputs import checks
+from ...world.snapshot import WorldHistory, WorldState
+from ..format.pose import rotated
+from ..format.scene import Scene, Solid
+from .stopwatch import Reading, Stopwatch
+
+LATEST_START = 1e9  # seconds
+_FALL_ALLOWED = 15.0  # metres under the lowest solid, where the file gives no `respawn_below`
+
+
+class Mishap(StrEnum):
+    FELL = "fell"
+    CRUSHED = "crushed"
+
+
+class Part(NamedTuple):
+    solid: Solid
+    body: Body
+
+
+@dataclass(frozen=True, slots=True)
+class SceneSnapshot:
+    """A running scene's whole state, settings included. Opaque, and not for storing in files."""
+
+    _time: float
+    _world: WorldState = field(repr=False)
+    _hero: Snapshot = field(repr=False)
+    _settings: Settings = field(repr=False)
+    _stopwatch: Reading | None = field(repr=False)
+
+
+class RunningScene:
+    """Each body's `user_data` is its Solid. `time` and `position` start it part of the way in."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        settings: Settings | None = None,
+        *,
+        time: float = 0.0,
+        position: Numbers | None = None,
+    ) -> None:
+        self.scene = scene
+        self.time = checks.number("time", time, 0, LATEST_START)
+        self.world = World()
+        self.parts = tuple(Part(solid, self._add(solid)) for solid in scene.solids)
+        self._movers = [part for part in self.parts if part.solid.motion is not None]
+        self.bounds = _bounds(self.parts)
+        lowest = min(self.bounds[0].y, scene.spawn.y)
+        given = scene.respawn_below
+        self.respawn_below = lowest - _FALL_ALLOWED if given is None else given
+        feet = scene.spawn if position is None else position
+        self.hero = Character(self.world, settings or Settings(), position=feet)
+        self.stopwatch = None if scene.course is None else Stopwatch(scene.course)
+        self._history = WorldHistory(self.world)
+
+    def tick(self, intent: Intent, dt: float) -> Mishap | None:
+        """Move the scene and the character on. Returns why the character respawned, if it did."""
+        if not isinstance(intent, Intent):
+            checks.refuse("intent", "an Intent", intent)
+        dt = checks.seconds(dt)
+        if dt == 0.0:
+            return None
+        self.time += dt
+        for solid, body in self._movers:
+            pose = solid.pose_at(self.time)
+            body.move_to(position=pose.position, rotation=pose.rotation)
+        self.world.step(dt)
+        self.hero.step(intent, dt)
+
+        self._launch_from_pad()
+        if self.stopwatch is not None:
+            self.stopwatch.tick(self.hero, dt)
+        mishap = self._mishap()
+        if mishap is not None:
+            self.respawn()
+        return mishap
+
+    def respawn(self) -> None:
+        self.teleport(self.scene.spawn)
+
+    def teleport(self, position: Numbers) -> None:
+        """Put the feet there, at rest. A timed run that is under way no longer counts."""
+        self.hero.teleport(position)
+        if self.stopwatch is not None:
+            self.stopwatch.abandon()
+
+    def snapshot(self) -> SceneSnapshot:
+        reading = None if self.stopwatch is None else self.stopwatch.snapshot()
+        hero = self.hero
+        return SceneSnapshot(
+            self.time, self._history.save(), hero.snapshot(), hero.settings, reading
+        )
+
+    def restore(self, snapshot: SceneSnapshot) -> None:
+        """Go back, or forward, to a snapshot. The same ticks then give the same bits."""
+        if not isinstance(snapshot, SceneSnapshot):
+            checks.refuse("snapshot", "what snapshot() returned", snapshot)
+        self._history.restore(snapshot._world)
+        self.time = snapshot._time
+        self.hero.restore(snapshot._hero)
+        if self.hero.settings is not snapshot._settings:
+            self.hero.settings = snapshot._settings
+        if self.stopwatch is not None and snapshot._stopwatch is not None:
+            self.stopwatch.restore(snapshot._stopwatch)
+
+    def _add(self, solid: Solid) -> Body:
+        body = solid.add_to(self.world, self.scene.source)
+        if solid.motion is not None and self.time > 0:
+            pose = solid.pose_at(self.time)
+            body.teleport(pose.position, pose.rotation)
+        body.user_data = solid
+        if solid.conveyor is not None:
+            body.surface_velocity = solid.conveyor
+        return body
+
+    def _launch_from_pad(self) -> None:
+        ground = self.hero.ground
+        solid = None if ground is None else ground.body.user_data
+        if isinstance(solid, Solid) and solid.launch is not None:
+            self.hero.add_impulse(rotated(solid.pose_at(self.time).rotation, solid.launch))
+
+    def _mishap(self) -> Mishap | None:
+        if any(event.kind == EventKind.CRUSHED for event in self.hero.events):
+            return Mishap.CRUSHED
+        return Mishap.FELL if self.hero.position.y < self.respawn_below else None
+
+
+def _bounds(parts: tuple[Part, ...]) -> tuple[Vec3, Vec3]:
+    """The low and high corners of the scene as it starts."""
+    low, high = np.full(3, np.inf), np.full(3, -np.inf)
+    for solid, body in parts:
+        pose, level = solid.pose_at(0.0), solid.shape.level
+        corners = pose.apply(body.triangles if level is None else level.vertices).reshape(-1, 3)
+        if len(corners) == 0:
+            corners = np.array([pose.position])
+        # Column by column, since NumPy reduces a long array along its first axis slowly.
+        low = np.minimum(low, [column.min() for column in corners.T])
+        high = np.maximum(high, [column.max() for column in corners.T])
+    return Vec3(*low.tolist()), Vec3(*high.tolist())

@@ -1,0 +1,5 @@
+"""The `surefoot` command."""
+
+from .arguments import main
+
+__all__ = ["main"]

@@ -1,0 +1,136 @@
+"""The `surefoot` command: its arguments, and how it ends."""
+
+import argparse
+import io
+import math
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ...scenes import SceneError
+from ..errors import GraphicsError, UsageError
+from . import commands
+
+_SIDES = range(64, 8193)  # pixels
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A file's name may not fit the terminal's code.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return options.run(options)
+    except (SceneError, UsageError, GraphicsError) as error:
+        print(f"surefoot: {error}", file=sys.stderr)
+        return 1 if isinstance(error, GraphicsError) else 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _with_command(arguments: Sequence[str]) -> list[str]:
+    """`surefoot` and `surefoot --preset arena` mean `play`."""
+    first = arguments[0] if arguments else "--"
+    is_play = first.startswith("--") and first not in ("--help", "--version")
+    return ["play", *arguments] if is_play else list(arguments)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"surefoot: {message}. See `{self.prog} --help`.\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="surefoot",
+        description="Walk, watch and tune a capsule character controller.",
+        epilog="With no command, it opens the playground.",
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(run: Callable[[argparse.Namespace], int], summary: str) -> argparse.ArgumentParser:
+        subparser = subparsers.add_parser(run.__name__, help=summary, description=summary)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    play = command(commands.play, "open the playground")
+    _add_scene(play, nargs="?", default="playground")
+    _add_preset_and_record(play)
+    play.add_argument("--size", type=_size, metavar="WxH", help="the window's size in pixels")
+
+    command(commands.scenes, "list the built-in scenes")
+
+    shot = command(commands.shot, "render a picture of a scene, with no display")
+    _add_scene(shot)
+    shot.add_argument("out", metavar="OUT.png", type=Path, help="the PNG or JPEG file to write")
+    shot.add_argument(
+        "--size", type=_size, metavar="WxH", default=(1280, 720), help="default: 1280x720"
+    )
+    shot.add_argument(
+        "--view",
+        choices=("overview", "spawn"),
+        default="overview",
+        help="the whole scene (default), or what the player first sees",
+    )
+
+    tour = command(commands.tour, "walk a scene's route with no display; exit 0 if it arrives")
+    _add_scene(tour)
+    _add_preset_and_record(tour)
+
+    replay = command(commands.replay, "run a recording with no display; exit 0 if it matches")
+    replay.add_argument("file", metavar="FILE", type=Path, help="a file that --record wrote")
+    replay.add_argument("--csv", metavar="FILE", type=Path, help="write a row for every tick")
+    replay.add_argument("--watch", action="store_true", help="show it in a window")
+    replay.add_argument("--size", type=_size, metavar="WxH", help="that window's size in pixels")
+
+    check = command(commands.check, "load a scene or a level, and report on it")
+    _add_scene(check)
+    check.add_argument("--json", action="store_true", help="print the report as JSON")
+    return parser
+
+
+def _add_scene(parser: argparse.ArgumentParser, **options: Any) -> None:
+    kinds = "a built-in scene's name, a scene file, or an OBJ, glTF, GLB or STL file"
+    parser.add_argument("scene", metavar="SCENE", help=kinds, **options)
+    parser.add_argument(
+        "--scale", type=_scale, default=1.0, help="metres in a mesh's unit: 0.01 for centimetres"
+    )
+    parser.add_argument(
+        "--up", type=str.lower, choices=("y", "z"), default="y", help="a mesh's upward axis"
+    )
+
+
+def _add_preset_and_record(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--preset", metavar="PRESET", help="a preset's name or file")
+    parser.add_argument("--record", metavar="FILE", type=Path, help="record the run, to replay it")
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"surefoot {version('surefoot')}")
+        parser.exit()
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text)
+    if match is None or int(match[1]) not in _SIDES or int(match[2]) not in _SIDES:
+        raise argparse.ArgumentTypeError(
+            f"give a size such as 1280x720, each side from {_SIDES[0]} to {_SIDES[-1]}"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _scale(text: str) -> float:
+    try:
+        scale = float(text)
+    except ValueError:
+        scale = math.nan
+    if not 1e-9 <= scale <= 1e6:
+        raise argparse.ArgumentTypeError(
+            f"give a number from 1e-9 to 1e6, such as 0.01 for centimetres, not {text!r}"
+        )
+    return scale

@@ -1,0 +1,1 @@
+"""Reads the keyboard, the mouse and the gamepad."""

@@ -1,0 +1,171 @@
+"""A World that holds a body for each of a game's colliders, and keeps up with them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from panda3d.core import NodePath
+from ursina import camera, scene
+
+from ...world import Body, Vec3, World
+from ...world.math.vec3 import ZERO
+from ...world.shapes import Mesh
+from ..player.clock import LONGEST_FRAME
+from .collider_mesh import collider_mesh
+from .collider_watch import SceneWatch
+from .interpolation import Glide
+from .placement import Splitter, Stretch
+
+
+@dataclass
+class _Obstacle:
+    """A collider that is in the player's way."""
+
+    path: NodePath
+    solid_count: int
+    mesh: Mesh
+    splitter: Splitter = field(default_factory=Splitter)
+    stretch: Stretch | None = None
+    body: Body | None = None  # None while it is scaled to nothing.
+
+
+class EntityWorld:
+    """Call `follow` once a frame and `step` once a tick.
+
+    Entities are known by their `id`, since a destroyed one equals every other destroyed one.
+    """
+
+    def __init__(self, player: NodePath) -> None:
+        self.world = World()
+        self._player = player
+        self._watch = SceneWatch(scene)
+        self._collidables: set[Any] = set()
+        self._entities: dict[int, Any] = {}
+        self._obstacles: dict[int, _Obstacle] = {}
+        self._glides: dict[Body, Glide] = {}
+        self._target: NodePath = scene
+        self._ignored: set[int] = set()
+        self._now = self._tick_start = 0.0
+
+    @property
+    def in_motion(self) -> bool:
+        return bool(self._glides)
+
+    def follow(
+        self, frame_time: float, target: NodePath, ignore_list: Iterable[Any] | None
+    ) -> None:
+        """Take in all that the game has changed since the last call."""
+        frame_time = min(max(frame_time, 0.0), LONGEST_FRAME)
+        self._now += frame_time
+        moved, altered = self._watch.changes()
+        if self._collidables != scene.collidables:
+            altered |= self._take_census()
+        ignored = set(map(id, ignore_list or ()))
+        if ignored != self._ignored:
+            altered |= ignored ^ self._ignored
+        if target is not self._target:
+            altered |= self._entities.keys()
+        self._target, self._ignored = target, ignored
+
+        if altered:
+            self._review(altered)
+        if moved or altered:
+            for key in self._obstacles.keys() & (moved | altered):
+                self._place(key, frame_time)
+        if self._glides:
+            now = self._now
+            self._glides = {b: g for b, g in self._glides.items() if not g.has_stopped(now)}
+
+    def step(self, dt: float) -> None:
+        for glide in self._glides.values():
+            glide.step(self._tick_start, dt)
+        self._tick_start += dt
+        self.world.step(dt)
+
+    def lead(self, body: Body | None, point: Vec3, blend: float) -> Vec3:
+        """Bodies trail their Entities by up to a tick. Add this to draw a rider where it stands."""
+        glide = body and self._glides.get(body)
+        return glide.lead(point, blend) if glide else ZERO
+
+    def clear(self) -> None:
+        """Let go of every Entity."""
+        keys = set(self._entities)
+        self._entities.clear()
+        self._collidables.clear()
+        self._review(keys)
+
+    def _take_census(self) -> set[int]:
+        # Sets are compared whole, by the hashes that they stored: a destroyed Entity's has changed.
+        known, live = self._collidables, scene.collidables
+        if len(live) > len(known):
+            new = live - known
+            gone = known - live if len(known) + len(new) > len(live) else set()
+        else:
+            gone = known - live
+            new = live - known if len(known) - len(gone) < len(live) else set()
+        known -= gone
+        known |= new
+        for entity in gone:
+            del self._entities[id(entity)]
+        self._entities.update((id(entity), entity) for entity in new)
+        return {*map(id, gone), *map(id, new)}
+
+    def _review(self, keys: set[int]) -> None:
+        for key in keys:
+            self._watch.forget_ancestors(key)
+        for key in sorted(keys):  # By address, which makes polling kinder to the memory cache.
+            entity = self._entities.get(key)
+            path = entity.collider.node_path if entity and entity.collider else None
+            if path:
+                self._watch.add(key, path)
+            else:
+                self._watch.discard(key)
+            if path and self._is_in_the_way(key, path):
+                self._read(key, path)
+            else:
+                self._forget(key)
+
+    def _is_in_the_way(self, key: int, path: NodePath) -> bool:
+        return (
+            key not in self._ignored
+            and bool(self._target and self._target.isAncestorOf(path))
+            and not (self._player.isAncestorOf(path) or camera.ui.isAncestorOf(path))
+            and not (path.isStashed() or path.getCollideMask().isZero())
+        )
+
+    def _read(self, key: int, path: NodePath) -> None:
+        known, solid_count = self._obstacles.get(key), path.node().getNumSolids()
+        if known and known.path == path and known.solid_count == solid_count:
+            return
+        self._forget(key)
+        if mesh := collider_mesh(self._entities[key]):
+            self._obstacles[key] = _Obstacle(NodePath(path), solid_count, mesh)
+
+    def _forget(self, key: int) -> None:
+        if obstacle := self._obstacles.pop(key, None):
+            self._remove_body(obstacle)
+
+    def _remove_body(self, obstacle: _Obstacle) -> None:
+        if obstacle.body:
+            self.world.remove(obstacle.body)
+            self._glides.pop(obstacle.body, None)
+            obstacle.body = None
+
+    def _place(self, key: int, frame_time: float) -> None:
+        obstacle = self._obstacles[key]
+        parts = obstacle.splitter.split(obstacle.path.getMat(scene))
+        if parts is None:
+            self._remove_body(obstacle)
+            return
+        (placement, stretch), body = parts, obstacle.body
+        if body is None or obstacle.stretch is None or not stretch.matches(obstacle.stretch):
+            self._remove_body(obstacle)
+            position, rotation = placement
+            mesh = stretch.applied_to(obstacle.mesh)
+            body = self.world._add(mesh, position, rotation=rotation, moving=True)
+            body.user_data = self._entities[key]
+            obstacle.body, obstacle.stretch = body, stretch
+            return
+        if body not in self._glides:
+            self._glides[body] = Glide(body, self._now - frame_time)
+        self._glides[body].aim(placement, self._now, frame_time)

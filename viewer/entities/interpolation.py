@@ -1,0 +1,80 @@
+"""Spreads what an Entity moves in a frame over the ticks, of which a frame holds none or many."""
+
+import math
+from itertools import accumulate
+from typing import Any
+
+from ...world import Body, Vec3
+from ...world.math.vec3 import ZERO
+from .placement import Placement
+
+# A move beyond this allowance plus this speed is a teleport, unless it was going that fast already.
+_STRIDE, _SPEED = 0.5, 30.0  # Metres, and metres a second.
+_SWING, _SPIN = math.radians(20), math.radians(720)  # The same for turning.
+_LONGEST_ANIMATION_STEP = 0.1  # Seconds.
+_ARRIVED = 1 - 1e-6  # Of the way. Sums of ticks and of frames round differently.
+_ANIMATORS = tuple(
+    f"{space}{name}_animator"
+    for space in ("", "world_")
+    for name in ("position", "x", "y", "z", "rotation", "rotation_x", "rotation_y", "rotation_z")
+)
+
+
+class Glide:
+    """A body on its way to where its Entity is."""
+
+    def __init__(self, body: Body, now: float) -> None:
+        self._body = body
+        self._earlier = self._later = self._goal = Placement(body.position, body.rotation)
+        self._seen = self._due = now
+        self._velocity, self._spin = ZERO, 0.0
+
+    def aim(self, goal: Placement, now: float, frame_time: float) -> None:
+        """The Entity is at `goal` now."""
+        span = max(now - self._seen, frame_time, 1e-9)
+        stride, swing = goal.position - self._goal.position, goal.angle_to(self._goal)
+        allowed = _STRIDE + _SPEED * span
+        leapt = math.hypot(*stride) > allowed and math.dist(stride, self._velocity * span) > allowed
+        if leapt or swing > _SWING + (self._spin + _SPIN) * span:
+            self._body.teleport(*goal)
+            self._earlier = self._later = goal
+        self._velocity, self._spin = stride / span, swing / span
+        self._goal, self._seen = goal, now
+        self._due = now + _until_next_step(self._body.user_data)
+
+    def step(self, tick_start: float, dt: float) -> None:
+        self._earlier, left = self._later, self._due - tick_start
+        if self._later == self._goal:
+            return
+        self._later = (
+            self._goal if dt >= left * _ARRIVED else self._later.toward(self._goal, dt / left)
+        )
+        position, rotation = self._later
+        self._body.move_to(position, None if rotation is self._earlier.rotation else rotation)
+
+    def has_stopped(self, now: float) -> bool:
+        return self._seen < now and self._earlier == self._later == self._goal
+
+    def lead(self, point: Vec3, blend: float) -> Vec3:
+        """How far the Entity, as it is drawn, is ahead of a point that rides the body."""
+        local = self._later.to_local(point)
+        earlier = self._earlier.to_world(local)
+        return self._goal.to_world(local) - (earlier + (point - earlier) * blend)
+
+
+def _until_next_step(entity: Any) -> float:
+    """`animate` moves in 60 steps a second, so a frame sees none, one or two of them.
+
+    A body that arrives just as the next step is due moves at the animation's true speed.
+    """
+    while hasattr(entity, "animations"):
+        for name in _ANIMATORS if entity.animations else ():
+            sequence = getattr(entity, name, None)
+            if sequence is None or not sequence.started or sequence.paused or sequence.finished:
+                continue
+            waits = [wait for wait in sequence.args if not callable(wait)]
+            if sequence.t >= waits[0]:  # Before that it only waits out its delay.
+                due = next((time for time in accumulate(waits) if time > sequence.t), sequence.t)
+                return min(due - sequence.t, _LONGEST_ANIMATION_STEP)
+        entity = entity.parent
+    return 0.0

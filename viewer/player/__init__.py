@@ -1,0 +1,1 @@
+"""Turns input into intents, and a character into a camera view. Nothing here draws."""

@@ -1,0 +1,132 @@
+"""Where the eye is after a tick: in the head, moved by a mantle, and out of all geometry."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator
+
+from ...controller import Character, EventKind
+from ...world import Vec3, World
+from ...world.math.vec3 import UP, ZERO, level
+
+EYE_BELOW_CROWN = 0.15  # metres
+# Metres kept clear round the eye. It holds a near plane at NEAR_PLANE up to a 120° view.
+EYE_RADIUS = 0.1
+NEAR_PLANE = 0.04
+# Per second: how fast the head comes back after a mantle is cut short or a ceiling ends.
+_RECOVERY_RATE = 12.0
+_SETTLED = 1e-3  # metres
+
+
+# How the head moves against the body in a mantle. The dip is a share of the height, the lean is
+# metres toward the wall, and the nod and roll are degrees.
+_MANTLE_HEAD = np.array(
+    [
+        # progress, dip, lean, nod, roll
+        (0.00, 0.00, 0.00, 0.0, 0.0),
+        (0.06, 0.015, -0.02, 2.0, -0.2),  # The hands catch.
+        (0.25, 0.18, -0.16, 19.0, -1.5),  # The eyes find them.
+        (0.45, 0.35, -0.14, 27.0, 0.5),  # The pull.
+        (0.62, 0.40, -0.04, 24.0, 2.5),  # The body folds over the lip.
+        (0.94, 0.025, 0.00, 1.5, 0.2),
+        (1.00, 0.00, 0.00, 0.0, 0.0),  # Standing.
+    ]
+)
+_mantle_head = PchipInterpolator(_MANTLE_HEAD[:, 0], _MANTLE_HEAD[:, 1:])
+# The hands are further under the eyes on a low ledge, so the head stoops more to keep them in view.
+_STOOP_AT_THE_FEET, _STOOP_AT_THE_CROWN = 1.35, 0.75
+
+
+class EyePose(NamedTuple):
+    """The character as it is drawn. `nod` and `roll` are degrees added to the player's look."""
+
+    feet: Vec3
+    position: Vec3
+    nod: float
+    roll: float
+
+    def toward(self, later: "EyePose", blend: float) -> "EyePose":
+        return EyePose(
+            _between(self.feet, later.feet, blend),
+            _between(self.position, later.position, blend),
+            self.nod + (later.nod - self.nod) * blend,
+            self.roll + (later.roll - self.roll) * blend,
+        )
+
+
+def _between(start: Vec3, end: Vec3, blend: float) -> Vec3:
+    """Runs on every frame, so it makes one Vec3 where the operators would make three."""
+    (x, y, z), (end_x, end_y, end_z) = start, end
+    return Vec3(x + (end_x - x) * blend, y + (end_y - y) * blend, z + (end_z - z) * blend)
+
+
+class Eye:
+    """Follows one character, a tick at a time."""
+
+    def __init__(self, world: World, hero: Character, below_crown: float = EYE_BELOW_CROWN) -> None:
+        self._world = world
+        self._hero = hero
+        self.below_crown = below_crown
+        self.reset()
+
+    def reset(self) -> None:
+        """Put the head at rest."""
+        self._shift = ZERO
+        self._nod = self._roll = 0.0
+        self._held_back = 0.0
+
+    def follow(self, dt: float) -> EyePose:
+        """The pose after a tick of `dt` seconds."""
+        hero = self._hero
+        fade = math.exp(-_RECOVERY_RATE * dt)
+        self._move_head(fade)
+        feet = hero.visual_position
+        eye_height = max(hero.visual_height - self.below_crown, hero.visual_height / 2)
+        wanted = feet + UP * eye_height + self._shift
+        return EyePose(feet, self._kept_clear(wanted, fade, dt), self._nod, self._roll)
+
+    def _move_head(self, fade: float) -> None:
+        hero = self._hero
+        mantle = hero.mantle
+        if mantle is None:
+            if any(event.kind == EventKind.MANTLE_FINISHED for event in hero.events):
+                fade = 0.0  # the keyframes end at rest
+            self._shift *= fade
+            self._nod *= fade
+            self._roll *= fade
+            return
+        climb = min((mantle.edge.y - hero.position.y) / hero.height, 1.0)
+        stoop = _STOOP_AT_THE_FEET + (_STOOP_AT_THE_CROWN - _STOOP_AT_THE_FEET) * climb
+        dip, lean, self._nod, self._roll = (stoop * _mantle_head(mantle.progress)).tolist()
+        self._shift = mantle.facing * lean - UP * (dip * hero.height)
+
+    def _kept_clear(self, wanted: Vec3, fade: float, dt: float) -> Vec3:
+        """As near to `wanted` as a sphere gets from inside the capsule's head, which is clear."""
+        hero = self._hero
+        feet = hero.position if hero.mantle is None else hero.visual_position
+        head = feet + UP * (hero.height - hero.radius)
+        way = wanted - head
+        radius = min(EYE_RADIUS, hero.radius * 0.9)
+        held_back = max(self._held_back * fade, self._blocked(head, way, radius))
+
+        # In a crouch the eye sinks after the capsule, so it could meet a roof's edge side on.
+        # Feeling from the front of the head lets it duck in time.
+        velocity = level(hero.velocity)
+        if hero.visual_height > hero.height + _SETTLED and velocity.length() > 0.0:
+            room = 0.95 * (hero.radius - radius)
+            ahead = self._blocked(head + velocity.normalized() * room, way, radius)
+            haste = min(2.0 * velocity.length() * dt / room, 1.0)
+            held_back += max(ahead - held_back, 0.0) * haste
+
+        self._held_back = min(held_back, way.length())
+        return wanted - way.normalized() * self._held_back
+
+    def _blocked(self, start: Vec3, way: Vec3, radius: float) -> float:
+        """The metres of `way` that a sphere cannot travel."""
+        distance = way.length()
+        if distance < _SETTLED:
+            return 0.0
+        mask = self._hero.settings.collision_mask
+        hit = self._world.sphere_cast(start, radius, way, distance, mask=mask)
+        return 0.0 if hit is None else distance - hit.distance

@@ -1,0 +1,1 @@
+"""The playground application, which puts all the other parts in one window."""

@@ -1,0 +1,88 @@
+"""The words that tell the player what state the playground is in, and which keys matter now."""
+
+from functools import lru_cache
+
+from ..config.bindings import Bindings
+from ..ui.hud import HelpRows
+from .transport import Transport
+
+_WALK = "forward left back right"
+# Each row is actions, and what they do.
+_HELP = {
+    "walking": (
+        (_WALK, "move"),
+        ("jump", "jump"),
+        ("sprint", "sprint"),
+        ("crouch", "crouch"),
+        ("respawn", "respawn"),
+        ("digits", "scenes"),
+        ("third_person fly", "third person, fly"),
+        ("debug_view plots", "debug view, plots"),
+        ("pause slow_motion", "pause, slow motion"),
+        ("rewind", "hold to rewind"),
+        ("panel", "tune, see, lessons"),
+        ("free_mouse", "free the mouse"),
+        ("help", "hide this"),
+    ),
+    "flying": (
+        (_WALK, "fly"),
+        ("jump crouch", "up, down"),
+        ("sprint", "faster and faster"),
+        ("fly", "drop the character here"),
+    ),
+    "winding": (
+        ("rewind fast_forward", "hold to go back, forward"),
+        ("tick_back tick_forward", "one tick back, forward"),
+        ("pause slow_motion", "play or pause, slow motion"),
+        ("take_over", "take over from here"),
+        ("third_person fly", "third person, fly"),
+        ("debug_view plots", "debug view, plots"),
+        ("panel", "settings, for a ghost path"),
+    ),
+}
+
+
+def key_help(bindings: Bindings, transport: Transport, scenes: int, *, flying: bool) -> HelpRows:
+    is_walking = transport.is_live and not transport.paused
+    return _rows(bindings, "flying" if flying else "walking" if is_walking else "winding", scenes)
+
+
+@lru_cache(maxsize=len(_HELP))
+def _rows(bindings: Bindings, state: str, scenes: int) -> HelpRows:
+    rows = (
+        (f"1 to {scenes}" if actions == "digits" else bindings.label(*actions.split()), meaning)
+        for actions, meaning in _HELP[state]
+    )
+    return tuple(row for row in rows if row[0])
+
+
+def hint(bindings: Bindings, transport: Transport, *, mouse_is_free: bool) -> str:
+    """For whoever wonders why the keys or the mouse do nothing."""
+    sentences = []
+    if not transport.is_live and (key := bindings.label("take_over")):
+        sentences.append(f"{key} takes over from here.")
+    elif transport.paused and (key := bindings.label("pause")):
+        sentences.append(f"{key} plays on.")
+    if mouse_is_free and (transport.paused or transport.is_live):
+        sentences.append("Click the scene, or right-drag, to look around.")
+    return " ".join(sentences)
+
+
+def status(transport: Transport, *, flying: bool, has_time_bar: bool) -> str:
+    """Empty in ordinary play."""
+    timeline, playback = transport.timeline, transport.playback
+    parts = ["Flying"] if flying else []
+    if playback is not None:
+        recording, difference = playback.recording, playback.first_difference
+        parts.append(f"{recording.path.name}: {playback.ticks / max(recording.ticks, 1):.0%}")
+        if difference is not None:
+            parts.append(f"differs from tick {difference.tick}")
+    if transport.paused:
+        parts.append("Paused")
+    if timeline.rewound:
+        parts.append("In the past" if has_time_bar else f"{transport.seconds_back:.2f} s ago")
+    if transport.speed != 1.0:
+        parts.append(f"Speed {transport.speed:g}")
+    if timeline.recorder is not None and timeline.recorder.error is None:
+        parts.append(f"Recording to {timeline.recorder.path.name}")
+    return "   ·   ".join(parts)

@@ -1,0 +1,1 @@
+"""The playground's panel and its time bar."""

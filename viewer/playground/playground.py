@@ -1,0 +1,217 @@
+"""The playground: joins the input, the timeline and the drawing, and does what the user asks."""
+
+import gc
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from ursina import Entity
+
+from ...controller import Settings
+from ...scenes import BUILT_IN_SCENES, RunningScene
+from ...scenes.history.playback import Playback
+from ...scenes.history.timeline import Timeline
+from ...scenes.tuning.presets import Preset, find_preset
+from ...world import Vec3
+from ..devices.controls import Controls
+from ..lab.boards import BOARD_WIDTH
+from ..player.clock import LONGEST_FRAME
+from ..player.fly_camera import FlyCamera
+from ..ui.hud import Covered, Hud
+from . import guidance
+from .preferences import Preferences
+from .scene_switcher import SceneSwitcher
+from .stage import Stage
+from .transport import Transport
+
+if TYPE_CHECKING:
+    from .panel.panel import Panel
+
+_NO_PANEL = "There is no panel: it needs imgui-bundle and panda3d-imgui, which Intel Macs lack."
+
+
+class Playground:
+    def __init__(
+        self,
+        app: Any,
+        timeline: Timeline,
+        *,
+        preset: Preset | None = None,
+        playback: Playback | None = None,
+        progress: Callable[[float], object] | None = None,
+    ) -> None:
+        self._app = app
+        self.timeline = timeline
+        self.hud = Hud(app)
+        self.preferences = Preferences(self.hud)
+        self.options = self.preferences.view
+        self.stage = Stage(app, timeline, self.hud, self.preferences.lab, progress)
+        self.player, self.lab = self.stage.player, self.stage.lab
+        self.transport = Transport(timeline, self.player.clock, self.stage, playback)
+        self.panel: Panel | None = None  # made on first use, to keep ImGui out of the start
+        self._has_imgui = None not in (find_spec("imgui_bundle"), find_spec("p3dimgui"))
+        # The last one chosen, and its settings as they were then.
+        self.preset = (preset, self.settings) if preset else (find_preset("default"), Settings())
+        self.scenes = SceneSwitcher(app, timeline, self.stage, self.hud)
+
+        self.commands = self._commands()
+        self.controls = Controls(app, self.player, self.options, self.commands, self._on_digit)
+        self._was_playing: bool | None = None
+        self._entity = Entity(name="playground", update=self._on_frame, input=self.controls.handle)
+        # A full collection of all that was imported would stall the game for several frames.
+        gc.freeze()
+
+    @property
+    def running(self) -> RunningScene:
+        return self.timeline.running
+
+    @property
+    def settings(self) -> Settings:
+        return self.running.hero.settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self.running.hero.settings = settings
+
+    def _commands(self) -> dict[str, Callable[[], object]]:
+        """What each action of bindings.py does, beyond those that are held."""
+        transport, lab = self.transport, self.lab
+        return {
+            "respawn": self.respawn,
+            "next_scene": lambda: self.switch_scene(
+                (self.scenes.index + 1) % len(self.scenes.names)
+            ),
+            "third_person": lab.toggle_third_person,
+            "closer": partial(lab.zoom, 1),
+            "further": partial(lab.zoom, -1),
+            "fly": self.toggle_flying,
+            "debug_view": lab.toggle_debug,
+            "plots": lab.toggle_plots,
+            "pause": transport.toggle_pause,
+            "tick_back": transport.tick_back,
+            "tick_forward": transport.tick_forward,
+            "slow_motion": transport.next_speed,
+            "take_over": self.take_over,
+            "panel": self.toggle_panel,
+            "free_mouse": lambda: self.controls.pointer.capture(False),
+            "help": lambda: setattr(self.options, "key_help", not self.options.key_help),
+        }
+
+    def switch_scene(self, index: int) -> bool:
+        if not self.scenes.switch(index):
+            return False
+        self.take_over()
+        self.stage.face(self.running.scene.spawn_yaw)
+        return True
+
+    def respawn(self) -> None:
+        self._put_at(self.running.scene.spawn)
+        self.stage.face(self.running.scene.spawn_yaw)
+
+    def go_to(self, scene_name: str, position: Vec3, yaw: float) -> None:
+        """To a place in a built-in scene."""
+        index = BUILT_IN_SCENES.index(scene_name)
+        if index == self.scenes.index or self.switch_scene(index):
+            self._put_at(position)
+            self.stage.face(yaw)
+
+    def toggle_flying(self) -> None:
+        """Time goes on as it did, so that a paused moment can be looked at from all sides."""
+        stage = self.stage
+        if stage.flying is None:
+            stage.flying = FlyCamera(stage.view.eye)
+        elif self.transport.is_live:
+            self._put_at(stage.flying.landing(self.running.world, self.settings))
+            stage.cut()
+        else:  # A drop would cost the user the rest of the timeline.
+            stage.flying = None
+
+    def take_over(self) -> None:
+        """The player plays on from the tick shown."""
+        self.transport.take_over()
+        self.stage.flying = None
+        self.player.keys.drop_taps()
+
+    def toggle_panel(self) -> None:
+        panel = self._open_imgui()
+        if panel is None:
+            self.hud.say(_NO_PANEL)
+            return
+        panel.toggle()
+        self._choose_pointer()
+
+    def close(self) -> None:
+        if self.panel is not None:  # A lesson's view is not the one to remember.
+            self.panel.lab_sections.classroom.leave()
+        self.preferences.save()
+
+    def advance(self, frame_time: float) -> None:
+        """One frame: take input, run the ticks that are due, and draw."""
+        frame_time = min(frame_time, LONGEST_FRAME)
+        controls = self.controls
+        self.preferences.update(frame_time)
+        if controls.bindings is not self.preferences.bindings:
+            controls.rebind(self.preferences.bindings)
+        self.scenes.update()
+        controls.poll(frame_time)
+        self.player.turn_with_keys(frame_time)
+        self._run_ticks(frame_time)
+        self.stage.draw(frame_time, self.options.field_of_view, self.transport.ghost)
+        self._draw_interface(frame_time)
+
+    def _on_frame(self) -> None:
+        self.advance(self._app.clock.getDt())
+
+    def _on_digit(self, digit: int) -> None:
+        if 1 <= digit <= len(self.scenes.names):
+            self.switch_scene(digit - 1)
+
+    def _run_ticks(self, frame_time: float) -> None:
+        transport, is_held = self.transport, self.controls.is_held
+        transport.advance(frame_time, is_held("fast_forward") - is_held("rewind"))
+        is_playing = transport.is_live and not transport.paused
+        if is_playing != self._was_playing:
+            self._was_playing = is_playing
+            self._choose_pointer()
+        recorder = self.timeline.recorder
+        if recorder is not None and recorder.error is not None:
+            self.hud.report("recording", str(recorder.error))
+
+    def _choose_pointer(self) -> None:
+        """The mouse is free while there is something to click."""
+        if not self._was_playing:
+            self._open_imgui()
+        panel = self.panel
+        is_clear = panel is None or (bool(self._was_playing) and not panel.visible)
+        self.controls.pointer.capture(is_clear)
+
+    def _open_imgui(self) -> "Panel | None":
+        if self.panel is None and self._has_imgui:
+            from .panel.panel import Panel
+
+            self.controls.interface = self.panel = Panel(self._app, self)
+        return self.panel
+
+    def _draw_interface(self, frame_time: float) -> None:
+        hud, panel, transport, controls = self.hud, self.panel, self.transport, self.controls
+        if panel is not None:
+            panel.update()
+        covered = panel.covered if panel else Covered()
+        if self.lab.options.plots or self.lab.options.debug_view:
+            covered = covered._replace(right=BOARD_WIDTH + 24.0)
+        flying = self.stage.flying is not None
+        if self.options.key_help and not covered.left:
+            scenes = len(self.scenes.names)
+            hud.set_help(guidance.key_help(controls.bindings, transport, scenes, flying=flying))
+        else:
+            hud.set_help(())
+        mouse_is_free = not controls.pointer.captured
+        hint = guidance.hint(controls.bindings, transport, mouse_is_free=mouse_is_free)
+        hud.crosshair.show() if self.stage.is_first_person else hud.crosshair.hide()
+        status = guidance.status(transport, flying=flying, has_time_bar=panel is not None)
+        hud.update(frame_time, status, hint, self.running.stopwatch, covered)
+
+    def _put_at(self, position: Vec3) -> None:
+        self.take_over()
+        self.timeline.teleport(position)

@@ -1,0 +1,175 @@
+"""Draws a timeline's present moment: the scene, the hands and the lab, through any camera."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...controller import Intent
+from ...scenes.history.ghost import Ghost
+from ...scenes.history.timeline import Timeline
+from ...scenes.run.running import Mishap
+from ...world import Vec3
+from ..config.lab_options import LabOptions
+from ..lab.lab import Lab
+from ..player.first_person import FirstPerson, View
+from ..player.fly_camera import FlyCamera
+from ..player.look import limit_pitch
+from ..render.camera import look_through, set_lens
+from ..render.daylight import Daylight
+from ..render.hands import Hands
+from ..render.scenery import Scenery
+from ..ui.hud import Hud
+
+_MISHAP_NOTICES = {Mishap.FELL: "You fell", Mishap.CRUSHED: "You were crushed"}
+_GROWING_GHOST_INTERVAL = 0.08  # seconds between redraws of a ghost that is not yet whole
+_NEWS_SECONDS = 15.0
+_STANDING_STILL = Intent()
+
+
+class Stage:
+    """It is the transport's audience."""
+
+    def __init__(
+        self,
+        app: Any,
+        timeline: Timeline,
+        hud: Hud,
+        options: LabOptions,
+        progress: Callable[[float], object] | None = None,
+    ) -> None:
+        self._app, self._timeline, self._hud = app, timeline, hud
+        self.running = running = timeline.running
+        self.daylight = Daylight(app)
+        self.hands = Hands(self.daylight)
+        self.player = FirstPerson(running.world, running.hero)
+        self.lab = Lab(app, self.daylight, hud.overlay, running, options)
+        self.scenery = Scenery(running, self.daylight, progress)
+        self.flying: FlyCamera | None = None
+        self._ghost_drawn: tuple[Ghost | None, int] = (None, 0)  # and its length then
+        self._since_ghost_drawn = 0.0
+        self.face(running.scene.spawn_yaw)
+        self.view = self.player.view()  # as last drawn
+
+    def enter(self, progress: Callable[[float], object] | None = None) -> None:
+        """Show the timeline's new scene."""
+        self.running = running = self._timeline.running
+        scenery = Scenery(running, self.daylight, progress)
+        self.scenery.remove()
+        self.scenery = scenery
+        self.player.attach(running.world, running.hero)
+        self.lab.enter(running)
+        self.cut()
+
+    def face(self, yaw: float) -> None:
+        """Look level, from where the character has just been put."""
+        self.player.look.yaw, self.player.look.pitch = yaw, 0.0
+        self.cut()
+
+    def cut(self) -> None:
+        self._stop_gliding()
+        self.lab.cut()
+        self._played_look = (self.player.look.yaw, self.player.look.pitch)
+
+    def take_input(self) -> tuple[Intent, float, float]:
+        look = self.player.look
+        intent = _STANDING_STILL if self.flying else self.player.keys.take_intent(look.yaw)
+        return intent, look.yaw, look.pitch
+
+    def ticked(self, *, live: bool, new: bool, cut: bool) -> None:
+        if self._timeline.running is not self.running:  # a recording went on to another scene
+            self.enter()
+        moment = self._timeline.moment()
+        if new:
+            self.lab.after_tick(moment.tick.intent, moment.tick.dt)
+        else:
+            self.lab.rewound()
+        if live:
+            self._played_look, self._turned = (moment.tick.yaw, moment.tick.pitch), (0.0, 0.0)
+        else:
+            self._look_as_played()
+        self.hands.follow(self.running.hero, moment.tick.dt)
+        # The ground's turn is in a played look already, and is nothing to a camera that flies.
+        self.player.follow_tick(moment.tick.dt, turning=live and not self.flying)
+
+        if new and moment.mishap is not None:
+            self._hud.say(_MISHAP_NOTICES[moment.mishap], seconds=2.0)
+        if live and moment.mishap is not None and not self.flying:
+            self.face(self.running.scene.spawn_yaw)
+        elif cut:
+            self._stop_gliding()
+            if new:
+                self.lab.cut()
+
+    def sought(self) -> None:
+        self.lab.rewound()
+        self._look_as_played()
+        self._stop_gliding()
+        for _ in range(2):  # The hands are drawn between two ticks.
+            self.hands.follow(self.running.hero, 0.0)
+
+    def tell(self, news: str) -> None:
+        self._hud.say(news, seconds=_NEWS_SECONDS)
+
+    def draw(self, frame_time: float, field_of_view: float, ghost: Ghost | None) -> None:
+        player, running, flying = self.player, self.running, self.flying
+        timeline, blend = self._timeline, player.clock.blend
+        self._show_ghost(ghost, frame_time)
+        # A look that was played is known only at each tick, so its turn is spread over the tick.
+        yaw_lag, pitch_lag = (turn * (1.0 - blend) for turn in self._turned)
+        eyes = player.view()
+        eyes = eyes._replace(yaw=eyes.yaw - yaw_lag, pitch=eyes.pitch - pitch_lag)
+        if flying:
+            flying.advance(player.keys.take_intent(player.look.yaw), player.look, frame_time)
+        pitch = player.look.pitch - pitch_lag
+        view = self.lab.draw(eyes, pitch, blend, frame_time, from_outside=flying is not None)
+        self.view: View = flying.view(player.look) if flying else view
+        set_lens(self._app, field_of_view)
+        look_through(self.view, self.daylight)
+        self.daylight.set_max_slope(running.hero.settings.max_slope)
+        earlier = timeline.moment(max(timeline.now - 1, timeline.first)).time
+        self.scenery.show_between(earlier, running.time, blend)
+        if self.is_first_person:
+            self.hands.show(eyes, blend)
+        else:
+            self.hands.drop()
+
+    @property
+    def is_first_person(self) -> bool:
+        return not (self.flying or self.lab.options.third_person)
+
+    def _stop_gliding(self) -> None:
+        self.player.cut()
+        self.hands.drop()
+        self._turned = (0.0, 0.0)
+
+    def _look_as_played(self) -> None:
+        """From outside, whatever the user has turned the view by is kept on top of it."""
+        timeline, look = self._timeline, self.player.look
+        # Moment 0 is before any tick, so it has no look of its own.
+        tick = timeline.moment(min(max(timeline.now, 1), timeline.last)).tick
+        before, self._played_look = self._played_look, (tick.yaw, tick.pitch)
+        if self.flying:
+            self._turned = (0.0, 0.0)
+            return
+        if self.is_first_person:
+            look.yaw, look.pitch = before
+        self._turned = ((tick.yaw - before[0] + 180.0) % 360.0 - 180.0, tick.pitch - before[1])
+        look.yaw += tick.yaw - before[0]
+        look.pitch = limit_pitch(look.pitch + self._turned[1])
+
+    def _show_ghost(self, ghost: Ghost | None, frame_time: float) -> None:
+        self._since_ghost_drawn += frame_time
+        if ghost and not ghost.done and self._since_ghost_drawn < _GROWING_GHOST_INTERVAL:
+            return
+        state = (ghost, sum(map(len, ghost.new)) if ghost else 0)
+        if state != self._ghost_drawn:
+            self._ghost_drawn, self._since_ghost_drawn = state, 0.0
+            old, new = (ghost.old, ghost.new) if ghost else ((), ())
+            self.lab.set_ghost_paths(_joined(old), _joined(new))
+
+
+def _joined(strokes: Sequence[Sequence[Vec3]]) -> NDArray[np.float64]:
+    return np.fromiter(chain.from_iterable(chain(*strokes)), np.float64).reshape(-1, 3)

@@ -1,0 +1,1 @@
+"""Draws scenes, signs and the character's figure and hands."""

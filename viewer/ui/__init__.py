@@ -1,0 +1,1 @@
+"""The parts that the interface is built from: messages, widgets and the Dear ImGui host."""

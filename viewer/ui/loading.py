@@ -1,0 +1,85 @@
+"""What the window shows while the controller compiles or a large level loads."""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Self
+
+from ..render.overlay import Label, Overlay
+from ..render.text import ACCENT, BOARD, card
+
+_BAR_WIDTH = 360  # pixels
+_SECONDS_A_FRAME = 0.4  # drawing more often would slow the work
+
+
+@cache
+def say_compiling() -> None:
+    """Tell the terminal, once."""
+    print("Compiling the controller. Only the first start does this.", file=sys.stderr)
+
+
+class LoadingScreen:
+    """Appears only once the work has taken `patience` seconds, so that quick work never flashes it.
+
+    `open_app` is called then. Within a frame of the playground, Panda3D's tasks cannot be run.
+    """
+
+    def __init__(
+        self,
+        open_app: Callable[[], Any],
+        title: str,
+        note: str = "",
+        *,
+        patience: float = _SECONDS_A_FRAME,
+        within_frame: bool = False,
+    ) -> None:
+        self._open_app, self._within_frame = open_app, within_frame
+        self._title, self._note = title, note
+        self._overlay: Overlay | None = None
+        self._next_frame = time.monotonic() + patience
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._overlay is not None:
+            self._overlay.root.removeNode()
+
+    def show_progress(self, fraction: float) -> None:
+        if time.monotonic() < self._next_frame:
+            return
+        began = time.monotonic()
+        app = self._open_app()
+        self._overlay = self._overlay or self._appear(app)
+        self._bar.setSx(max(fraction, 0.01))
+        self._percentage.show(f"{fraction:.0%}   {self._note}".strip())
+        self._overlay.fit()
+        if self._within_frame:
+            app.graphicsEngine.renderFrame()
+        else:
+            app.step()
+        app.graphicsEngine.flipFrame()  # or the picture would wait for the next one
+        now = time.monotonic()
+        # Where the old level is slow to draw, leave most of the time for loading the new one.
+        self._next_frame = now + max(_SECONDS_A_FRAME, 2 * (now - began) * self._within_frame)
+
+    def _appear(self, app: Any) -> Overlay:
+        app.setBackgroundColor(0.16, 0.21, 0.30)
+        overlay = Overlay(app)
+        middle = overlay.anchor(0.5, 0.5)
+        Label(middle, 44, 26, ACCENT).show(self._title)
+        self._percentage = Label(middle, -44, 15)
+        track = card(-3, _BAR_WIDTH + 3, -7, 7, 3, BOARD)
+        track.reparentTo(middle)
+        track.setX(-_BAR_WIDTH / 2)
+        self._bar = card(0, _BAR_WIDTH, -4, 4, 0, ACCENT)
+        self._bar.reparentTo(track)
+        return overlay
+
+
+def part_of(
+    progress: Callable[[float], object], start: float, end: float
+) -> Callable[[float], Any]:
+    """For a job that takes the bar from `start` to `end`."""
+    return lambda share: progress(start + (end - start) * share)

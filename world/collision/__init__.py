@@ -1,0 +1,1 @@
+"""The broad phase (two bounding volume hierarchies) and the narrow phase (casts and overlaps)."""

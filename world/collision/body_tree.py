@@ -1,0 +1,127 @@
+"""The tree over the bodies. Adding, moving or removing one changes one path through it."""
+
+from ..jit.compiling import compiled, entry
+from ..jit.records import Table
+from ..math.aabb import Box, area, around, box_to_world, union
+from ..math.transform import Quaternion, make_pose, turn_between
+from ..math.vec3 import ZERO, Vec3
+from .tables import BODY_TREE, NONE, Geometry, Node
+
+ROOM_TO_MOVE = 0.25  # Metres round a moved body, so that most moves leave the tree alone.
+
+
+@entry
+def place_body(
+    geometry: Geometry, slot: int, position: Vec3, rotation: Quaternion, dt: float
+) -> None:
+    """Take a body to a pose in `dt` seconds. With `dt` 0 it is simply there, at rest."""
+    nodes, body = geometry.nodes, geometry.bodies[slot]
+    pose = make_pose(position, rotation)
+    body.moved = dt > 0
+    body.previous_pose = body.pose if body.moved else pose
+    body.pose = pose
+    body.velocity, body.spin = ZERO, ZERO
+    if body.moved:
+        body.velocity = (position - body.previous_pose.position) / dt
+        body.spin = turn_between(body.previous_pose, pose) / dt
+
+    # The leaf covers the whole move, so that a fast body is found by what it passed.
+    shape = nodes[body.root].box
+    path = union(box_to_world(pose, shape), box_to_world(body.previous_pose, shape))
+    roomy = around(path.low, path.high, ROOM_TO_MOVE)
+    leaf = nodes[body.leaf]
+    if leaf.left == NONE:  # It is in the tree already.
+        if area(union(leaf.box, path)) <= area(leaf.box) <= 2 * area(roomy):
+            return
+        _detach(nodes, body.leaf)
+    leaf.box = roomy if body.moved else path
+    leaf.left, leaf.first = NONE, slot
+    _attach(nodes, body.leaf)
+
+
+@entry
+def remove_body(geometry: Geometry, slot: int) -> None:
+    _detach(geometry.nodes, geometry.bodies[slot].leaf)
+
+
+@compiled
+def _attach(nodes: Table[Node], leaf: int) -> None:
+    """Pair a leaf with the one that suits it best. Its `right` is a spare node to join them."""
+    sibling, box = nodes[BODY_TREE].left, nodes[leaf].box
+    while nodes[sibling].left != NONE:
+        left, right = nodes[sibling].left, nodes[sibling].right
+        sibling = left if _cost(nodes[left], box) <= _cost(nodes[right], box) else right
+    branch = nodes[leaf].right
+    _replace(nodes, sibling, branch)
+    _join(nodes, branch, sibling, leaf)
+    _refit(nodes, branch)
+
+
+@compiled
+def _detach(nodes: Table[Node], leaf: int) -> None:
+    """Take a leaf out, with the branch above it, which becomes its spare `right`."""
+    branch = nodes[leaf].parent
+    sibling = nodes[branch].left + nodes[branch].right - leaf
+    _replace(nodes, branch, sibling)
+    nodes[leaf].right = branch
+    _refit(nodes, nodes[sibling].parent)
+
+
+@compiled
+def _cost(node: Node, box: Box) -> float:
+    """The area that the tree gains, at the least, if `box` goes in under `node`."""
+    joined = area(union(node.box, box))
+    return joined if node.left == NONE else joined - area(node.box) + area(box)
+
+
+@compiled
+def _replace(nodes: Table[Node], old: int, new: int) -> None:
+    parent = nodes[nodes[old].parent]
+    nodes[new].parent = nodes[old].parent
+    if parent.left == old:
+        parent.left = new
+    else:
+        parent.right = new
+
+
+@compiled
+def _join(nodes: Table[Node], branch: int, left: int, right: int) -> None:
+    nodes[branch].left, nodes[branch].right = left, right
+    nodes[branch].box = union(nodes[left].box, nodes[right].box)
+    nodes[left].parent, nodes[right].parent = branch, branch
+    _skip_to(nodes, left, right)
+
+
+@compiled
+def _skip_to(nodes: Table[Node], index: int, target: int) -> None:
+    """Send walks to `target` once they are done with node `index`."""
+    nodes[index].skip = target
+    while nodes[index].left != NONE:
+        index = nodes[index].right
+        nodes[index].skip = target
+
+
+@compiled
+def _refit(nodes: Table[Node], branch: int) -> None:
+    """Mend the boxes and the walk from `branch` up, tightening the tree on the way."""
+    while branch != BODY_TREE:
+        _join(nodes, branch, nodes[branch].left, nodes[branch].right)
+        _rotate(nodes, branch, nodes[branch].left, nodes[branch].right)
+        _rotate(nodes, branch, nodes[branch].right, nodes[branch].left)
+        branch = nodes[branch].parent
+    _skip_to(nodes, nodes[BODY_TREE].left, NONE)
+
+
+@compiled
+def _rotate(nodes: Table[Node], branch: int, child: int, other: int) -> None:
+    """Swap `other` with a child of `child` if that shrinks it. Else rows of boxes make a list."""
+    if nodes[child].left == NONE:
+        return
+    keep, lift = nodes[child].left, nodes[child].right
+    with_keep = area(union(nodes[other].box, nodes[keep].box))
+    with_lift = area(union(nodes[other].box, nodes[lift].box))
+    if min(with_keep, with_lift) < area(nodes[child].box):
+        if with_lift < with_keep:
+            keep, lift = lift, keep
+        _join(nodes, child, keep, other)
+        _join(nodes, branch, child, lift)

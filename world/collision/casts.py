@@ -1,0 +1,161 @@
+"""Moves a ray, a sphere or a capsule along a line, and finds the first thing in its way."""
+
+from typing import NamedTuple
+
+from ..jit.compiling import compiled, entry
+from ..math.aabb import make_probe
+from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
+from ..math.vec3 import ZERO, Vec3, dot
+from .distance import CROSSING, Gap, gap_to
+from .tables import BODY_TREE, NONE, Geometry, Triangle, next_leaf
+
+# Metres. Only what a cast would sink this far into stops it, so a shape glides over flat seams.
+GRAZE = 1e-7
+TOUCH = 1e-9  # Metres. This near counts as there, so that no ray slips between two triangles.
+PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
+MOST_ADVANCES = 50  # A face takes one and an edge a few. At the worst each halves the distance.
+
+
+class Capsule(NamedTuple):
+    """All points within `radius` of a segment: a sphere if it is a point, a ray with radius 0."""
+
+    a: Vec3
+    b: Vec3
+    radius: float
+
+
+class Cast(NamedTuple):
+    shape: Capsule
+    direction: Vec3  # Of length 1.
+    distance: float
+    may_leave: bool  # Pass what it starts in, unless the cast would go deeper.
+
+
+class RawHit(NamedTuple):
+    distance: float
+    point: Vec3
+    normal: Vec3
+    face_normal: Vec3  # Turned to the side that was hit.
+    body: int  # NONE for a miss.
+    from_behind: bool
+
+
+MISS = RawHit(0.0, ZERO, ZERO, ZERO, NONE, False)
+NO_GAP = Gap(-1.0, ZERO, ZERO)
+
+
+@entry
+def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
+    return cast_world(geometry, cast, mask, False)
+
+
+@compiled
+def cast_world(geometry: Geometry, cast: Cast, mask: int, still_only: bool) -> RawHit:
+    """The first hit on the layers in `mask`. `still_only` leaves out bodies that just moved."""
+    nodes, shape = geometry.nodes, cast.shape
+    probe = make_probe(shape.a, shape.b, shape.radius, cast.direction)
+    best, reach = MISS, cast.distance
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, probe, reach)
+    while leaf != NONE:
+        slot = nodes[leaf].first
+        body = geometry.bodies[slot]
+        if body.layer_bit & mask and not (still_only and body.moved):
+            hit = cast_body(geometry, Cast(shape, cast.direction, reach, cast.may_leave), slot)
+            if _beats(hit, best, cast.direction):
+                best, reach = hit, min(hit.distance + TOUCH, reach)
+        leaf = next_leaf(nodes, nodes[leaf].skip, probe, reach)
+    return back_out(best, cast)
+
+
+@compiled
+def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
+    """Where the shape has sunk `GRAZE` into one body. `back_out` turns that into a touch."""
+    nodes, body = geometry.nodes, geometry.bodies[slot]
+    pose, radius = body.pose, max(cast.shape.radius - GRAZE, 0.0)
+    shape = Capsule(point_to_local(pose, cast.shape.a), point_to_local(pose, cast.shape.b), radius)
+    direction = direction_to_local(pose, cast.direction)
+    probe = make_probe(shape.a, shape.b, radius, direction)
+    best, reach = MISS, cast.distance
+    leaf = next_leaf(nodes, body.root, probe, reach)
+    while leaf != NONE:
+        node = nodes[leaf]
+        for index in range(node.first, node.first + node.count):
+            triangle = geometry.faces[index].triangle
+            gap = _cast_triangle(triangle, Cast(shape, direction, reach, cast.may_leave))
+            if gap.distance >= 0:
+                behind = dot(gap.normal, triangle.normal) < 0
+                face_normal = -triangle.normal if behind else triangle.normal
+                hit = RawHit(gap.distance, gap.point, gap.normal, face_normal, slot, behind)
+                if _beats(hit, best, direction):
+                    best, reach = hit, min(hit.distance + TOUCH, reach)
+        leaf = next_leaf(nodes, node.skip, probe, reach)
+    return RawHit(
+        best.distance,
+        point_to_world(pose, best.point),
+        direction_to_world(pose, best.normal),
+        direction_to_world(pose, best.face_normal),
+        best.body,
+        best.from_behind,
+    )
+
+
+@compiled
+def back_out(hit: RawHit, cast: Cast) -> RawHit:
+    closing = -dot(hit.normal, cast.direction)
+    if cast.shape.radius == 0 or closing <= 0:
+        return hit
+    distance = max(hit.distance - GRAZE / closing, 0.0)
+    return RawHit(distance, hit.point, hit.normal, hit.face_normal, hit.body, hit.from_behind)
+
+
+@compiled
+def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
+    """The nearer hit wins. Of faces that share an edge, the one that faces the cast most does."""
+    if hit.body == NONE or best.body == NONE:
+        return hit.body != NONE
+    if abs(hit.distance - best.distance) > TOUCH:
+        return hit.distance < best.distance
+    squarer = dot(best.face_normal - hit.face_normal, direction)
+    # The last rule keeps the answer apart from the order in which the tree holds the bodies.
+    return squarer > 0 if abs(squarer) > PARALLEL else hit.body < best.body
+
+
+@compiled
+def _cast_triangle(triangle: Triangle, cast: Cast) -> Gap:
+    """Where the shape meets a triangle, with the distance travelled. NO_GAP for a miss.
+
+    The gap between two convex things shrinks ever more slowly as one moves in a line. So it is
+    safe to advance as if it went on shrinking at its present rate, and then to look again.
+    """
+    shape, direction = cast.shape, cast.direction
+
+    # First go to the triangle's plane, which most casts never reach.
+    a_height = dot(shape.a - triangle.a, triangle.normal)
+    b_height = dot(shape.b - triangle.a, triangle.normal)
+    side = 1.0 if a_height + b_height >= 0 else -1.0
+    clearance = min(a_height * side, b_height * side) - shape.radius
+    closing = -dot(direction, triangle.normal) * side
+    travelled = 0.0
+    if clearance > 0:
+        if closing * cast.distance < clearance:
+            return NO_GAP
+        travelled = clearance / closing
+    if shape.radius == 0:
+        point = shape.a + direction * travelled
+        if abs(closing) < PARALLEL or gap_to(triangle, point, point).distance > TOUCH:
+            return NO_GAP
+        return Gap(travelled, point, triangle.normal * (side if closing > 0 else -side))
+
+    gap = NO_GAP
+    for _ in range(MOST_ADVANCES):
+        moved = direction * travelled
+        gap = gap_to(triangle, shape.a + moved, shape.b + moved)
+        clearance, closing = gap.distance - shape.radius, -dot(direction, gap.normal)
+        if clearance <= TOUCH:
+            if cast.may_leave and (closing < TOUCH or gap.distance < CROSSING):
+                return NO_GAP
+            break
+        if closing * (cast.distance - travelled) < clearance:
+            return NO_GAP
+        travelled += clearance / closing
+    return Gap(travelled, gap.point, gap.normal)

@@ -1,0 +1,67 @@
+"""How far a line segment is from a triangle. Every cast and overlap is built on this."""
+
+from typing import NamedTuple
+
+from ..jit.compiling import compiled
+from ..math.vec3 import ZERO, Vec3, cross, dot, length
+from .tables import Triangle
+
+CROSSING = 1e-12  # Metres. Nearer than this, the way from the triangle to the segment is noise.
+
+
+class Gap(NamedTuple):
+    distance: float
+    point: Vec3  # On the triangle.
+    normal: Vec3  # From there toward the segment.
+
+
+@compiled
+def gap_to(triangle: Triangle, start: Vec3, end: Vec3) -> Gap:
+    # Measured from a corner, the numbers are small however far away the origin is.
+    origin, normal = triangle.a, triangle.normal
+    b, c = triangle.b - origin, triangle.c - origin
+    start, end = start - origin, end - origin
+    axis = end - start
+    start_height, end_height = dot(start, normal), dot(end, normal)
+    facing = normal if start_height + end_height >= 0 else -normal
+
+    # If the segment's nearest point to the plane is over the face, that settles it.
+    if start_height * end_height < 0:
+        nearest, height = start + axis * (start_height / (start_height - end_height)), 0.0
+    elif abs(start_height) <= abs(end_height):
+        nearest, height = start, start_height
+    else:
+        nearest, height = end, end_height
+    if (
+        dot(cross(b, nearest), normal) >= 0
+        and dot(cross(c - b, nearest - b), normal) >= 0
+        and dot(cross(nearest, c), normal) >= 0
+    ):
+        return Gap(abs(height), origin + (nearest - normal * height), facing)
+
+    point, away = _gap_to_edge(ZERO, b, start, axis)
+    for corner, edge in ((b, c - b), (ZERO, c)):
+        other_point, other_away = _gap_to_edge(corner, edge, start, axis)
+        if dot(other_away, other_away) < dot(away, away):
+            point, away = other_point, other_away
+    distance = length(away)
+    return Gap(distance, origin + point, away / distance if distance > CROSSING else facing)
+
+
+@compiled
+def _gap_to_edge(corner: Vec3, edge: Vec3, start: Vec3, axis: Vec3) -> tuple[Vec3, Vec3]:
+    """The edge's nearest point to the segment, and the way from there to the segment."""
+    offset = start - corner
+    if dot(axis, axis) > 0:
+        across = cross(edge, axis)
+        skew = dot(across, across)
+        on_edge = _fraction(dot(cross(offset, axis), across), skew)
+        offset += axis * _fraction(dot(edge * on_edge - offset, axis), dot(axis, axis))
+    along = edge * _fraction(dot(offset, edge), dot(edge, edge))
+    return corner + along, offset - along
+
+
+@compiled
+def _fraction(part: float, whole: float) -> float:
+    """`part / whole`, held between 0 and 1. It is 0 for parallel lines, where both are 0."""
+    return 0.0 if part <= 0 else 1.0 if part >= whole else part / whole

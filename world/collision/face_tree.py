@@ -1,0 +1,71 @@
+"""Builds the tree over one body's triangles, by halving space along its longest side."""
+
+from ..jit.compiling import compiled, entry
+from ..jit.records import Table
+from ..math.aabb import Box, around, union
+from ..math.vec3 import FORWARD, RIGHT, UP, Vec3, dot
+from .tables import NONE, Face, Geometry, Node, Triangle
+
+LEAF_SIZE = 2  # Faces. Testing a box is much cheaper than testing a face.
+
+
+@entry
+def build_face_tree(geometry: Geometry, root: int, first: int, count: int) -> int:
+    """Sort `count` faces into a tree at `root`. Returns the nodes used: under twice `count`."""
+    nodes, faces = geometry.nodes, geometry.faces
+    _start(nodes[root], first, count, NONE)
+    index, end = root, root + 1
+    while index < end:  # The nodes not yet visited are the queue of work.
+        node = nodes[index]
+        node.box, centers = _measure(faces, node.first, node.count)
+        if node.count > LEAF_SIZE:
+            low_count = _partition(faces, node.first, node.count, centers)
+            node.left, node.right = end, end + 1
+            _start(nodes[node.left], node.first, low_count, node.right)
+            _start(nodes[node.right], node.first + low_count, node.count - low_count, node.skip)
+            end += 2
+        index += 1
+    return end - root
+
+
+@compiled
+def _start(node: Node, first: int, count: int, skip: int) -> None:
+    node.first, node.count, node.skip, node.left = first, count, skip, NONE
+
+
+@compiled
+def _box_of(triangle: Triangle) -> Box:
+    return union(around(triangle.a, triangle.b, 0.0), Box(triangle.c, triangle.c))
+
+
+@compiled
+def _center(box: Box) -> Vec3:
+    return (box.low + box.high) * 0.5
+
+
+@compiled
+def _measure(faces: Table[Face], first: int, count: int) -> tuple[Box, Box]:
+    """The box round some faces, and the box round their centres."""
+    whole = _box_of(faces[first].triangle)
+    centers = Box(_center(whole), _center(whole))
+    for index in range(first + 1, first + count):
+        box = _box_of(faces[index].triangle)
+        whole, centers = union(whole, box), union(centers, Box(_center(box), _center(box)))
+    return whole, centers
+
+
+@compiled
+def _partition(faces: Table[Face], first: int, count: int, centers: Box) -> int:
+    """Move the faces in the lower half of `centers` to the front, and count them."""
+    size = centers.high - centers.low
+    axis = RIGHT if size.x >= max(size.y, size.z) else UP if size.y >= size.z else FORWARD
+    middle = dot(_center(centers), axis)
+    split = first
+    for index in range(first, first + count):
+        triangle = faces[index].triangle
+        if dot(_center(_box_of(triangle)), axis) < middle:
+            faces[index].triangle = faces[split].triangle
+            faces[split].triangle = triangle
+            split += 1
+    # Faces with one centre cannot be parted by place.
+    return split - first if first < split < first + count else count // 2

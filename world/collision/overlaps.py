@@ -1,0 +1,123 @@
+"""Finds what a sphere or a capsule is inside of."""
+
+from typing import NamedTuple
+
+from ..jit.compiling import compiled, entry
+from ..jit.records import Record, Table
+from ..math.aabb import make_probe
+from ..math.transform import direction_to_world, point_to_local, point_to_world
+from ..math.vec3 import UP, ZERO, Vec3, dot
+from .casts import TOUCH, Capsule, Cast, cast_body
+from .distance import CROSSING, gap_to
+from .tables import BODY_TREE, NONE, Geometry, next_leaf
+
+
+class RawContact(NamedTuple):
+    point: Vec3
+    normal: Vec3
+    depth: float  # The radius or more, if the capsule's axis goes through the face.
+    body: int
+
+
+class ContactRow(Record):
+    contact: RawContact
+
+
+@entry
+def run_overlap(geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow]) -> int:
+    return overlap_world(geometry, shape, mask, found, True)
+
+
+@compiled
+def overlap_world(
+    geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow], each_body: bool
+) -> int:
+    """Fill `found` with the deepest contacts and count them. See `_keep` for `each_body`."""
+    nodes = geometry.nodes
+    probe = make_probe(shape.a, shape.b, shape.radius, ZERO)
+    count = 0
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, probe, 0.0)
+    while leaf != NONE:
+        slot = nodes[leaf].first
+        if geometry.bodies[slot].layer_bit & mask:
+            count = _overlap_body(geometry, shape, slot, found, count, each_body)
+        leaf = next_leaf(nodes, nodes[leaf].skip, probe, 0.0)
+    return count
+
+
+@compiled
+def is_enclosed(geometry: Geometry, point: Vec3, mask: int) -> bool:
+    """Is the point inside a solid body? Then a ray from it meets that body from behind."""
+    nodes = geometry.nodes
+    probe = make_probe(point, point, 0.0, ZERO)
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, probe, 0.0)
+    while leaf != NONE:
+        node = nodes[leaf]
+        body = geometry.bodies[node.first]
+        if body.solid and body.layer_bit & mask:
+            ray = Cast(Capsule(point, point, 0.0), UP, node.box.high.y - point.y + 1, False)
+            if cast_body(geometry, ray, node.first).from_behind:
+                return True
+        leaf = next_leaf(nodes, node.skip, probe, 0.0)
+    return False
+
+
+@compiled
+def _overlap_body(
+    geometry: Geometry,
+    shape: Capsule,
+    slot: int,
+    found: Table[ContactRow],
+    count: int,
+    each_body: bool,
+) -> int:
+    nodes, body = geometry.nodes, geometry.bodies[slot]
+    a, b = point_to_local(body.pose, shape.a), point_to_local(body.pose, shape.b)
+    probe = make_probe(a, b, shape.radius, ZERO)
+    leaf = next_leaf(nodes, body.root, probe, 0.0)
+    while leaf != NONE:
+        node = nodes[leaf]
+        for index in range(node.first, node.first + node.count):
+            gap = gap_to(geometry.faces[index].triangle, a, b)
+            depth = shape.radius - gap.distance
+            if depth > TOUCH:
+                if gap.distance < CROSSING:  # The end that went through has to come back too.
+                    depth += max(dot(gap.point - a, gap.normal), dot(gap.point - b, gap.normal))
+                point = point_to_world(body.pose, gap.point)
+                normal = direction_to_world(body.pose, gap.normal)
+                count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
+        leaf = next_leaf(nodes, node.skip, probe, 0.0)
+    return count
+
+
+@compiled
+def _keep(found: Table[ContactRow], count: int, new: RawContact, each_body: bool) -> int:
+    """Add a contact unless a deeper one hides it, and drop those that it hides.
+
+    The seams of a flat floor are hidden by the floor; kept, they would push sideways.
+    With `each_body`, a body's contacts hide only its own.
+    """
+    index = shallowest = 0
+    while index < count:
+        old = found[index].contact
+        if old.body == new.body or not each_body:
+            if _hides(old, new):
+                return count
+            if _hides(new, old):
+                count -= 1
+                found[index].contact = found[count].contact
+                continue
+        if old.depth < found[shallowest].contact.depth:
+            shallowest = index
+        index += 1
+    if count < len(found):
+        found[count].contact = new
+        return count + 1
+    if new.depth > found[shallowest].contact.depth:
+        found[shallowest].contact = new
+    return count
+
+
+@compiled
+def _hides(deep: RawContact, other: RawContact) -> bool:
+    return deep.depth >= other.depth and dot(other.point - deep.point, deep.normal) <= TOUCH

@@ -1,0 +1,108 @@
+"""Owns the tables of a world: puts a body's triangles in, and takes them out again."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from ..math.aabb import Box
+from ..math.transform import Quaternion
+from ..math.vec3 import ZERO, Vec3
+from .body_tree import place_body, remove_body
+from .face_tree import build_face_tree
+from .pool import Pool
+from .tables import BODY_TREE, NONE, BodyRow, Face, Geometry, Node
+
+# A triangle's height over its longest side. Below this it has no area and no normal to trust.
+THINNEST = 1e-10
+CHUNK = 1 << 15  # Triangles copied at a time, to bound the memory that adding a mesh takes.
+
+
+class Rows(NamedTuple):
+    """What one body holds."""
+
+    slot: int
+    first_face: int
+    face_count: int
+    node_count: int
+
+
+class Store:
+    def __init__(self) -> None:
+        self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
+        self._serials = itertools.count(1)
+        # The tree starts with a leaf for a body on no layer, so that it is never empty.
+        self._nodes.take(1)
+        leaf = self._nodes.take(1)
+        self._nodes.table[BODY_TREE].left = leaf
+        node = self._nodes.table[leaf]
+        node.box, node.first = Box(ZERO, ZERO), self._bodies.take(1)
+        node.left, node.skip, node.parent = NONE, NONE, BODY_TREE
+        self._publish()
+
+    def add(self, vertices: np.ndarray, faces: np.ndarray, layer: int, solid: bool) -> Rows:
+        """Store a mesh. It joins the world at its first `place`."""
+        first = self._faces.take(len(faces))
+        count = self._copy_faces(vertices, faces, first)
+        self._faces.give_back(first + count, len(faces) - count)
+
+        most_nodes = max(2 * count - 1, 1)
+        slot, root = self._bodies.take(1), self._nodes.take(most_nodes)
+        leaf, spare = self._nodes.take(1), self._nodes.take(1)
+        self._publish()
+        nodes = self.geometry.nodes
+        if count:
+            used = build_face_tree.run(self.geometry, root, first, count)
+        else:
+            used, node = 1, nodes[root]
+            node.box, node.left, node.skip, node.count = Box(ZERO, ZERO), NONE, NONE, 0
+        self._nodes.give_back(root + used, most_nodes - used)
+
+        nodes[leaf].left, nodes[leaf].right = leaf, spare
+        row = self.geometry.bodies[slot]
+        row.root, row.leaf, row.layer_bit, row.solid = root, leaf, 1 << layer, solid
+        row.surface_velocity = ZERO
+        self.renew(slot)
+        return Rows(slot, first, count, used)
+
+    def place(self, slot: int, position: Vec3, rotation: Quaternion, dt: float = 0.0) -> None:
+        place_body.run(self.geometry, slot, position, rotation, dt)
+
+    def renew(self, slot: int) -> None:
+        """Make whoever holds on to this body let go."""
+        self.geometry.bodies[slot].serial = next(self._serials)
+
+    def remove(self, rows: Rows) -> None:
+        remove_body.run(self.geometry, rows.slot)
+        row = self.geometry.bodies[rows.slot]
+        self.renew(rows.slot)
+        self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
+        self._nodes.give_back(row.leaf, 1)
+        self._nodes.give_back(row.root, rows.node_count)
+        self._faces.give_back(rows.first_face, rows.face_count)
+        self._bodies.give_back(rows.slot, 1)
+
+    def triangles(self, rows: Rows) -> np.ndarray:
+        return self._face_numbers()[rows.first_face :][: rows.face_count, :3].copy()
+
+    def _publish(self) -> None:
+        self.geometry = Geometry(self._bodies.table, self._nodes.table, self._faces.table)
+
+    def _face_numbers(self) -> np.ndarray:
+        """The faces as one array: three corners and a normal each."""
+        return np.frombuffer(self._faces.table.memory, np.float64).reshape(-1, 4, 3)
+
+    def _copy_faces(self, vertices: np.ndarray, faces: np.ndarray, first: int) -> int:
+        """Write the faces that have an area from row `first` on, and count them."""
+        numbers, end = self._face_numbers(), first
+        for start in range(0, len(faces), CHUNK):
+            corners = vertices[faces[start : start + CHUNK]]
+            sides = corners[:, (1, 2, 0)] - corners
+            normals = np.cross(sides[:, 0], sides[:, 1])
+            areas = np.linalg.norm(normals, axis=1)
+            keep = areas > THINNEST * np.maximum.reduce(np.einsum("fsk,fsk->sf", sides, sides))
+            rows = numbers[end : end + np.count_nonzero(keep)]
+            rows[:, :3] = corners[keep]
+            rows[:, 3] = normals[keep] / areas[keep, None]
+            end += len(rows)
+        return end - first

@@ -1,0 +1,77 @@
+"""The world as compiled code sees it: three tables, and the walk that both trees share.
+
+Each body has a tree over its own triangles, in its own frame. A second tree holds the bodies.
+"""
+
+from typing import NamedTuple
+
+from ..jit.compiling import compiled
+from ..jit.records import Record, Table
+from ..math.aabb import Box, Probe, meets
+from ..math.transform import Pose, direction_to_world
+from ..math.vec3 import Vec3, cross
+
+NONE = -1  # No node, or no body.
+BODY_TREE = 0  # This node is not in the tree over the bodies: its `left` is that tree's root.
+
+
+class Triangle(NamedTuple):
+    a: Vec3
+    b: Vec3
+    c: Vec3
+    normal: Vec3
+
+
+class Face(Record):
+    triangle: Triangle
+
+
+class Node(Record):
+    box: Box
+    left: int  # NONE in a leaf.
+    right: int
+    parent: int
+    skip: int  # Where a walk goes on after this node and all below it.
+    first: int  # A leaf's first face, or its body.
+    count: int  # A leaf's number of faces.
+
+
+class BodyRow(Record):
+    pose: Pose
+    previous_pose: Pose  # Before the last `World.step`.
+    moved: bool  # In the last `World.step`.
+    velocity: Vec3
+    spin: Vec3  # The axis, as long as radians a second.
+    surface_velocity: Vec3  # In the body's own frame.
+    layer_bit: int
+    solid: bool  # Closed and wound outward, so it has an inside.
+    serial: int  # Changes when the row is given to another body, or the body teleports.
+    root: int  # Of the tree over its faces.
+    leaf: int  # In the tree over the bodies.
+
+
+class Geometry(NamedTuple):
+    bodies: Table[BodyRow]
+    nodes: Table[Node]
+    faces: Table[Face]
+
+
+@compiled
+def next_leaf(nodes: Table[Node], index: int, probe: Probe, distance: float) -> int:
+    """The first leaf that the probe meets, from node `index` on. Go on from the leaf's `skip`."""
+    while index != NONE:
+        node = nodes[index]
+        if not meets(probe, distance, node.box):
+            index = node.skip
+        elif node.left == NONE:
+            break
+        else:
+            index = node.left
+    return index
+
+
+@compiled
+def velocity_at(body: BodyRow, point: Vec3) -> Vec3:
+    """How fast the body's surface moves at a point, a conveyor's belt included."""
+    turning = cross(body.spin, point - body.pose.position)
+    return body.velocity + turning + direction_to_world(body.pose, body.surface_velocity)

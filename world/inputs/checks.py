@@ -1,0 +1,128 @@
+"""Turn a caller's arguments into plain values, or raise a ValueError that names the argument."""
+
+import math
+import numbers
+import reprlib
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ..math.vec3 import Vec3
+
+# Metres. Beyond this a float64 is too coarse for the collision tolerances.
+FARTHEST = 1e8
+LONGEST_STEP = 3600.0  # Seconds.
+ALL_LAYERS = 0xFFFFFFFF
+
+
+def refuse(name: str, allowed: str, value: object) -> NoReturn:
+    raise ValueError(f"{name} must be {allowed}, not {reprlib.repr(value)}")
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    result = _to_float(value)
+    if not (low <= result <= high and math.isfinite(result)):
+        limits = f" from {low:g} to {high:g}" if high < math.inf else f" of {low:g} or more"
+        refuse(name, "a finite number" + (limits if low > -math.inf else ""), value)
+    return result
+
+
+def positive(name: str, value: Any) -> float:
+    result = _to_float(value)
+    if not 0 < result <= FARTHEST:
+        refuse(name, f"a number over 0 and at most {FARTHEST:g}", value)
+    return result
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    is_whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool)
+    if not (is_whole and low <= int(value) <= high):
+        refuse(name, f"a whole number from {low} to {high}", value)
+    return int(value)
+
+
+def switch(name: str, value: Any) -> bool:
+    """True or False. 0 and 1 pass too, since that is how Ursina reports a held key."""
+    if not isinstance(value, numbers.Real | np.bool_) or value not in (0, 1):
+        refuse(name, "True or False", value)
+    return bool(value)
+
+
+def mask(value: Any, name: str = "mask") -> int:
+    """A set of layer bits. Negative ints pass, so that `~(1 << 3)` means all but layer 3."""
+    return whole(name, value, -ALL_LAYERS - 1, ALL_LAYERS) & ALL_LAYERS
+
+
+def seconds(dt: Any) -> float:
+    return number("dt", dt, 0, LONGEST_STEP)
+
+
+def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> list[float]:
+    if isinstance(value, tuple) and len(value) == count:  # The usual case, made quick.
+        for part in value:
+            if type(part) is not float or not -limit < part < limit:
+                break
+        else:
+            return list(value)
+    try:
+        is_sequence = not isinstance(value, str | bytes | set | dict) and len(value) == count
+        parts = [_to_float(part) for part in value] if is_sequence else []
+    except TypeError:
+        parts = []
+    if len(parts) != count or not all(math.isfinite(p) and abs(p) <= limit for p in parts):
+        within = f" within ±{limit:g}" if limit < math.inf else ""
+        refuse(name, f"{count} finite numbers{within}", value)
+    return parts
+
+
+def vector(name: str, value: Any, limit: float = FARTHEST) -> Vec3:
+    return tuple.__new__(Vec3, numbers_of(name, value, 3, limit))
+
+
+def extent(name: str, value: Any) -> Vec3:
+    size = vector(name, value)
+    if min(size) <= 0:
+        refuse(name, "3 numbers over 0", value)
+    return size
+
+
+def normalized(name: str, value: Any, count: int) -> list[float]:
+    """A direction or a quaternion, scaled to length 1."""
+    parts = numbers_of(name, value, count)
+    size = math.hypot(*parts)
+    if size == 0:
+        refuse(name, f"{count} numbers that are not all 0", value)
+    if not 1e-300 < size < 1e300:  # The length itself has overflowed or lost its digits.
+        return normalized(name, [part / max(map(abs, parts)) for part in parts], count)
+    return [part / size for part in parts]
+
+
+def grid(name: str, value: Any, columns: int | None = None) -> np.ndarray:
+    """Rows of finite numbers, as a float64 array."""
+    allowed = f"rows of {columns} numbers" if columns else "rows of numbers, all as long"
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError):
+        refuse(name, allowed, value)
+    if (
+        array.ndim != 2
+        or array.dtype.kind not in "iuf"
+        or array.shape[1] != (columns or array.shape[1])
+    ):
+        refuse(name, allowed, value)
+    array = array.astype(np.float64, copy=False)
+    bad = np.flatnonzero(~(np.abs(array) <= FARTHEST).all(axis=1))
+    if len(bad):
+        refuse(f"{name}[{bad[0]}]", f"finite and within ±{FARTHEST:g}", array[bad[0]].tolist())
+    return array
+
+
+def _to_float(value: Any) -> float:
+    """NaN for whatever is not a number."""
+    if type(value) is float:
+        return value
+    try:
+        is_number = isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
+        return float(value) if is_number else math.nan
+    except OverflowError:
+        return math.nan
