@@ -45,4 +45,4 @@ def page() -> str:
 
 
 if __name__ == "__main__":
-    Path(__file__).with_name("settings.md").write_text(page(), encoding="utf-8")
+    (Path(__file__).parent / "reference/settings.md").write_text(page(), encoding="utf-8")

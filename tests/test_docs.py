@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def text_of(page):
@@ -37,9 +37,10 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of(PAGES[0])] == []
+    paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]
+    assert [path for path in paths if f"({path})" not in text_of(PAGES[0])] == []
 
 
 def test_the_settings_page_is_current():
     make = runpy.run_path(str(ROOT / "docs" / "make_settings_page.py"))
-    assert text_of(ROOT / "docs" / "settings.md") == make["page"]()
+    assert text_of(ROOT / "docs/reference/settings.md") == make["page"]()

@@ -1,4 +1,4 @@
-"""The examples in docs/scenes.md work, and it lists every key."""
+"""The examples in docs/reference/scenes.md work, and it lists every key."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from scene_player import Player
 from surefoot.scenes import load_scene
 from surefoot.scenes.format.toml_table import Table
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "scenes.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/scenes.md").read_text("utf-8")
 
 
 def examples(language):
