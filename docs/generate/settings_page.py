@@ -1,4 +1,4 @@
-"""Writes settings.md from the fields of Settings. Run it after changing one."""
+"""The settings page, made from the fields of Settings."""
 
 import itertools
 from pathlib import Path
@@ -6,9 +6,18 @@ from pathlib import Path
 from surefoot.controller import Settings
 from surefoot.controller.data.fields import FieldInfo, describe
 
-INTRODUCTION = """# Settings
+PATH = Path(__file__).parents[1] / "reference/settings.md"
 
-`Settings` is frozen and checked, and every field is a keyword with a default.
+INTRODUCTION = """\
+<!-- Made by `python docs/generate`. To change a row, edit the field in the source. -->
+
+# Settings
+
+A `Settings` object holds everything about a character's size and movement that can be tuned. \
+Every field is a keyword argument with a default, so you name only the ones that you want to change.
+
+Settings are immutable, and `replace` returns a changed copy. To retune a character, assign the \
+copy to its `settings` between two steps. A value that is not allowed raises a `ValueError`.
 
 ```python
 from surefoot.controller import Settings
@@ -18,9 +27,12 @@ floaty.save("floaty.toml")
 assert Settings.load("floaty.toml") == floaty
 ```
 
-A saved file is TOML with `format = 1` and every field. A field that is left out gets its default.
-The panel's sliders cover the useful part of each range.
-This page is made by `docs/make_settings_page.py`.
+`save` writes a TOML file that holds `format = 1` and every field. When `load` reads a file that \
+leaves a field out, that field gets its default. The playground's \
+[presets](../how-to/presets.md) are files of this kind.
+
+The tables give the whole range that each field allows. The sliders in the playground's panel \
+cover only the useful part of that range.
 """
 
 
@@ -42,7 +54,3 @@ def page() -> str:
         )
         text += "".join(map(row, fields))
     return text
-
-
-if __name__ == "__main__":
-    (Path(__file__).parent / "reference/settings.md").write_text(page(), encoding="utf-8")
