@@ -54,6 +54,43 @@ def dig_and_build():
     assert player.character.ground.body.user_data.color == game["BRICK"]
 
 
+def walk(key, condition):
+    keys(key)
+    play_until(condition)
+    keys(f"{key} up")
+
+
+def jump_the_gap():
+    """The tutorial's first game: miss the gap and start again, and then jump it."""
+    player = game["player"]
+    walk("w", lambda: player.y < -2)
+    play_until(lambda: player.grounded and abs(player.z) < 0.1)
+    walk("w", lambda: player.z > 11.7)
+    keys("space")
+    walk("w", lambda: player.z > 18.7)
+    keys("space up")
+    assert player.grounded and abs(player.y - 1) < 0.02
+
+
+def collect_the_coins():
+    """The tutorial's finished game."""
+    player, ferry, score, mantles = game["player"], game["ferry"], game["score"], []
+    player.on_mantle_finish = mantles.append
+    jump_the_gap()
+    assert score.text == "Coins left: 3"
+    walk("d", lambda: player.x > 2.2)
+    play_until(lambda: ferry.x > 6)
+    play_until(lambda: ferry.x < 4.8)
+    walk("d", lambda: player.x > 4.3)
+    play_until(lambda: ferry.x > 13.2)
+    walk("d", lambda: player.x > 18.7)
+    walk("w", lambda: player.z > 23.5)
+    keys("space")
+    walk("w", lambda: player.z > 27)
+    assert mantles and score.text == "Coins left: 1"
+    play_until(lambda: score.text == "You win!")
+
+
 app = ursina.Ursina(window_type="none", development_mode=False)
 application.calculate_dt, time.dt, time.dt_unscaled = False, 1 / 60, 1 / 60
 camera._clip_plane_far = 10_000  # Sky reads it, and only a window sets it.
