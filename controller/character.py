@@ -12,22 +12,22 @@ from ..world.jit.compiling import load_all
 from ..world.jit.records import Table
 from ..world.math.plane_solver import Plane
 from ..world.math.transform import direction_to_world, point_to_world
-from ..world.math.vec3 import ZERO, level, with_y
+from ..world.math.vec3 import ZERO, horizontal, with_y
 from .data.intent import Intent
 from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.settings import Settings
-from .data.state import LONG_AGO, NO_ANCHOR, NO_SUPPORT, Memory, Report, State, Tuning
+from .data.state import LONG_AGO, NO_ANCHOR, NO_SUPPORT, Buffers, Params, State, TickResult
 from .data.trace import TraceRow
-from .ground.slope import lay_along, pace_of, rise_along
+from .ground.slope import planar_velocity, project_keep_speed, rise_along
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
 from .tick import tick
 
-FASTEST = 1e5  # Metres a second.
-HIGHEST_JUMP = 1e4  # Metres.
-SHORTEST_TICK = 1e-9  # Seconds. A shorter one does nothing, like one of 0.
-MOST_CONTACTS = 16
-MOST_TRACED = 256
+MAX_SPEED = 1e5  # Metres a second.
+MAX_JUMP_HEIGHT = 1e4  # Metres.
+MIN_DT = 1e-9  # Seconds. A shorter one does nothing, like one of 0.
+MAX_CONTACTS = 16
+MAX_TRACED = 256
 
 
 def warm_up(progress: Callable[[float], object] | None = None) -> None:
@@ -54,16 +54,16 @@ class Character:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
         self._world = world
-        self._memory = Memory(
+        self._memory = Buffers(
             state=Table.of(State),
-            settings=Table.of(Tuning),
-            report=Table.of(Report),
-            touched=Table.of(ContactRow, MOST_CONTACTS),
-            found=Table.of(ContactRow, MOST_CONTACTS),
-            planes=Table.of(Plane, MOST_CONTACTS),
-            trace=Table.of(TraceRow, MOST_TRACED),
+            params=Table.of(Params),
+            result=Table.of(TickResult),
+            touched=Table.of(ContactRow, MAX_CONTACTS),
+            found=Table.of(ContactRow, MAX_CONTACTS),
+            planes=Table.of(Plane, MAX_CONTACTS),
+            trace=Table.of(TraceRow, MAX_TRACED),
         )
-        self._state, self._report = self._memory.state[0], self._memory.report[0]
+        self._state, self._result = self._memory.state[0], self._memory.result[0]
         self._state_bytes = self._memory.state.memory
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
@@ -73,9 +73,9 @@ class Character:
         """Advance by `dt` seconds. Call `World.step` first."""
         if type(intent) is not Intent and not isinstance(intent, Intent):
             checks.refuse("intent", "an Intent", intent)
-        if type(dt) is not float or not SHORTEST_TICK <= dt <= checks.LONGEST_STEP:
+        if type(dt) is not float or not MIN_DT <= dt <= checks.MAX_DT:
             dt = checks.seconds(dt)
-            if dt < SHORTEST_TICK:
+            if dt < MIN_DT:
                 return
         world = self._world
         tick.run(
@@ -95,7 +95,7 @@ class Character:
     def settings(self, settings: Settings) -> None:
         if not isinstance(settings, Settings):
             checks.refuse("settings", "a Settings", settings)
-        self._memory.settings[0].take(settings)
+        self._memory.params[0].take(settings)
         self._settings = settings
 
     @property
@@ -113,7 +113,7 @@ class Character:
 
     @velocity.setter
     def velocity(self, velocity: Numbers) -> None:
-        new = checks.vector("velocity", velocity, FASTEST)
+        new = checks.vector("velocity", velocity, MAX_SPEED)
         self._set_velocity(new, lifts_off=new.y > max(self.velocity.y, 0))
 
     @property
@@ -137,14 +137,14 @@ class Character:
         body = self._body(state.anchor.body) if state.mantling else None
         if body is None:
             return None
-        pose, climb = body._row().pose, state.climb
-        facing = level(direction_to_world(pose, climb.facing)).normalized()
-        return Mantle(state.mantle_progress, point_to_world(pose, climb.edge), facing, body)
+        transform, climb = body._row().transform, state.climb
+        facing = horizontal(direction_to_world(transform, climb.facing)).normalized()
+        return Mantle(state.mantle_progress, point_to_world(transform, climb.edge), facing, body)
 
     @property
     def contacts(self) -> tuple[Contact, ...]:
         """What the last step touched, the ground included."""
-        touched = (self._memory.touched[row].contact for row in range(self._report.touch_count))
+        touched = (self._memory.touched[row].contact for row in range(self._result.touch_count))
         return tuple(
             Contact(each.point, each.normal, each.depth, body)
             for each in touched
@@ -154,14 +154,14 @@ class Character:
     @property
     def events(self) -> tuple[Event, ...]:
         """What happened in the last step."""
-        report, bits = self._report, self._report.events
+        result, bits = self._result, self._result.events
         if not bits:
             return ()
         return tuple(
             Event(
                 kind,
-                speed=report.landing_speed if kind is EventKind.LANDED else 0.0,
-                height=report.step_rise if kind is EventKind.STEPPED else 0.0,
+                speed=result.landing_speed if kind is EventKind.LANDED else 0.0,
+                height=result.step_rise if kind is EventKind.STEPPED else 0.0,
             )
             for bit, kind in enumerate(EventKind)
             if bits >> bit & 1
@@ -170,7 +170,7 @@ class Character:
     @property
     def turn(self) -> float:
         """The degrees by which the ground turned it in the last step. Positive is to the right."""
-        return self._report.turn
+        return self._result.turn
 
     @property
     def radius(self) -> float:
@@ -198,16 +198,16 @@ class Character:
 
     def add_impulse(self, velocity: Numbers) -> None:
         """Add to the velocity. An upward impulse leaves the ground."""
-        change = checks.vector("velocity", velocity, FASTEST)
-        total = checks.vector("velocity after the impulse", self.velocity + change, FASTEST)
+        change = checks.vector("velocity", velocity, MAX_SPEED)
+        total = checks.vector("velocity after the impulse", self.velocity + change, MAX_SPEED)
         self._set_velocity(total, lifts_off=change.y > 0)
 
     def jump(self, height: float | None = None) -> None:
         """Jump now, even in the air. It uses up a buffered press, and one in the next step."""
         height = self._settings.jump_height if height is None else height
-        height = checks.number("height", height, 0, HIGHEST_JUMP)
+        height = checks.number("height", height, 0, MAX_JUMP_HEIGHT)
         let_go(self._state)
-        take_off(self._state, self._memory.settings[0], height)
+        take_off(self._state, self._memory.params[0], height)
         self._state.jump_pending = True
 
     def teleport(self, position: Numbers) -> None:
@@ -215,11 +215,11 @@ class Character:
         state = self._state
         state.position = state.visual_position = checks.vector("position", position)
         launch(state)
-        state.velocity = state.frame_velocity = ZERO
+        state.velocity = state.base_velocity = ZERO
         state.mantle_offset = state.body_lag = ZERO
         state.step_lag = state.head_lag = state.stairs_left = state.grab_wait = 0.0
-        state.press_age = state.launch_age = state.wall_age = LONG_AGO
-        state.ground, state.anchor, state.margin = NO_SUPPORT, NO_ANCHOR, self._settings.skin
+        state.since_jump_press = state.since_takeoff = state.since_wall_contact = LONG_AGO
+        state.ground, state.anchor, state.current_skin = NO_SUPPORT, NO_ANCHOR, self._settings.skin
         state.mantling = state.sliding = state.crushed = state.jump_pending = False
         state.just_placed, state.seen_moves = True, self._world._moves
 
@@ -230,13 +230,13 @@ class Character:
         """Go back to a snapshot. In the same world, the same intents then give the same bits."""
         if not isinstance(snapshot, Snapshot):
             checks.refuse("snapshot", "what snapshot() returned", snapshot)
-        tracing = self._report.tracing
+        tracing = self._result.tracing
         for memory, saved in zip(self._saved_memory(), snapshot._tables, strict=True):
             memory[:] = saved
-        self._report.tracing, self._report.trace_count = tracing, 0
+        self._result.tracing, self._result.trace_count = tracing, 0
 
     def _saved_memory(self) -> tuple[memoryview, ...]:
-        return self._memory.state.memory, self._memory.report.memory, self._memory.touched.memory
+        return self._memory.state.memory, self._memory.result.memory, self._memory.touched.memory
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
@@ -248,7 +248,9 @@ class Character:
         elif state.supported:  # The ground takes up whatever does not go along it.
             normal = state.ground.normal
             low, high = sorted((0.0, rise_along(normal, velocity)))
-            velocity = lay_along(normal, pace_of(with_y(velocity, min(max(velocity.y, low), high))))
+            velocity = project_keep_speed(
+                normal, planar_velocity(with_y(velocity, min(max(velocity.y, low), high)))
+            )
         state.velocity = velocity
 
     def _body(self, slot: int) -> Body | None:

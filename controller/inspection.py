@@ -7,22 +7,22 @@ from ..world.collision.tables import NONE
 from ..world.math.vec3 import Vec3
 from .character import Character
 from .data.intent import Intent
-from .data.state import Hero
-from .data.trace import Why
-from .ground.slope import lay_along
+from .data.state import Mover
+from .data.trace import TraceTag
+from .ground.slope import project_keep_speed
 from .moves import steer
 from .moves.jump import INSTANT
 
 
 class TracedCast(NamedTuple):
-    why: Why
+    tag: TraceTag
     cast: Cast
     hit: RawHit | None
 
 
 class Decision(NamedTuple):
-    why: Why
-    value: float  # See `Why`.
+    tag: TraceTag
+    value: float  # See `TraceTag`.
 
 
 class Windows(NamedTuple):
@@ -35,20 +35,20 @@ class Windows(NamedTuple):
 
 def set_tracing(hero: Character, on: bool) -> None:
     """Tracing changes nothing about how the character moves."""
-    hero._report.tracing, hero._report.trace_count = on, 0
+    hero._result.tracing, hero._result.trace_count = on, 0
 
 
 def trace_of(hero: Character) -> list[TracedCast | Decision]:
     """What the last tick cast and decided, in order."""
     entries: list[TracedCast | Decision] = []
-    for index in range(hero._report.trace_count):
+    for index in range(hero._result.trace_count):
         row = hero._memory.trace[index]
-        why = Why(row.why)
-        if why >= Why.STEP_TAKEN:
-            entries.append(Decision(why, row.value))
+        tag = TraceTag(row.tag)
+        if tag >= TraceTag.STEP_TAKEN:
+            entries.append(Decision(tag, row.value))
         else:
             hit = row.hit
-            entries.append(TracedCast(why, row.cast, None if hit.body == NONE else hit))
+            entries.append(TracedCast(tag, row.cast, None if hit.body == NONE else hit))
     return entries
 
 
@@ -56,17 +56,17 @@ def windows_of(hero: Character) -> Windows:
     state, settings = hero._state, hero.settings
     return Windows(
         coyote=not state.supported and state.air_time < settings.coyote_time - INSTANT,
-        buffer=state.press_age < settings.jump_buffer - INSTANT,
-        reground=not state.supported and state.launch_age < settings.reground_delay,
+        buffer=state.since_jump_press < settings.jump_buffer - INSTANT,
+        reground=not state.supported and state.since_takeoff < settings.reground_delay,
     )
 
 
-def wish_of(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
+def wish_velocity(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
     """The level velocity that an intent asks for, and that laid along the ground."""
     memory, state = hero._memory, hero._state
-    whole = Hero(
-        hero.world._store.geometry, intent._command, state, memory.settings[0], hero._report,
+    whole = Mover(
+        hero.world._store.geometry, intent._command, state, memory.params[0], hero._result,
         memory.touched, memory.found, memory.planes, memory.trace,
     )  # fmt: skip
-    wish = steer.wish_of(whole)
-    return wish, lay_along(state.ground.normal, wish)
+    wish = steer.wish_velocity(whole)
+    return wish, project_keep_speed(state.ground.normal, wish)

@@ -4,17 +4,17 @@ import math
 
 from ..world.jit.compiling import compiled
 from ..world.math.vec3 import UP, ZERO, length
-from .data.state import Hero
+from .data.state import Mover
 
 STAIR_CATCH_UP = 0.4  # Metres of walking that also ease a step, so a sprint cannot outrun the view.
 BODY_EASE = 0.09  # Seconds, for crouching and for letting go of a ledge.
-FASTEST_EASE = 5.0  # Metres a second.
+MAX_EASE_SPEED = 5.0  # Metres a second.
 SETTLED = 1e-6  # Metres.
 
 
 @compiled
-def smooth(hero: Hero, dt: float) -> None:
-    state, smoothing = hero.state, hero.settings.step_smoothing
+def smooth_visuals(mover: Mover, dt: float) -> None:
+    state, smoothing = mover.state, mover.params.step_smoothing
     if smoothing == 0 or abs(state.step_lag) < SETTLED:
         state.step_lag = 0.0
     else:
@@ -27,7 +27,7 @@ def smooth(hero: Hero, dt: float) -> None:
     if largest < SETTLED:
         state.body_lag, state.head_lag = ZERO, 0.0
     else:
-        kept = max(math.exp(-dt / BODY_EASE), 1 - FASTEST_EASE * dt / largest)
+        kept = max(math.exp(-dt / BODY_EASE), 1 - MAX_EASE_SPEED * dt / largest)
         state.body_lag *= kept
         state.head_lag *= kept
     lag = state.mantle_offset + state.body_lag + UP * state.step_lag

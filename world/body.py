@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Numbers: TypeAlias = Sequence[float] | np.ndarray
 
-FASTEST_SURFACE = 1e4  # Metres a second.
+MAX_SURFACE_SPEED = 1e4  # Metres a second.
 
 
 class Body:
@@ -67,7 +67,9 @@ class Body:
 
     @surface_velocity.setter
     def surface_velocity(self, velocity: Numbers) -> None:
-        self._row().surface_velocity = checks.vector("surface_velocity", velocity, FASTEST_SURFACE)
+        self._row().surface_velocity = checks.vector(
+            "surface_velocity", velocity, MAX_SURFACE_SPEED
+        )
 
     def velocity_at(self, point: Numbers) -> Vec3:
         """How fast the surface moved at a point of the world, in the last `World.step`."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from .inputs import checks
 
-MOST_SEGMENTS = 1024
-MOST_STEPS = 100_000
+MAX_SEGMENTS = 1024
+MAX_STEPS = 100_000
 
 
 class Mesh(NamedTuple):
@@ -26,7 +26,7 @@ def ramp(size: Any) -> Mesh:
 
 
 def stairs(steps: Any, rise: Any, run: Any, width: Any, tread_thickness: Any) -> Mesh:
-    steps = checks.whole("steps", steps, 1, MOST_STEPS)
+    steps = checks.whole("steps", steps, 1, MAX_STEPS)
     rise, run = checks.positive("rise", rise), checks.positive("run", run)
     width = checks.positive("width", width)
     tops = rise * np.arange(1, steps + 1)
@@ -49,7 +49,7 @@ def cylinder(radius: Any, height: Any, segments: Any) -> Mesh:
 
 def sphere(radius: Any, segments: Any) -> Mesh:
     radius = checks.positive("radius", radius)
-    rings = max(checks.whole("segments", segments, 3, MOST_SEGMENTS) // 2, 2)
+    rings = max(checks.whole("segments", segments, 3, MAX_SEGMENTS) // 2, 2)
     angles = np.linspace(0, np.pi, rings + 1)
     radii = radius * np.sin(angles)
     radii[-1] = 0
@@ -104,7 +104,7 @@ def _sheet(grid: np.ndarray) -> np.ndarray:
 
 def _revolve(radii: np.ndarray, heights: np.ndarray, segments: Any) -> Mesh:
     """Spin an outline, given from the top down, round the Y axis."""
-    segments = checks.whole("segments", segments, 3, MOST_SEGMENTS)
+    segments = checks.whole("segments", segments, 3, MAX_SEGMENTS)
     angles = np.arange(segments) * (2 * np.pi / segments)
     x, z = np.outer(radii, np.sin(angles)), np.outer(radii, np.cos(angles))
     vertices = np.stack(np.broadcast_arrays(x, heights[:, None], z), axis=-1).reshape(-1, 3)

@@ -4,18 +4,19 @@ from typing import Any, TypedDict, Unpack
 
 from . import shapes
 from .body import Body, Numbers, checked_pose
-from .collision.casts import GRAZE, Capsule, Cast, run_cast
+from .collision.casts import Capsule, Cast, run_cast
 from .collision.overlaps import ContactRow, RawContact, run_overlap
 from .collision.store import Store
 from .collision.tables import NONE
 from .inputs import checks
-from .inputs.checks import ALL_LAYERS, FARTHEST
+from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
 from .jit.records import Table
-from .math.transform import NO_TURN, Quaternion
+from .math.tolerances import SLOP
+from .math.transform import IDENTITY, Quaternion
 from .math.vec3 import ZERO, Vec3
 from .results import Contact, Hit
 
-SMALLEST_RADIUS = 100 * GRAZE
+MIN_RADIUS = 100 * SLOP
 SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
 
 
@@ -120,7 +121,7 @@ class World:
 
     def step(self, dt: float) -> None:
         """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
-        if type(dt) is not float or not 0 <= dt <= checks.LONGEST_STEP:
+        if type(dt) is not float or not 0 <= dt <= checks.MAX_DT:
             dt = checks.seconds(dt)
         if (self._goals or self._moved) and dt > 0:
             self._move_bodies(max(dt, SHORTEST_MOVE))
@@ -176,7 +177,7 @@ class World:
         layer: int = 0,
         moving: bool = False,
     ) -> Body:
-        pose = checked_pose(None, rotation, checks.vector("position", position), NO_TURN)
+        pose = checked_pose(None, rotation, checks.vector("position", position), IDENTITY)
         layer, moving = checks.whole("layer", layer, 0, 31), checks.switch("moving", moving)
         rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
         self._edits += 1
@@ -199,7 +200,7 @@ class World:
         heading = Vec3(*checks.normalized("direction", direction, 3))
         distance = checks.number("distance", distance, 0)
         # A little further, so that a shape that only just arrives has sunk in enough to count.
-        reach = min(distance, 10 * FARTHEST) + 2 * GRAZE
+        reach = min(distance, 10 * MAX_COORDINATE) + 2 * SLOP
         cast = Cast(shape, heading, reach, False)
         hit = run_cast.run(self._store.geometry, cast, checks.mask(mask))
         if hit.body == NONE:
@@ -232,4 +233,4 @@ def _capsule(a: Numbers, b: Numbers, radius: float) -> Capsule:
 
 
 def _radius(radius: float) -> float:
-    return checks.number("radius", radius, SMALLEST_RADIUS, FARTHEST)
+    return checks.number("radius", radius, MIN_RADIUS, MAX_COORDINATE)

@@ -5,16 +5,16 @@ from ...world.collision.overlaps import RawContact, overlap_world
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.vec3 import UP, Vec3, dot
-from ..data.state import Hero, State
-from ..data.trace import Why
+from ..data.state import Mover, State
+from ..data.trace import TraceTag
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
 
 
 @compiled
-def reach_of(state: State) -> float:
+def padded_radius(state: State) -> float:
     """How far the capsule keeps everything from its axis."""
-    return state.radius + state.margin
+    return state.radius + state.current_skin
 
 
 @compiled
@@ -28,43 +28,43 @@ def capsule_at(state: State, feet: Vec3, radius: float) -> Capsule:
 
 
 @compiled
-def sweep(hero: Hero, feet: Vec3, direction: Vec3, distance: float, why: Why) -> RawHit:
+def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
     """Move the capsule, with its skin, until it touches something."""
-    shape = capsule_at(hero.state, feet, reach_of(hero.state))
-    return look(hero, Cast(shape, direction, distance, True), why)
+    shape = capsule_at(mover.state, feet, padded_radius(mover.state))
+    return cast_shape(mover, Cast(shape, direction, distance, True), tag)
 
 
 @compiled
-def ray(hero: Hero, origin: Vec3, direction: Vec3, distance: float, why: Why) -> RawHit:
-    return look(hero, Cast(Capsule(origin, origin, 0.0), direction, distance, True), why)
+def ray(mover: Mover, origin: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
+    return cast_shape(mover, Cast(Capsule(origin, origin, 0.0), direction, distance, True), tag)
 
 
 @compiled
-def look(hero: Hero, cast: Cast, why: Why) -> RawHit:
+def cast_shape(mover: Mover, cast: Cast, tag: TraceTag) -> RawHit:
     # While riding, bodies that moved are dealt with by their own motion.
-    hit = cast_world(hero.world, cast, hero.settings.collision_mask, why == Why.RIDE)
-    report = hero.report
-    if report.tracing and report.trace_count < len(hero.trace):
-        row = hero.trace[report.trace_count]
-        row.why, row.cast, row.hit = why.value, cast, hit
-        report.trace_count += 1
+    hit = cast_world(mover.world, cast, mover.params.collision_mask, tag == TraceTag.RIDE)
+    result = mover.result
+    if result.tracing and result.trace_count < len(mover.trace):
+        row = mover.trace[result.trace_count]
+        row.tag, row.cast, row.hit = tag.value, cast, hit
+        result.trace_count += 1
     return hit
 
 
 @compiled
-def decide(hero: Hero, why: Why, value: float) -> None:
-    report = hero.report
-    if report.tracing and report.trace_count < len(hero.trace):
-        row = hero.trace[report.trace_count]
-        row.why, row.value = why.value, value
-        report.trace_count += 1
+def trace_decision(mover: Mover, tag: TraceTag, value: float) -> None:
+    result = mover.result
+    if result.tracing and result.trace_count < len(mover.trace):
+        row = mover.trace[result.trace_count]
+        row.tag, row.value = tag.value, value
+        result.trace_count += 1
 
 
 @compiled
-def overlap(hero: Hero, feet: Vec3, radius: float) -> int:
-    """Put what is within `radius` of the capsule's axis in `hero.found`, and count it."""
-    shape = capsule_at(hero.state, feet, radius)
-    return overlap_world(hero.world, shape, hero.settings.collision_mask, hero.found, False)
+def overlap(mover: Mover, feet: Vec3, radius: float) -> int:
+    """Put what is within `radius` of the capsule's axis in `mover.found`, and count it."""
+    shape = capsule_at(mover.state, feet, radius)
+    return overlap_world(mover.world, shape, mover.params.collision_mask, mover.found, False)
 
 
 @compiled
@@ -74,12 +74,12 @@ def free_distance(hit: RawHit, distance: float) -> float:
 
 
 @compiled
-def is_walkable(hero: Hero, body: int, normal: Vec3) -> bool:
+def is_walkable(mover: Mover, body: int, normal: Vec3) -> bool:
     """Can a surface with this normal be stood on? False for a miss."""
     return (
         body != NONE
-        and normal.y >= hero.settings.min_ground_y
-        and hero.world.bodies[body].layer_bit & hero.settings.ground_mask != 0
+        and normal.y >= mover.params.min_ground_y
+        and mover.world.bodies[body].layer_bit & mover.params.ground_mask != 0
     )
 
 
@@ -90,13 +90,13 @@ def is_on_face(hit: RawHit) -> bool:
 
 
 @compiled
-def touch(hero: Hero, hit: RawHit) -> None:
+def record_contact(mover: Mover, hit: RawHit) -> None:
     """Note a contact for `Character.contacts`, once."""
-    count = hero.report.touch_count
+    count = mover.result.touch_count
     for index in range(count):
-        known = hero.touched[index].contact
+        known = mover.touched[index].contact
         if known.body == hit.body and dot(known.normal, hit.normal) > SAME_FACING:
             return
-    if count < len(hero.touched):
-        hero.touched[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
-        hero.report.touch_count += 1
+    if count < len(mover.touched):
+        mover.touched[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
+        mover.result.touch_count += 1

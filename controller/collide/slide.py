@@ -8,46 +8,46 @@ from ...world.collision.tables import NONE, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import nearest_allowed, set_plane
 from ...world.math.vec3 import ZERO, Vec3, dot, length
-from ..data.state import Hero
-from ..data.trace import Why
-from .queries import free_distance, sweep, touch
+from ..data.state import Mover
+from ..data.trace import TraceTag
+from .queries import free_distance, record_contact, sweep
 
-MOST_SLIDES = 8
+MAX_SLIDES = 8
 NO_MOVE = 1e-12  # Metres.
 
 
 @compiled
-def advance(hero: Hero, velocity: Vec3, dt: float) -> tuple[RawHit, float]:
+def advance(mover: Mover, velocity: Vec3, dt: float) -> tuple[RawHit, float]:
     """Move until something is touched. Returns that, and the time used."""
-    state, speed = hero.state, length(velocity)
+    state, speed = mover.state, length(velocity)
     if speed * dt < NO_MOVE:
         return MISS, dt
     direction = velocity / speed
-    hit = sweep(hero, state.position, direction, speed * dt, Why.SLIDE)
+    hit = sweep(mover, state.position, direction, speed * dt, TraceTag.SLIDE)
     state.position += direction * free_distance(hit, speed * dt)
     if hit.body == NONE:
         return hit, dt
-    touch(hero, hit)
-    if hit.normal.y < hero.settings.min_ground_y:
-        state.wall_age = 0.0
+    record_contact(mover, hit)
+    if hit.normal.y < mover.params.min_ground_y:
+        state.since_wall_contact = 0.0
     return hit, min(hit.distance / speed, dt)
 
 
 @compiled
-def set_barrier(hero: Hero, index: int, normal: Vec3, give: float) -> None:
+def set_barrier(mover: Mover, index: int, normal: Vec3, give: float) -> None:
     """With `give` 1, a face that moves away may be followed at its speed, and not in stutters."""
-    face = hero.found[index].contact
-    retreat = min(dot(relative_velocity(hero, face.body, face.point), normal), 0.0)
-    set_plane(hero.planes[index], normal, retreat * give)
+    face = mover.found[index].contact
+    retreat = min(dot(relative_velocity(mover, face.body, face.point), normal), 0.0)
+    set_plane(mover.planes[index], normal, retreat * give)
 
 
 @compiled
-def allowed(hero: Hero, wanted: Vec3, count: int) -> Vec3:
+def allowed(mover: Mover, wanted: Vec3, count: int) -> Vec3:
     """The nearest velocity that the first `count` planes allow."""
-    velocity, possible = nearest_allowed(wanted, hero.planes, count)
+    velocity, possible = nearest_allowed(wanted, mover.planes, count)
     return velocity if possible else ZERO
 
 
 @compiled
-def relative_velocity(hero: Hero, body: int, point: Vec3) -> Vec3:
-    return velocity_at(hero.world.bodies[body], point) - hero.state.frame_velocity
+def relative_velocity(mover: Mover, body: int, point: Vec3) -> Vec3:
+    return velocity_at(mover.world.bodies[body], point) - mover.state.base_velocity

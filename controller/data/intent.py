@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...world.body import Numbers
 from ...world.inputs import checks
 
-LARGEST_GRAVITY_SCALE = 1e3
+MAX_GRAVITY_SCALE = 1e3
 
 
 class Command(NamedTuple):
@@ -51,7 +51,7 @@ class Intent:
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
         if type(gravity_scale) is not float or gravity_scale != 1.0:
-            gravity_scale = checks.number("gravity_scale", gravity_scale, 0, LARGEST_GRAVITY_SCALE)
+            gravity_scale = checks.number("gravity_scale", gravity_scale, 0, MAX_GRAVITY_SCALE)
         self._command = _new(Command, (x, z, jump, sprint, crouch, steer, gravity_scale))
 
     @property

@@ -8,7 +8,7 @@ from ...world.inputs import checks
 from ...world.inputs.toml_file import nearest, read_toml, write_toml
 from .fields import choice, describe, mask, number, switch
 
-LARGEST_FILE = 1_000_000  # Bytes.
+MAX_FILE_SIZE = 1_000_000  # Bytes.
 
 
 # fmt: off
@@ -120,7 +120,7 @@ class Settings:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Settings":
         """Read a file that `save` or a person wrote. Fields left out get their defaults."""
-        table = read_toml(path, LARGEST_FILE)
+        table = read_toml(path, MAX_FILE_SIZE)
         del table["format"]
         try:
             _check_names(table)

@@ -15,7 +15,7 @@ from .trace import TraceRow
 
 LONG_AGO = 1e9  # Seconds since something that has not happened, or has been used up.
 
-# Bits of `Report.events`, in the order of `EventKind`.
+# Bits of `TickResult.events`, in the order of `EventKind`.
 JUMPED, BUMPED_HEAD, LANDED, STEPPED, MANTLE_STARTED, MANTLE_FINISHED, CRUSHED = (
     1 << bit for bit in range(7)
 )
@@ -31,7 +31,7 @@ class Anchor(NamedTuple):
     """The character's place on the body that carries it, in that body's frame."""
 
     body: int
-    serial: int
+    generation: int
     point: Vec3  # The centre of the capsule's lower end, which a tilting deck leaves in place.
     forward: Vec3  # Where the world's +Z was.
 
@@ -52,11 +52,11 @@ class State(Record):
     """All that lasts from one tick to the next."""
 
     position: Vec3
-    velocity: Vec3  # Relative to `frame_velocity`.
-    frame_velocity: Vec3  # Of the ground, until the end of the tick that leaves it.
+    velocity: Vec3  # Relative to `base_velocity`.
+    base_velocity: Vec3  # Of the ground, until the end of the tick that leaves it.
     radius: float
     height: float
-    margin: float  # The skin, or less where the character was put into a tighter place.
+    current_skin: float  # The skin, or less where the character was put into a tighter place.
     just_placed: bool
     crushed: bool
     seen_moves: int  # The world's counts at the last tick.
@@ -67,7 +67,7 @@ class State(Record):
     ground: Support
     anchor: Anchor
     stairs_left: float  # Metres to walk before the last riser is forgotten.
-    on_brink: bool  # Resting on an edge, with the centre over a real drop.
+    on_edge: bool  # Resting on an edge, with the centre over a real drop.
     sink_speed: float  # How fast gravity lets it roll off that edge.
     sliding: bool  # In the air, on a face that cannot be stood on.
     barrier: Vec3  # The level normals of the last two faces that it slid on, or zero.
@@ -75,8 +75,8 @@ class State(Record):
     other_barrier_age: float
 
     air_time: float
-    press_age: float
-    launch_age: float
+    since_jump_press: float
+    since_takeoff: float
     jump_held: bool
     jump_pending: bool  # `Character.jump` was called since the last tick.
     can_cut: bool
@@ -86,7 +86,7 @@ class State(Record):
     mantle_progress: float
     climb: Climb
     grab_wait: float
-    wall_age: float
+    since_wall_contact: float
     run_up_speed: float  # Before the last wall was touched.
 
     step_lag: float  # How far what is drawn trails the body: see smoothing.py.
@@ -96,7 +96,7 @@ class State(Record):
     visual_position: Vec3
 
 
-class Report(Record):
+class TickResult(Record):
     """What one tick found. The next starts afresh."""
 
     events: int
@@ -121,7 +121,7 @@ else:
         }
 
 
-class Tuning(Record, _PlainSettings):
+class Params(Record, _PlainSettings):
     """The settings as compiled code sees them: all numbers and switches, and these."""
 
     min_ground_y: float  # The least upward part of a walkable normal.
@@ -145,26 +145,26 @@ class Tuning(Record, _PlainSettings):
             field.__set__(self, values[name])
 
 
-class Memory(NamedTuple):
+class Buffers(NamedTuple):
     """One character's tables. Python allocates them, and the tick only fills them."""
 
     state: Table[State]
-    settings: Table[Tuning]
-    report: Table[Report]
+    params: Table[Params]
+    result: Table[TickResult]
     touched: Table[ContactRow]
     found: Table[ContactRow]
     planes: Table[Plane]
     trace: Table[TraceRow]
 
 
-class Hero(NamedTuple):
+class Mover(NamedTuple):
     """The one argument that every stage takes."""
 
     world: Geometry
     intent: Command
     state: State
-    settings: Tuning
-    report: Report
+    params: Params
+    result: TickResult
     touched: Table[ContactRow]  # For `Character.contacts`.
     found: Table[ContactRow]  # Scratch: the last overlap's contacts, or the last walk's walls.
     planes: Table[Plane]  # Scratch for the solver.

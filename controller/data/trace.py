@@ -6,7 +6,7 @@ from ...world.collision.casts import Cast, RawHit
 from ...world.jit.records import Record
 
 
-class Why(IntEnum):
+class TraceTag(IntEnum):
     """What a cast was for, or, from `STEP_TAKEN` on, what was decided."""
 
     RIDE = 0
@@ -38,7 +38,7 @@ class Why(IntEnum):
 
 
 class TraceRow(Record):
-    why: int
+    tag: int
     value: float  # Of a decision.
     cast: Cast
     hit: RawHit

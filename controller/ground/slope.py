@@ -1,12 +1,12 @@
 """Velocity on a slope. A pace is a level vector that is as long as the speed along the surface."""
 
 from ...world.jit.compiling import compiled
-from ...world.math.vec3 import Vec3, length, level, unit, with_y
+from ...world.math.vec3 import Vec3, horizontal, length, normalize, with_y
 
 
 @compiled
-def pace_of(velocity: Vec3) -> Vec3:
-    return velocity if velocity.y == 0 else unit(level(velocity)) * length(velocity)
+def planar_velocity(velocity: Vec3) -> Vec3:
+    return velocity if velocity.y == 0 else normalize(horizontal(velocity)) * length(velocity)
 
 
 @compiled
@@ -16,13 +16,13 @@ def rise_along(normal: Vec3, motion: Vec3) -> float:
 
 
 @compiled
-def lift_onto(normal: Vec3, pace: Vec3) -> Vec3:
+def project_keep_horizontal(normal: Vec3, planar: Vec3) -> Vec3:
     """Follow a plane and keep the level speed, as on stairs."""
-    return with_y(pace, rise_along(normal, pace))
+    return with_y(planar, rise_along(normal, planar))
 
 
 @compiled
-def lay_along(normal: Vec3, pace: Vec3) -> Vec3:
+def project_keep_speed(normal: Vec3, planar: Vec3) -> Vec3:
     """Follow a plane and keep the heading and the speed along it, as on a slope."""
-    lifted = lift_onto(normal, pace)
-    return pace if lifted.y == 0 else unit(lifted) * length(pace)
+    lifted = project_keep_horizontal(normal, planar)
+    return planar if lifted.y == 0 else normalize(lifted) * length(planar)

@@ -7,12 +7,12 @@ from ...world.collision.overlaps import RawContact
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import set_plane
-from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, length, level, unit
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.queries import is_walkable
-from ..collide.slide import MOST_SLIDES, advance, allowed, relative_velocity, set_barrier
-from ..data.state import BUMPED_HEAD, Hero, State
-from ..ground.snap import NO_REST, Rest, seek_ground
-from ..ground.support import UPRIGHT, Footing
+from ..collide.slide import MAX_SLIDES, advance, allowed, relative_velocity, set_barrier
+from ..data.state import BUMPED_HEAD, Mover, State
+from ..ground.snap import NO_GROUND, GroundHit, seek_ground
+from ..ground.support import UPRIGHT, SupportKind
 from .steer import fall
 
 SAME_BARRIER = 0.99  # The dot product of two normals. One rounded face must not count as two.
@@ -20,65 +20,67 @@ CEILING = -0.5  # A normal with a lower upward part ends a jump. Others only def
 
 
 @compiled
-def fly(hero: Hero, dt: float) -> tuple[float, Rest]:
+def air_move(mover: Mover, dt: float) -> tuple[float, GroundHit]:
     """Move through the air. Returns the time that took, and what it landed on, if anything."""
-    state = hero.state
-    fall(hero, dt / 2)  # Half before the move and half after gives the exact arc at any tick rate.
+    state = mover.state
+    fall(mover, dt / 2)  # Half before the move and half after gives the exact arc at any tick rate.
     wanted = state.velocity
-    velocity = _less_head_start(hero, wanted, dt)
-    left, rest = dt, NO_REST
+    velocity = _less_head_start(mover, wanted, dt)
+    left, ground = dt, NO_GROUND
     state.other_barrier_age += dt
     if not state.sliding:
         state.barrier = ZERO
     state.sliding = False
-    for count in range(MOST_SLIDES):
-        hit, used = advance(hero, velocity, left)
+    for count in range(MAX_SLIDES):
+        hit, used = advance(mover, velocity, left)
         left -= used
         if hit.body == NONE:
             break
-        rest = _landing(hero, hit, wanted)
-        if rest.footing != Footing.NONE:
+        ground = _landing(mover, hit, wanted)
+        if ground.kind != SupportKind.NONE:
             break
         if hit.normal.y < CEILING and wanted.y > 0:
-            wanted = level(wanted)
-            hero.report.events |= BUMPED_HEAD
-        hero.found[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
-        velocity = _velocity_along_faces(hero, wanted, count + 1, 0.0)
-        state.velocity = _velocity_along_faces(hero, wanted, count + 1, 1.0)
+            wanted = horizontal(wanted)
+            mover.result.events |= BUMPED_HEAD
+        mover.found[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
+        velocity = _velocity_along_faces(mover, wanted, count + 1, 0.0)
+        state.velocity = _velocity_along_faces(mover, wanted, count + 1, 1.0)
         _note_face(state, hit.normal)
-    used = dt if rest.footing == Footing.NONE else dt - left
-    fall(hero, used - dt / 2)
-    return used, rest
+    used = dt if ground.kind == SupportKind.NONE else dt - left
+    fall(mover, used - dt / 2)
+    return used, ground
 
 
 @compiled
-def _landing(hero: Hero, hit: RawHit, velocity: Vec3) -> Rest:
+def _landing(mover: Mover, hit: RawHit, velocity: Vec3) -> GroundHit:
     """On the way up only walkable ground ends a jump, and not straight after take-off."""
-    rise = velocity.y - relative_velocity(hero, hit.body, hit.point).y
-    is_early = hero.state.launch_age < hero.settings.reground_delay
-    may_land = rise <= 0 or (not is_early and is_walkable(hero, hit.body, hit.normal))
-    return seek_ground(hero, 0.0, 0.0, math.inf) if may_land and hit.normal.y > UPRIGHT else NO_REST
+    rise = velocity.y - relative_velocity(mover, hit.body, hit.point).y
+    is_early = mover.state.since_takeoff < mover.params.reground_delay
+    may_land = rise <= 0 or (not is_early and is_walkable(mover, hit.body, hit.normal))
+    return (
+        seek_ground(mover, 0.0, 0.0, math.inf) if may_land and hit.normal.y > UPRIGHT else NO_GROUND
+    )
 
 
 @compiled
-def _velocity_along_faces(hero: Hero, wanted: Vec3, count: int, give: float) -> Vec3:
+def _velocity_along_faces(mover: Mover, wanted: Vec3, count: int, give: float) -> Vec3:
     """No face adds upward speed, and running into one does not break a fall."""
     if wanted.y <= 0:
         for index in range(count):
-            face = hero.found[index].contact
-            barrier = unit(level(face.normal)) if face.normal.y > -UPRIGHT else ZERO
-            set_barrier(hero, index, barrier, give)
-        wanted = allowed(hero, level(wanted), count) + UP * wanted.y
+            face = mover.found[index].contact
+            barrier = normalize(horizontal(face.normal)) if face.normal.y > -UPRIGHT else ZERO
+            set_barrier(mover, index, barrier, give)
+        wanted = allowed(mover, horizontal(wanted), count) + UP * wanted.y
     for index in range(count):
-        set_barrier(hero, index, hero.found[index].contact.normal, give)
-    set_plane(hero.planes[count], DOWN, -max(wanted.y, 0.0))
-    return allowed(hero, wanted, count + 1)
+        set_barrier(mover, index, mover.found[index].contact.normal, give)
+    set_plane(mover.planes[count], DOWN, -max(wanted.y, 0.0))
+    return allowed(mover, wanted, count + 1)
 
 
 @compiled
 def _note_face(state: State, normal: Vec3) -> None:
     """Keep the last two faces, which are all that a crease has, for the next tick's steering."""
-    barrier = unit(level(normal))
+    barrier = normalize(horizontal(normal))
     if dot(barrier, state.barrier) < SAME_BARRIER:
         state.other_barrier, state.other_barrier_age = state.barrier, 0.0
     state.barrier = barrier
@@ -86,8 +88,8 @@ def _note_face(state: State, normal: Vec3) -> None:
 
 
 @compiled
-def _less_head_start(hero: Hero, velocity: Vec3, dt: float) -> Vec3:
+def _less_head_start(mover: Mover, velocity: Vec3, dt: float) -> Vec3:
     """A body that pushed us the way we were going has made part of this move for us."""
-    pushed, hero.report.head_start = hero.report.head_start, ZERO
-    way = unit(pushed)
+    pushed, mover.result.head_start = mover.result.head_start, ZERO
+    way = normalize(pushed)
     return velocity - way * min(length(pushed) / dt, max(dot(velocity, way), 0.0))

@@ -8,12 +8,12 @@ from ...world.math.transform import (
     point_to_local,
     point_to_world,
 )
-from ...world.math.vec3 import UP, ZERO, Vec3, length, level, unit, with_y
-from ..collide.platforms import drop_anchor, is_anchored
+from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize, with_y
+from ..collide.platforms import attach, is_attached
 from ..collide.queries import lower_center, overlap
-from ..data.state import LONG_AGO, MANTLE_FINISHED, MANTLE_STARTED, Climb, Hero, State
-from ..ground.slope import lay_along
-from ..ground.snap import settle_quietly
+from ..data.state import LONG_AGO, MANTLE_FINISHED, MANTLE_STARTED, Climb, Mover, State
+from ..ground.slope import project_keep_speed
+from ..ground.snap import place_on_ground
 from .jump import INSTANT
 from .mantle_curve import curve_at
 
@@ -22,49 +22,51 @@ GRIP = 0.05  # Metres that the body can be forced from its place before the hand
 
 
 @compiled
-def start_mantle(hero: Hero, slot: int, landing: Vec3, edge: Vec3, facing: Vec3) -> None:
-    state, body = hero.state, hero.world.bodies[slot]
-    drop_anchor(hero, slot)
+def start_mantle(mover: Mover, slot: int, landing: Vec3, edge: Vec3, facing: Vec3) -> None:
+    state, body = mover.state, mover.world.bodies[slot]
+    attach(mover, slot)
     state.climb = Climb(
-        point_to_local(body.pose, landing + UP * state.radius),
-        point_to_local(body.pose, edge),
-        direction_to_local(body.pose, facing),
+        point_to_local(body.transform, landing + UP * state.radius),
+        point_to_local(body.transform, edge),
+        direction_to_local(body.transform, facing),
     )
-    state.velocity, state.frame_velocity = ZERO, velocity_at(body, state.position)
+    state.velocity, state.base_velocity = ZERO, velocity_at(body, state.position)
     state.mantling, state.mantle_progress, state.sliding = True, 0.0, False
     state.air_time, state.can_cut = LONG_AGO, False
-    hero.report.events |= MANTLE_STARTED
+    mover.result.events |= MANTLE_STARTED
 
 
 @compiled
-def advance_mantle(hero: Hero, dt: float) -> None:
-    state = hero.state
-    if hero.intent.crouch or not is_anchored(hero) or state.crushed:
+def advance_mantle(mover: Mover, dt: float) -> None:
+    state = mover.state
+    if mover.intent.crouch or not is_attached(mover) or state.crushed:
         let_go(state)
         return
-    pose = hero.world.bodies[state.anchor.body].pose
-    landing = point_to_world(pose, state.climb.landing) - UP * state.radius
-    progress = min(state.mantle_progress + dt / hero.settings.mantle_time, 1.0)
+    transform = mover.world.bodies[state.anchor.body].transform
+    landing = point_to_world(transform, state.climb.landing) - UP * state.radius
+    progress = min(state.mantle_progress + dt / mover.params.mantle_time, 1.0)
     rise, inward = curve_at(progress)
     way = landing - state.position
     offset = with_y(way * inward, way.y * rise)
 
-    is_pulled_off = length(point_to_world(pose, state.anchor.point) - lower_center(state)) > GRIP
-    is_blocked = overlap(hero, landing, state.radius) or overlap(
-        hero, state.position + offset, state.radius / 2
+    is_pulled_off = (
+        length(point_to_world(transform, state.anchor.point) - lower_center(state)) > GRIP
+    )
+    is_blocked = overlap(mover, landing, state.radius) or overlap(
+        mover, state.position + offset, state.radius / 2
     )
     if is_pulled_off or is_blocked:
         let_go(state)
     elif progress < 1 - INSTANT:
         state.mantle_progress, state.mantle_offset = progress, offset
     else:
-        facing = unit(level(direction_to_world(pose, state.climb.facing)))
+        facing = normalize(horizontal(direction_to_world(transform, state.climb.facing)))
         state.position, state.mantle_offset, state.mantling = landing, ZERO, False
-        settle_quietly(hero)
-        kept = facing * (state.run_up_speed * hero.settings.mantle_speed_kept)
-        state.velocity = lay_along(state.ground.normal, kept)
-        state.wall_age = LONG_AGO
-        hero.report.events |= MANTLE_FINISHED
+        place_on_ground(mover)
+        kept = facing * (state.run_up_speed * mover.params.mantle_speed_kept)
+        state.velocity = project_keep_speed(state.ground.normal, kept)
+        state.since_wall_contact = LONG_AGO
+        mover.result.events |= MANTLE_FINISHED
 
 
 @compiled

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...controller import Intent
 from ...world import Vec3
-from ...world.math.vec3 import level
+from ...world.math.vec3 import horizontal
 from ..errors import SceneError
 from ..format.scene import Leg, Scene, Wait
 from ..run.running import Mishap, RunningScene
@@ -80,9 +80,9 @@ def _intents(running: RunningScene, leg: Leg) -> Iterator[Intent]:
             nearest, deadline = distance, running.time + LONGEST_STALL
         if running.time > deadline:
             raise _Lost("got stuck")
-        way = level(leg.to - hero.position)
+        way = horizontal(leg.to - hero.position)
         if not hero.grounded:
-            way -= level(hero.velocity) * _AIR_LOOK_AHEAD
+            way -= horizontal(hero.velocity) * _AIR_LOOK_AHEAD
         way /= max(way.length(), _SLOWS_WITHIN)
         yield Intent(move=(way.x, way.z), jump=jumping, sprint=leg.sprint, crouch=leg.crouch)
         has_left |= not hero.grounded
@@ -92,12 +92,12 @@ def _intents(running: RunningScene, leg: Leg) -> Iterator[Intent]:
 
 
 def _heading(velocity: Vec3) -> tuple[float, float]:
-    speed = max(level(velocity).length(), 1.0)
+    speed = max(horizontal(velocity).length(), 1.0)
     return velocity.x / speed, velocity.z / speed
 
 
 def _is_at(feet: Vec3, goal: Vec3) -> bool:
-    return level(goal - feet).length() <= REACH and abs(goal.y - feet.y) <= HEIGHT_REACH
+    return horizontal(goal - feet).length() <= REACH and abs(goal.y - feet.y) <= HEIGHT_REACH
 
 
 def _is_over(wait: Wait, now: float) -> bool:
@@ -106,7 +106,7 @@ def _is_over(wait: Wait, now: float) -> bool:
 
 
 def _turned(yaw: float, toward: Vec3) -> float:
-    if level(toward).length() <= 2 * REACH:
+    if horizontal(toward).length() <= 2 * REACH:
         return yaw
     off = math.remainder(math.degrees(math.atan2(toward.x, toward.z)) - yaw, 360.0)
     return yaw + off * (1.0 - math.exp(-_TURN_RATE * DT))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...world import Body, Vec3, World
-from ...world.shapes import MOST_SEGMENTS, MOST_STEPS
+from ...world.shapes import MAX_SEGMENTS, MAX_STEPS
 from .. import limits
 from ..levels.level import Level
 from .toml_table import Table
@@ -49,7 +49,7 @@ def _ramp(table: Table) -> Shape:
 
 
 def _stairs(table: Table) -> Shape:
-    steps = table.whole("steps", low=1, high=MOST_STEPS)
+    steps = table.whole("steps", low=1, high=MAX_STEPS)
     rise, run, width = table.length("rise"), table.length("run"), table.length("width")
     thickness = table.length("tread_thickness") if "tread_thickness" in table else None
 
@@ -62,7 +62,7 @@ def _stairs(table: Table) -> Shape:
 
 
 def _segments(table: Table) -> int:
-    return table.whole("segments", 32, low=4, high=MOST_SEGMENTS)
+    return table.whole("segments", 32, low=4, high=MAX_SEGMENTS)
 
 
 def _cylinder(table: Table) -> Shape:

@@ -1,4 +1,4 @@
-"""What the writer and the reader of recordings share. docs/reference/recordings.md describes the format."""
+"""What the writer and the reader of recordings share. The manual describes the format."""
 
 import codecs
 import io

@@ -11,8 +11,8 @@ from typing import Any, TextIO
 import numpy as np
 
 from ...controller import Settings
-from ...controller.character import FASTEST
-from ...controller.data.intent import LARGEST_GRAVITY_SCALE
+from ...controller.character import MAX_SPEED
+from ...controller.data.intent import MAX_GRAVITY_SCALE
 from ...world.inputs import checks
 from ...world.inputs.toml_file import nearest
 from ..errors import SceneError
@@ -146,7 +146,7 @@ class _Reader:
             case "teleport":
                 return Teleport(checks.vector(kind, value))
             case "impulse":
-                return Impulse(checks.vector(kind, value, FASTEST))
+                return Impulse(checks.vector(kind, value, MAX_SPEED))
             case "rewind":
                 return Rewind(checks.whole(kind, value, self._entered_at, self._ticks))
         raise ValueError(f"there is no record {kind[:40]!r}{nearest(kind[:40], _RECORDS)}")
@@ -174,11 +174,11 @@ def _check_tick(row: list[Any]) -> None:
     if len(row) != len(_TICK) or not _NUMBERS.issuperset(map(type, row)):
         checks.refuse("a tick", f"{len(_TICK)} numbers ({', '.join(_TICK)})", row)
     dt, move_x, move_z, buttons, gravity_scale, yaw, pitch = row[:7]
-    if not 0 < dt <= checks.LONGEST_STEP:
-        checks.refuse("dt", f"over 0 and at most {checks.LONGEST_STEP:g}", dt)
+    if not 0 < dt <= checks.MAX_DT:
+        checks.refuse("dt", f"over 0 and at most {checks.MAX_DT:g}", dt)
     if not (0 <= buttons <= _ALL_BUTTONS and buttons % 1 == 0):
         checks.refuse("buttons", f"a whole number from 0 to {_ALL_BUTTONS}", buttons)
-    if not 0 <= gravity_scale <= LARGEST_GRAVITY_SCALE:
-        checks.refuse("gravity_scale", f"from 0 to {LARGEST_GRAVITY_SCALE:g}", gravity_scale)
+    if not 0 <= gravity_scale <= MAX_GRAVITY_SCALE:
+        checks.refuse("gravity_scale", f"from 0 to {MAX_GRAVITY_SCALE:g}", gravity_scale)
     if not all(map(math.isfinite, (move_x, move_z, yaw, pitch))):
         checks.refuse("the move and the view", "finite", [move_x, move_z, yaw, pitch])

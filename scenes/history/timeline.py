@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ...controller import Intent
-from ...controller.character import FASTEST
+from ...controller.character import MAX_SPEED
 from ...world.body import Numbers
 from ...world.inputs import checks
 from ..format.scene import Scene
@@ -85,7 +85,7 @@ class Timeline:
         self._edit(teleport)
 
     def add_impulse(self, velocity: Numbers) -> None:
-        impulse = Impulse(checks.vector("velocity", velocity, FASTEST))
+        impulse = Impulse(checks.vector("velocity", velocity, MAX_SPEED))
         self._catch_up()
         self._edit(impulse)
 

@@ -2,8 +2,8 @@ import pytest
 from course import Conditions, Course
 
 from surefoot.controller import Intent
-from surefoot.controller.data.trace import Why
-from surefoot.controller.inspection import set_tracing, trace_of, windows_of, wish_of
+from surefoot.controller.data.trace import TraceTag
+from surefoot.controller.inspection import set_tracing, trace_of, windows_of, wish_velocity
 
 
 def at_a_step(height, tracing):
@@ -24,7 +24,11 @@ def test_a_refused_step_shows_both_rays_hitting():
     course = at_a_step(0.46, True)
     course.run(1, (0, 1))
     slide, low, high, verdict, probe = trace_of(course.hero)
-    assert [slide.why, probe.why, verdict.why] == [Why.SLIDE, Why.PROBE, Why.STEP_TOO_HIGH]
+    assert [slide.tag, probe.tag, verdict.tag] == [
+        TraceTag.SLIDE,
+        TraceTag.PROBE,
+        TraceTag.STEP_TOO_HIGH,
+    ]
     assert (low.hit.point.z, high.hit.point.z, high.hit.point.y) == pytest.approx((1, 1, 0.401))
 
 
@@ -41,5 +45,5 @@ def test_the_wish_is_laid_along_a_slope():
     course = Course(Conditions())
     course.slope(30, z=-1)
     course.start((0, 1, 0)).run(0.5)
-    wish, laid = wish_of(course.hero, Intent(move=(0, 1)))
+    wish, laid = wish_velocity(course.hero, Intent(move=(0, 1)))
     assert (*wish, *laid) == pytest.approx((0, 0, 5, 0, 2.5, 2.5 * 3**0.5))

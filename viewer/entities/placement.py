@@ -7,7 +7,7 @@ import numpy as np
 from panda3d.core import LMatrix3d, LQuaterniond, LVector3d
 
 from ...world import Vec3
-from ...world.inputs.checks import FARTHEST
+from ...world.inputs.checks import MAX_COORDINATE
 from ...world.math.transform import Quaternion
 from ...world.shapes import Mesh
 
@@ -82,7 +82,7 @@ class Splitter:
         if self._axes is None or axes.compareTo(self._axes, _EXACTLY):
             self._axes, self._shape = axes, _split_axes(axes)
         position = Vec3(row[0], row[1], row[2])
-        if self._shape is None or not math.hypot(*position) < FARTHEST:
+        if self._shape is None or not math.hypot(*position) < MAX_COORDINATE:
             return None
         rotation, stretch = self._shape
         return Placement(position, rotation), stretch
@@ -94,7 +94,7 @@ def _split_axes(axes: Any) -> tuple[Quaternion, Stretch] | None:
     forward = right.cross(y_axis).normalized()
     up = forward.cross(right)
     scale = x_axis.dot(right), y_axis.dot(up), z_axis.dot(forward)
-    if not all(0 < abs(each) < FARTHEST for each in scale):
+    if not all(0 < abs(each) < MAX_COORDINATE for each in scale):
         return None
     turn = LQuaterniond()
     turn.setFromMatrix(LMatrix3d(*right, *up, *forward))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from panda3d.core import NodePath
 
 from ...controller import Mode
-from ...controller.data.trace import Why
+from ...controller.data.trace import TraceTag
 from ...world import Vec3
 from ...world.math.vec3 import ZERO
 from ..config.lab_options import LabOptions
@@ -131,6 +131,6 @@ class Tag:
             self.label.show("")
             return
         self.label.show(attempt.verdict)
-        ray = next(each for each in attempt.casts if each.why != Why.STEP_LOW)
+        ray = next(each for each in attempt.casts if each.tag != TraceTag.STEP_LOW)
         self.point = stages.end_of(ray) + attempt.drift
         self.root.setColorScale(palette.HIT if attempt.taken else palette.REFUSED)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...controller import Character, Ground, Intent, Mode
-from ...controller.data.trace import Why
-from ...controller.inspection import TracedCast, set_tracing, trace_of, windows_of, wish_of
+from ...controller.data.trace import TraceTag
+from ...controller.inspection import TracedCast, set_tracing, trace_of, windows_of, wish_velocity
 from ...world import Vec3
 from ...world.collision.casts import RawHit
 from ..player.stance import Animator, Stance
@@ -104,7 +104,7 @@ class Observer:
         hero = self.hero
         trace, mode, grounded = trace_of(hero), hero.mode, hero.grounded
         casts = [entry for entry in trace if isinstance(entry, TracedCast)]
-        hits = tuple(cast.hit for cast in casts if cast.why == Why.SLIDE and cast.hit)
+        hits = tuple(cast.hit for cast in casts if cast.tag == TraceTag.SLIDE and cast.hit)
         slide = Slide(time, hits) if hits else None
         ongoing = last.grab if last and last.grab and last.grab.time == last.time else None
         step, grab = step_attempt(hero, trace, time), grab_attempt(hero, trace, time, ongoing)
@@ -121,8 +121,8 @@ class Observer:
             time, intent, hero.position, hero.visual_position,
             hero.radius, hero.height, hero.visual_height, mode, grounded, hero.ground,
             _touched(hero) if is_fooled else (),
-            wish_of(hero, intent),
-            next((cast for cast in reversed(casts) if cast.why == Why.PROBE), None),
+            wish_velocity(hero, intent),
+            next((cast for cast in reversed(casts) if cast.tag == TraceTag.PROBE), None),
             slide, step, grab, refusal,
             self._animator.follow(hero, intent, dt),
         )  # fmt: skip

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ...controller import Character, EventKind, Mode
-from ...controller.data.trace import Why
+from ...controller.data.trace import TraceTag
 from ...controller.inspection import Decision, windows_of
 from .verdicts import Attempt, Trace, beyond, too_steep
 
@@ -50,7 +50,7 @@ class Refusals:
     def _follow_jump(self, hero: Character, trace: Trace, time: float, dt: float) -> None:
         settings = hero.settings
         for entry in trace:
-            if entry.why == Why.JUMP_NO_GROUND and isinstance(entry, Decision):
+            if entry.tag == TraceTag.JUMP_NO_GROUND and isinstance(entry, Decision):
                 if entry.value < settings.coyote_time + _NEAR_MISS:
                     late = entry.value, settings.coyote_time, "past coyote_time"
                     self._waiting = f"jump {beyond(*late, ' s after the edge')}"

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...controller import Mode
-from ...controller.data.trace import Why
+from ...controller.data.trace import TraceTag
 from ...controller.inspection import TracedCast
 from ...world import Vec3
 from ...world.math.vec3 import UP, ZERO
@@ -18,11 +18,11 @@ TRAIL_SECONDS = 5.0
 _PLANE_LINGER = 0.4
 _WISH_SECONDS = 0.25  # The wish's arrows show this much travel.
 _RAY_COLORS = {
-    Why.STEP_LOW: palette.LOW,
-    Why.STEP_HIGH: palette.HIGH,
-    Why.STEP_MEASURE: palette.MEASURING,
-    Why.STEP_DEPTH: palette.MEASURING,
-    Why.LEDGE_TOP: palette.LEDGE_RAY,
+    TraceTag.STEP_LOW: palette.LOW,
+    TraceTag.STEP_HIGH: palette.HIGH,
+    TraceTag.STEP_MEASURE: palette.MEASURING,
+    TraceTag.STEP_DEPTH: palette.MEASURING,
+    TraceTag.LEDGE_TOP: palette.LEDGE_RAY,
 }
 _TRAIL = {Mode.GROUNDED: palette.GROUNDED, Mode.SLIDING: palette.SLIDING}
 _TRAIL_COLORS = np.array([_TRAIL.get(mode, palette.AIRBORNE) for mode in MODES])
@@ -93,10 +93,12 @@ def ledge(sketch: Sketch, now: Moment) -> None:
         return
     origin = now.position - now.grab.drift
     for traced in now.grab.casts:
-        if traced.why == Why.LEDGE_TOP:
+        if traced.tag == TraceTag.LEDGE_TOP:
             _ray(sketch, traced, origin, age / LINGER)
     for traced in now.grab.casts[-1:]:
-        if traced.why == Why.LEDGE_SWEEP:  # Where the last sweep ended: the landing, or a block.
+        if (
+            traced.tag == TraceTag.LEDGE_SWEEP
+        ):  # Where the last sweep ended: the landing, or a block.
             color = _faded(palette.LANDING if now.grab.taken else palette.MISS, age / LINGER)
             feet = end_of(traced) - UP * now.radius - origin
             sketch.capsule(feet, now.radius, now.height, color, 1.8)
@@ -127,7 +129,7 @@ def end_of(traced: TracedCast) -> Vec3:
 
 def _ray(sketch: Sketch, traced: TracedCast, origin: Vec3, age: float) -> None:
     """One that hit ends in a dot, and one that missed in an arrowhead."""
-    color, start = _faded(_RAY_COLORS[traced.why], age), traced.cast.shape.a - origin
+    color, start = _faded(_RAY_COLORS[traced.tag], age), traced.cast.shape.a - origin
     if traced.hit is None:
         sketch.arrow(start, traced.cast.direction * traced.cast.distance, color)
     else:

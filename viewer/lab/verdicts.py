@@ -5,17 +5,17 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...controller import Character, Mode
-from ...controller.data.trace import Why
-from ...controller.ground.tread import HAIR
+from ...controller.data.trace import TraceTag
 from ...controller.inspection import Decision, TracedCast
 from ...world import Vec3
-from ...world.math.vec3 import DOWN, UP, ZERO, level, with_y
+from ...world.math.tolerances import RAY_OFFSET
+from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
 
 Trace = list[TracedCast | Decision]
 
-_STEP_RAYS = (Why.STEP_HIGH, Why.STEP_MEASURE, Why.STEP_DEPTH)
-_TREAD_REFUSALS = (Why.STEP_TOO_HIGH, Why.STEP_TOO_STEEP, Why.STEP_TOO_SHALLOW)
-_LEDGE = (Why.LEDGE_TOP, Why.LEDGE_SWEEP)
+_STEP_RAYS = (TraceTag.STEP_HIGH, TraceTag.STEP_MEASURE, TraceTag.STEP_DEPTH)
+_TREAD_REFUSALS = (TraceTag.STEP_TOO_HIGH, TraceTag.STEP_TOO_STEEP, TraceTag.STEP_TOO_SHALLOW)
+_LEDGE = (TraceTag.LEDGE_TOP, TraceTag.LEDGE_SWEEP)
 _INSET = 0.005  # metres past a face at which to look for its top
 _NO_ROOM = "ledge has no room for the capsule"
 _SHELF_SEARCH = 12  # level rays
@@ -49,28 +49,35 @@ def too_steep(normal_y: float, setting: str, limit: float) -> str:
 def step_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
     """Of the tick's tries, the one that found a tread, or else the first."""
     # Only a blocked walk casts the low ray. The others also check an edge that is being stood on.
-    tries = [_rays_from(trace, at) for at, entry in enumerate(trace) if entry.why == Why.STEP_LOW]
+    tries = [
+        _rays_from(trace, at) for at, entry in enumerate(trace) if entry.tag == TraceTag.STEP_LOW
+    ]
     if not tries:
         return None
     casts, refused = next((each for each in tries if each[1] is None), tries[0])
-    outcomes = {entry.why: entry.value for entry in trace if isinstance(entry, Decision)}
+    outcomes = {entry.tag: entry.value for entry in trace if isinstance(entry, Decision)}
     settings = hero.settings
     if settings.step_check == "equal_rays":
-        if Why.STEP_TAKEN in outcomes:
+        if TraceTag.STEP_TAKEN in outcomes:
             return Attempt(time, casts, True, "step: the high ray missed")
         return Attempt(time, casts, False, "wall: both rays hit" if casts[0].hit else "no step")
-    if Why.STEP_TAKEN in outcomes:
-        return Attempt(time, casts, True, f"step {outcomes[Why.STEP_TAKEN]:.2f} m")
+    if TraceTag.STEP_TAKEN in outcomes:
+        return Attempt(time, casts, True, f"step {outcomes[TraceTag.STEP_TAKEN]:.2f} m")
     if refused is None:
-        if Why.STEP_NO_ROOM not in outcomes:
+        if TraceTag.STEP_NO_ROOM not in outcomes:
             return None  # The same edge again, being rolled over.
         return Attempt(time, casts, False, "no room", "step has no room for the capsule on top")
-    if refused.why == Why.STEP_TOO_STEEP:
+    if refused.tag == TraceTag.STEP_TOO_STEEP:
         face = next((each.hit for each in reversed(casts) if each.hit), None)
         return Attempt(time, casts, False, *_slope(hero, face.normal.y if face else 0.0))
-    if refused.why == Why.STEP_TOO_SHALLOW:
+    if refused.tag == TraceTag.STEP_TOO_SHALLOW:
         _, cast, riser = casts[-1]  # This ray would have ended at the least depth.
-        depth = settings.step_min_depth - HAIR - cast.distance + (riser.distance if riser else 0.0)
+        depth = (
+            settings.step_min_depth
+            - RAY_OFFSET
+            - cast.distance
+            + (riser.distance if riser else 0.0)
+        )
         return Attempt(time, casts, False, *_shallow(hero, depth))
     return Attempt(time, casts, False, *_blocked_high(hero, casts[0], casts[1], refused.value))
 
@@ -82,21 +89,21 @@ def grab_attempt(
     settings = hero.settings
     if not settings.ledge_grab:
         return _grab_switched_off(hero, trace, time)
-    casts = tuple(each for each in trace if isinstance(each, TracedCast) and each.why in _LEDGE)
+    casts = tuple(each for each in trace if isinstance(each, TracedCast) and each.tag in _LEDGE)
     if not casts:
         return None
     if hero.mode == Mode.MANTLING:
         return Attempt(time, casts, True, "grab")
     if ongoing is not None:
         return ongoing._replace(time=time)
-    decision = next((each for each in trace if each.why >= Why.LEDGE_TOO_HIGH), None)
+    decision = next((each for each in trace if each.tag >= TraceTag.LEDGE_TOO_HIGH), None)
     if not isinstance(decision, Decision):
         return None
-    if decision.why == Why.LEDGE_TOO_STEEP:
+    if decision.tag == TraceTag.LEDGE_TOO_STEEP:
         return Attempt(time, casts, False, *_steep_top(hero, decision.value))
-    if decision.why == Why.LEDGE_NO_ROOM:
+    if decision.tag == TraceTag.LEDGE_NO_ROOM:
         return Attempt(time, casts, False, "no room", _NO_ROOM)
-    if decision.why == Why.LEDGE_TOO_SHALLOW:
+    if decision.tag == TraceTag.LEDGE_TOO_SHALLOW:
         reason = f"ledge is too shallow for radius {settings.radius:.2f}"
         return Attempt(time, casts, False, "too shallow", reason)
     up = _lowest_shelf(hero, casts[-1])
@@ -110,10 +117,10 @@ def grab_attempt(
 
 def _rays_from(trace: Trace, low: int) -> tuple[tuple[TracedCast, ...], Decision | None]:
     """The rays from a low one on, and the refusal that ended them."""
-    rest = list(takewhile(lambda entry: entry.why in _STEP_RAYS, trace[low + 1 :]))
+    rest = list(takewhile(lambda entry: entry.tag in _STEP_RAYS, trace[low + 1 :]))
     casts = tuple(each for each in (trace[low], *rest) if isinstance(each, TracedCast))
     for after in trace[low + len(casts) :][:1]:
-        if isinstance(after, Decision) and after.why in _TREAD_REFUSALS:
+        if isinstance(after, Decision) and after.tag in _TREAD_REFUSALS:
             return casts, after
     return casts, None
 
@@ -162,8 +169,10 @@ def _grab_switched_off(hero: Character, trace: Trace, time: float) -> Attempt | 
     if hero.mode != Mode.AIRBORNE or hero.velocity.y > 0:
         return None
     for entry in trace:
-        if entry.why == Why.SLIDE and isinstance(entry, TracedCast) and entry.hit:
-            inside = with_y(entry.hit.point - level(entry.hit.normal) * _INSET, hero.position.y)
+        if entry.tag == TraceTag.SLIDE and isinstance(entry, TracedCast) and entry.hit:
+            inside = with_y(
+                entry.hit.point - horizontal(entry.hit.normal) * _INSET, hero.position.y
+            )
             if _top_over(hero, inside, hero.settings.ledge_reach) is not None:
                 return Attempt(time, (), False, "", "ledge is in reach, but ledge_grab is off")
     return None
@@ -172,7 +181,7 @@ def _grab_switched_off(hero: Character, trace: Trace, time: float) -> Attempt | 
 def _lowest_shelf(hero: Character, ray: TracedCast) -> float | None:
     """How far above the feet the wall first opens, over the low end of a ledge ray that failed."""
     inside = ray.cast.shape.a + DOWN * ray.cast.distance
-    way, mask = level(inside - hero.position), hero.settings.collision_mask
+    way, mask = horizontal(inside - hero.position), hero.settings.collision_mask
     spacing = (ray.cast.distance + hero.height) / _SHELF_SEARCH
     for count in range(1, _SHELF_SEARCH + 1):
         outside = inside - way + UP * (count * spacing)

@@ -8,7 +8,7 @@ from scipy.interpolate import PchipInterpolator
 
 from ...controller import Character, EventKind
 from ...world import Vec3, World
-from ...world.math.vec3 import UP, ZERO, level
+from ...world.math.vec3 import UP, ZERO, horizontal
 
 EYE_BELOW_CROWN = 0.15  # metres
 # Metres kept clear round the eye. It holds a near plane at NEAR_PLANE up to a 120° view.
@@ -112,7 +112,7 @@ class Eye:
 
         # In a crouch the eye sinks after the capsule, so it could meet a roof's edge side on.
         # Feeling from the front of the head lets it duck in time.
-        velocity = level(hero.velocity)
+        velocity = horizontal(hero.velocity)
         if hero.visual_height > hero.height + _SETTLED and velocity.length() > 0.0:
             room = 0.95 * (hero.radius - radius)
             ahead = self._blocked(head + velocity.normalized() * room, way, radius)

@@ -3,9 +3,9 @@
 import math
 
 from ...controller import Character, Intent, Settings
-from ...controller.data.intent import LARGEST_GRAVITY_SCALE
+from ...controller.data.intent import MAX_GRAVITY_SCALE
 from ...world import Body, Vec3
-from ...world.math.vec3 import DOWN, UP, ZERO, level, with_y
+from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
 from ..entities.entity_world import EntityWorld
 from ..player.eye import EyePose
 from ..player.first_person import FirstPerson
@@ -64,7 +64,7 @@ class Walker(FirstPerson):
             return True
         # A push keeps the walk, and the view's place between two ticks.
         # Whoever sets the height has taken over from gravity.
-        velocity = level(hero.velocity) if shift.y else hero.velocity
+        velocity = horizontal(hero.velocity) if shift.y else hero.velocity
         hero.teleport(with_y(hero.position + shift, end.y) if shift.y else hero.position + shift)
         hero.velocity = velocity
         self._left_at = hero.position
@@ -104,7 +104,7 @@ class Walker(FirstPerson):
         if self.hero.grounded or not -descent.final_speed < self.hero.velocity.y <= 0:
             self.is_descending = False
             return intent
-        scale = min(intent.gravity_scale * descent.gravity_scale, LARGEST_GRAVITY_SCALE)
+        scale = min(intent.gravity_scale * descent.gravity_scale, MAX_GRAVITY_SCALE)
         return intent.replace(gravity_scale=scale)
 
     def stop_in_the_air(self, intent: Intent) -> None:

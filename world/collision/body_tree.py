@@ -2,12 +2,12 @@
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table
-from ..math.aabb import Box, area, around, box_to_world, union
-from ..math.transform import Quaternion, make_pose, turn_between
+from ..math.aabb import Aabb, aabb_to_world, area, around, union
+from ..math.transform import Quaternion, make_transform, rotation_between
 from ..math.vec3 import ZERO, Vec3
 from .tables import BODY_TREE, NONE, Geometry, Node
 
-ROOM_TO_MOVE = 0.25  # Metres round a moved body, so that most moves leave the tree alone.
+FAT_MARGIN = 0.25  # Metres round a moved body, so that most moves leave the tree alone.
 
 
 @entry
@@ -16,19 +16,19 @@ def place_body(
 ) -> None:
     """Take a body to a pose in `dt` seconds. With `dt` 0 it is simply there, at rest."""
     nodes, body = geometry.nodes, geometry.bodies[slot]
-    pose = make_pose(position, rotation)
+    transform = make_transform(position, rotation)
     body.moved = dt > 0
-    body.previous_pose = body.pose if body.moved else pose
-    body.pose = pose
-    body.velocity, body.spin = ZERO, ZERO
+    body.previous_transform = body.transform if body.moved else transform
+    body.transform = transform
+    body.velocity, body.angular_velocity = ZERO, ZERO
     if body.moved:
-        body.velocity = (position - body.previous_pose.position) / dt
-        body.spin = turn_between(body.previous_pose, pose) / dt
+        body.velocity = (position - body.previous_transform.position) / dt
+        body.angular_velocity = rotation_between(body.previous_transform, transform) / dt
 
     # The leaf covers the whole move, so that a fast body is found by what it passed.
     shape = nodes[body.root].box
-    path = union(box_to_world(pose, shape), box_to_world(body.previous_pose, shape))
-    roomy = around(path.low, path.high, ROOM_TO_MOVE)
+    path = union(aabb_to_world(transform, shape), aabb_to_world(body.previous_transform, shape))
+    roomy = around(path.low, path.high, FAT_MARGIN)
     leaf = nodes[body.leaf]
     if leaf.left == NONE:  # It is in the tree already.
         if area(union(leaf.box, path)) <= area(leaf.box) <= 2 * area(roomy):
@@ -68,7 +68,7 @@ def _detach(nodes: Table[Node], leaf: int) -> None:
 
 
 @compiled
-def _cost(node: Node, box: Box) -> float:
+def _cost(node: Node, box: Aabb) -> float:
     """The area that the tree gains, at the least, if `box` goes in under `node`."""
     joined = area(union(node.box, box))
     return joined if node.left == NONE else joined - area(node.box) + area(box)

@@ -3,17 +3,15 @@
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, entry
-from ..math.aabb import make_probe
+from ..math.aabb import make_swept_aabb
+from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import ZERO, Vec3, dot
-from .distance import CROSSING, Gap, gap_to
+from .distance import CROSSING, ClosestPoints, closest_points
 from .tables import BODY_TREE, NONE, Geometry, Triangle, next_leaf
 
-# Metres. Only what a cast would sink this far into stops it, so a shape glides over flat seams.
-GRAZE = 1e-7
-TOUCH = 1e-9  # Metres. This near counts as there, so that no ray slips between two triangles.
 PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
-MOST_ADVANCES = 50  # A face takes one and an edge a few. At the worst each halves the distance.
+MAX_ADVANCES = 50  # A face takes one and an edge a few. At the worst each halves the distance.
 
 
 class Capsule(NamedTuple):
@@ -41,7 +39,7 @@ class RawHit(NamedTuple):
 
 
 MISS = RawHit(0.0, ZERO, ZERO, ZERO, NONE, False)
-NO_GAP = Gap(-1.0, ZERO, ZERO)
+NO_IMPACT = ClosestPoints(-1.0, ZERO, ZERO)
 
 
 @entry
@@ -53,47 +51,51 @@ def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
 def cast_world(geometry: Geometry, cast: Cast, mask: int, still_only: bool) -> RawHit:
     """The first hit on the layers in `mask`. `still_only` leaves out bodies that just moved."""
     nodes, shape = geometry.nodes, cast.shape
-    probe = make_probe(shape.a, shape.b, shape.radius, cast.direction)
+    swept = make_swept_aabb(shape.a, shape.b, shape.radius, cast.direction)
     best, reach = MISS, cast.distance
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, probe, reach)
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, reach)
     while leaf != NONE:
         slot = nodes[leaf].first
         body = geometry.bodies[slot]
         if body.layer_bit & mask and not (still_only and body.moved):
             hit = cast_body(geometry, Cast(shape, cast.direction, reach, cast.may_leave), slot)
             if _beats(hit, best, cast.direction):
-                best, reach = hit, min(hit.distance + TOUCH, reach)
-        leaf = next_leaf(nodes, nodes[leaf].skip, probe, reach)
+                best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
+        leaf = next_leaf(nodes, nodes[leaf].skip, swept, reach)
     return back_out(best, cast)
 
 
 @compiled
 def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
-    """Where the shape has sunk `GRAZE` into one body. `back_out` turns that into a touch."""
+    """Where the shape has sunk `SLOP` into one body. `back_out` turns that into a touch."""
     nodes, body = geometry.nodes, geometry.bodies[slot]
-    pose, radius = body.pose, max(cast.shape.radius - GRAZE, 0.0)
-    shape = Capsule(point_to_local(pose, cast.shape.a), point_to_local(pose, cast.shape.b), radius)
-    direction = direction_to_local(pose, cast.direction)
-    probe = make_probe(shape.a, shape.b, radius, direction)
+    transform, radius = body.transform, max(cast.shape.radius - SLOP, 0.0)
+    shape = Capsule(
+        point_to_local(transform, cast.shape.a), point_to_local(transform, cast.shape.b), radius
+    )
+    direction = direction_to_local(transform, cast.direction)
+    swept = make_swept_aabb(shape.a, shape.b, radius, direction)
     best, reach = MISS, cast.distance
-    leaf = next_leaf(nodes, body.root, probe, reach)
+    leaf = next_leaf(nodes, body.root, swept, reach)
     while leaf != NONE:
         node = nodes[leaf]
         for index in range(node.first, node.first + node.count):
             triangle = geometry.faces[index].triangle
-            gap = _cast_triangle(triangle, Cast(shape, direction, reach, cast.may_leave))
-            if gap.distance >= 0:
-                behind = dot(gap.normal, triangle.normal) < 0
+            closest = _time_of_impact(triangle, Cast(shape, direction, reach, cast.may_leave))
+            if closest.distance >= 0:
+                behind = dot(closest.normal, triangle.normal) < 0
                 face_normal = -triangle.normal if behind else triangle.normal
-                hit = RawHit(gap.distance, gap.point, gap.normal, face_normal, slot, behind)
+                hit = RawHit(
+                    closest.distance, closest.point, closest.normal, face_normal, slot, behind
+                )
                 if _beats(hit, best, direction):
-                    best, reach = hit, min(hit.distance + TOUCH, reach)
-        leaf = next_leaf(nodes, node.skip, probe, reach)
+                    best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
+        leaf = next_leaf(nodes, node.skip, swept, reach)
     return RawHit(
         best.distance,
-        point_to_world(pose, best.point),
-        direction_to_world(pose, best.normal),
-        direction_to_world(pose, best.face_normal),
+        point_to_world(transform, best.point),
+        direction_to_world(transform, best.normal),
+        direction_to_world(transform, best.face_normal),
         best.body,
         best.from_behind,
     )
@@ -104,7 +106,7 @@ def back_out(hit: RawHit, cast: Cast) -> RawHit:
     closing = -dot(hit.normal, cast.direction)
     if cast.shape.radius == 0 or closing <= 0:
         return hit
-    distance = max(hit.distance - GRAZE / closing, 0.0)
+    distance = max(hit.distance - SLOP / closing, 0.0)
     return RawHit(distance, hit.point, hit.normal, hit.face_normal, hit.body, hit.from_behind)
 
 
@@ -113,7 +115,7 @@ def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
     """The nearer hit wins. Of faces that share an edge, the one that faces the cast most does."""
     if hit.body == NONE or best.body == NONE:
         return hit.body != NONE
-    if abs(hit.distance - best.distance) > TOUCH:
+    if abs(hit.distance - best.distance) > DISTANCE_EPSILON:
         return hit.distance < best.distance
     squarer = dot(best.face_normal - hit.face_normal, direction)
     # The last rule keeps the answer apart from the order in which the tree holds the bodies.
@@ -121,7 +123,7 @@ def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
 
 
 @compiled
-def _cast_triangle(triangle: Triangle, cast: Cast) -> Gap:
+def _time_of_impact(triangle: Triangle, cast: Cast) -> ClosestPoints:
     """Where the shape meets a triangle, with the distance travelled. NO_GAP for a miss.
 
     The gap between two convex things shrinks ever more slowly as one moves in a line. So it is
@@ -138,24 +140,27 @@ def _cast_triangle(triangle: Triangle, cast: Cast) -> Gap:
     travelled = 0.0
     if clearance > 0:
         if closing * cast.distance < clearance:
-            return NO_GAP
+            return NO_IMPACT
         travelled = clearance / closing
     if shape.radius == 0:
         point = shape.a + direction * travelled
-        if abs(closing) < PARALLEL or gap_to(triangle, point, point).distance > TOUCH:
-            return NO_GAP
-        return Gap(travelled, point, triangle.normal * (side if closing > 0 else -side))
+        if (
+            abs(closing) < PARALLEL
+            or closest_points(triangle, point, point).distance > DISTANCE_EPSILON
+        ):
+            return NO_IMPACT
+        return ClosestPoints(travelled, point, triangle.normal * (side if closing > 0 else -side))
 
-    gap = NO_GAP
-    for _ in range(MOST_ADVANCES):
+    closest = NO_IMPACT
+    for _ in range(MAX_ADVANCES):
         moved = direction * travelled
-        gap = gap_to(triangle, shape.a + moved, shape.b + moved)
-        clearance, closing = gap.distance - shape.radius, -dot(direction, gap.normal)
-        if clearance <= TOUCH:
-            if cast.may_leave and (closing < TOUCH or gap.distance < CROSSING):
-                return NO_GAP
+        closest = closest_points(triangle, shape.a + moved, shape.b + moved)
+        clearance, closing = closest.distance - shape.radius, -dot(direction, closest.normal)
+        if clearance <= DISTANCE_EPSILON:
+            if cast.may_leave and (closing < DISTANCE_EPSILON or closest.distance < CROSSING):
+                return NO_IMPACT
             break
         if closing * (cast.distance - travelled) < clearance:
-            return NO_GAP
+            return NO_IMPACT
         travelled += clearance / closing
-    return Gap(travelled, gap.point, gap.normal)
+    return ClosestPoints(travelled, closest.point, closest.normal)

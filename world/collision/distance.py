@@ -9,14 +9,14 @@ from .tables import Triangle
 CROSSING = 1e-12  # Metres. Nearer than this, the way from the triangle to the segment is noise.
 
 
-class Gap(NamedTuple):
+class ClosestPoints(NamedTuple):
     distance: float
     point: Vec3  # On the triangle.
     normal: Vec3  # From there toward the segment.
 
 
 @compiled
-def gap_to(triangle: Triangle, start: Vec3, end: Vec3) -> Gap:
+def closest_points(triangle: Triangle, start: Vec3, end: Vec3) -> ClosestPoints:
     # Measured from a corner, the numbers are small however far away the origin is.
     origin, normal = triangle.a, triangle.normal
     b, c = triangle.b - origin, triangle.c - origin
@@ -37,19 +37,21 @@ def gap_to(triangle: Triangle, start: Vec3, end: Vec3) -> Gap:
         and dot(cross(c - b, nearest - b), normal) >= 0
         and dot(cross(nearest, c), normal) >= 0
     ):
-        return Gap(abs(height), origin + (nearest - normal * height), facing)
+        return ClosestPoints(abs(height), origin + (nearest - normal * height), facing)
 
-    point, away = _gap_to_edge(ZERO, b, start, axis)
+    point, away = _closest_to_edge(ZERO, b, start, axis)
     for corner, edge in ((b, c - b), (ZERO, c)):
-        other_point, other_away = _gap_to_edge(corner, edge, start, axis)
+        other_point, other_away = _closest_to_edge(corner, edge, start, axis)
         if dot(other_away, other_away) < dot(away, away):
             point, away = other_point, other_away
     distance = length(away)
-    return Gap(distance, origin + point, away / distance if distance > CROSSING else facing)
+    return ClosestPoints(
+        distance, origin + point, away / distance if distance > CROSSING else facing
+    )
 
 
 @compiled
-def _gap_to_edge(corner: Vec3, edge: Vec3, start: Vec3, axis: Vec3) -> tuple[Vec3, Vec3]:
+def _closest_to_edge(corner: Vec3, edge: Vec3, start: Vec3, axis: Vec3) -> tuple[Vec3, Vec3]:
     """The edge's nearest point to the segment, and the way from there to the segment."""
     offset = start - corner
     if dot(axis, axis) > 0:

@@ -2,7 +2,7 @@
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table
-from ..math.aabb import Box, around, union
+from ..math.aabb import Aabb, around, union
 from ..math.vec3 import FORWARD, RIGHT, UP, Vec3, dot
 from .tables import NONE, Face, Geometry, Node, Triangle
 
@@ -34,28 +34,28 @@ def _start(node: Node, first: int, count: int, skip: int) -> None:
 
 
 @compiled
-def _box_of(triangle: Triangle) -> Box:
-    return union(around(triangle.a, triangle.b, 0.0), Box(triangle.c, triangle.c))
+def _box_of(triangle: Triangle) -> Aabb:
+    return union(around(triangle.a, triangle.b, 0.0), Aabb(triangle.c, triangle.c))
 
 
 @compiled
-def _center(box: Box) -> Vec3:
+def _center(box: Aabb) -> Vec3:
     return (box.low + box.high) * 0.5
 
 
 @compiled
-def _measure(faces: Table[Face], first: int, count: int) -> tuple[Box, Box]:
+def _measure(faces: Table[Face], first: int, count: int) -> tuple[Aabb, Aabb]:
     """The box round some faces, and the box round their centres."""
     whole = _box_of(faces[first].triangle)
-    centers = Box(_center(whole), _center(whole))
+    centers = Aabb(_center(whole), _center(whole))
     for index in range(first + 1, first + count):
         box = _box_of(faces[index].triangle)
-        whole, centers = union(whole, box), union(centers, Box(_center(box), _center(box)))
+        whole, centers = union(whole, box), union(centers, Aabb(_center(box), _center(box)))
     return whole, centers
 
 
 @compiled
-def _partition(faces: Table[Face], first: int, count: int, centers: Box) -> int:
+def _partition(faces: Table[Face], first: int, count: int, centers: Aabb) -> int:
     """Move the faces in the lower half of `centers` to the front, and count them."""
     size = centers.high - centers.low
     axis = RIGHT if size.x >= max(size.y, size.z) else UP if size.y >= size.z else FORWARD

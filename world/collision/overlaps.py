@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Record, Table
-from ..math.aabb import make_probe
+from ..math.aabb import make_swept_aabb
+from ..math.tolerances import DISTANCE_EPSILON
 from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
-from .casts import TOUCH, Capsule, Cast, cast_body
-from .distance import CROSSING, gap_to
+from .casts import Capsule, Cast, cast_body
+from .distance import CROSSING, closest_points
 from .tables import BODY_TREE, NONE, Geometry, next_leaf
 
 
@@ -34,14 +35,14 @@ def overlap_world(
 ) -> int:
     """Fill `found` with the deepest contacts and count them. See `_keep` for `each_body`."""
     nodes = geometry.nodes
-    probe = make_probe(shape.a, shape.b, shape.radius, ZERO)
+    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
     count = 0
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, probe, 0.0)
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
         if geometry.bodies[slot].layer_bit & mask:
             count = _overlap_body(geometry, shape, slot, found, count, each_body)
-        leaf = next_leaf(nodes, nodes[leaf].skip, probe, 0.0)
+        leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
     return count
 
 
@@ -49,8 +50,8 @@ def overlap_world(
 def is_enclosed(geometry: Geometry, point: Vec3, mask: int) -> bool:
     """Is the point inside a solid body? Then a ray from it meets that body from behind."""
     nodes = geometry.nodes
-    probe = make_probe(point, point, 0.0, ZERO)
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, probe, 0.0)
+    swept = make_swept_aabb(point, point, 0.0, ZERO)
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         node = nodes[leaf]
         body = geometry.bodies[node.first]
@@ -58,7 +59,7 @@ def is_enclosed(geometry: Geometry, point: Vec3, mask: int) -> bool:
             ray = Cast(Capsule(point, point, 0.0), UP, node.box.high.y - point.y + 1, False)
             if cast_body(geometry, ray, node.first).from_behind:
                 return True
-        leaf = next_leaf(nodes, node.skip, probe, 0.0)
+        leaf = next_leaf(nodes, node.skip, swept, 0.0)
     return False
 
 
@@ -72,21 +73,24 @@ def _overlap_body(
     each_body: bool,
 ) -> int:
     nodes, body = geometry.nodes, geometry.bodies[slot]
-    a, b = point_to_local(body.pose, shape.a), point_to_local(body.pose, shape.b)
-    probe = make_probe(a, b, shape.radius, ZERO)
-    leaf = next_leaf(nodes, body.root, probe, 0.0)
+    a, b = point_to_local(body.transform, shape.a), point_to_local(body.transform, shape.b)
+    swept = make_swept_aabb(a, b, shape.radius, ZERO)
+    leaf = next_leaf(nodes, body.root, swept, 0.0)
     while leaf != NONE:
         node = nodes[leaf]
         for index in range(node.first, node.first + node.count):
-            gap = gap_to(geometry.faces[index].triangle, a, b)
-            depth = shape.radius - gap.distance
-            if depth > TOUCH:
-                if gap.distance < CROSSING:  # The end that went through has to come back too.
-                    depth += max(dot(gap.point - a, gap.normal), dot(gap.point - b, gap.normal))
-                point = point_to_world(body.pose, gap.point)
-                normal = direction_to_world(body.pose, gap.normal)
+            closest = closest_points(geometry.faces[index].triangle, a, b)
+            depth = shape.radius - closest.distance
+            if depth > DISTANCE_EPSILON:
+                if closest.distance < CROSSING:  # The end that went through has to come back too.
+                    depth += max(
+                        dot(closest.point - a, closest.normal),
+                        dot(closest.point - b, closest.normal),
+                    )
+                point = point_to_world(body.transform, closest.point)
+                normal = direction_to_world(body.transform, closest.normal)
                 count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
-        leaf = next_leaf(nodes, node.skip, probe, 0.0)
+        leaf = next_leaf(nodes, node.skip, swept, 0.0)
     return count
 
 
@@ -120,4 +124,6 @@ def _keep(found: Table[ContactRow], count: int, new: RawContact, each_body: bool
 
 @compiled
 def _hides(deep: RawContact, other: RawContact) -> bool:
-    return deep.depth >= other.depth and dot(other.point - deep.point, deep.normal) <= TOUCH
+    return (
+        deep.depth >= other.depth and dot(other.point - deep.point, deep.normal) <= DISTANCE_EPSILON
+    )

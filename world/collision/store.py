@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..math.aabb import Box
+from ..math.aabb import Aabb
 from ..math.transform import Quaternion
 from ..math.vec3 import ZERO, Vec3
 from .body_tree import place_body, remove_body
@@ -30,13 +30,13 @@ class Rows(NamedTuple):
 class Store:
     def __init__(self) -> None:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
-        self._serials = itertools.count(1)
+        self._generations = itertools.count(1)
         # The tree starts with a leaf for a body on no layer, so that it is never empty.
         self._nodes.take(1)
         leaf = self._nodes.take(1)
         self._nodes.table[BODY_TREE].left = leaf
         node = self._nodes.table[leaf]
-        node.box, node.first = Box(ZERO, ZERO), self._bodies.take(1)
+        node.box, node.first = Aabb(ZERO, ZERO), self._bodies.take(1)
         node.left, node.skip, node.parent = NONE, NONE, BODY_TREE
         self._publish()
 
@@ -55,7 +55,7 @@ class Store:
             used = build_face_tree.run(self.geometry, root, first, count)
         else:
             used, node = 1, nodes[root]
-            node.box, node.left, node.skip, node.count = Box(ZERO, ZERO), NONE, NONE, 0
+            node.box, node.left, node.skip, node.count = Aabb(ZERO, ZERO), NONE, NONE, 0
         self._nodes.give_back(root + used, most_nodes - used)
 
         nodes[leaf].left, nodes[leaf].right = leaf, spare
@@ -70,7 +70,7 @@ class Store:
 
     def renew(self, slot: int) -> None:
         """Make whoever holds on to this body let go."""
-        self.geometry.bodies[slot].serial = next(self._serials)
+        self.geometry.bodies[slot].generation = next(self._generations)
 
     def remove(self, rows: Rows) -> None:
         remove_body.run(self.geometry, rows.slot)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..jit.compiling import compiled
 from ..jit.records import Record, Table
-from ..math.aabb import Box, Probe, meets
-from ..math.transform import Pose, direction_to_world
+from ..math.aabb import Aabb, SweptAabb, intersects
+from ..math.transform import Transform, direction_to_world
 from ..math.vec3 import Vec3, cross
 
 NONE = -1  # No node, or no body.
@@ -27,7 +27,7 @@ class Face(Record):
 
 
 class Node(Record):
-    box: Box
+    box: Aabb
     left: int  # NONE in a leaf.
     right: int
     parent: int
@@ -37,15 +37,15 @@ class Node(Record):
 
 
 class BodyRow(Record):
-    pose: Pose
-    previous_pose: Pose  # Before the last `World.step`.
+    transform: Transform
+    previous_transform: Transform  # Before the last `World.step`.
     moved: bool  # In the last `World.step`.
     velocity: Vec3
-    spin: Vec3  # The axis, as long as radians a second.
+    angular_velocity: Vec3  # The axis, as long as radians a second.
     surface_velocity: Vec3  # In the body's own frame.
     layer_bit: int
     solid: bool  # Closed and wound outward, so it has an inside.
-    serial: int  # Changes when the row is given to another body, or the body teleports.
+    generation: int  # Changes when the row is given to another body, or the body teleports.
     root: int  # Of the tree over its faces.
     leaf: int  # In the tree over the bodies.
 
@@ -57,11 +57,11 @@ class Geometry(NamedTuple):
 
 
 @compiled
-def next_leaf(nodes: Table[Node], index: int, probe: Probe, distance: float) -> int:
+def next_leaf(nodes: Table[Node], index: int, swept: SweptAabb, distance: float) -> int:
     """The first leaf that the probe meets, from node `index` on. Go on from the leaf's `skip`."""
     while index != NONE:
         node = nodes[index]
-        if not meets(probe, distance, node.box):
+        if not intersects(swept, distance, node.box):
             index = node.skip
         elif node.left == NONE:
             break
@@ -73,5 +73,5 @@ def next_leaf(nodes: Table[Node], index: int, probe: Probe, distance: float) -> 
 @compiled
 def velocity_at(body: BodyRow, point: Vec3) -> Vec3:
     """How fast the body's surface moves at a point, a conveyor's belt included."""
-    turning = cross(body.spin, point - body.pose.position)
-    return body.velocity + turning + direction_to_world(body.pose, body.surface_velocity)
+    turning = cross(body.angular_velocity, point - body.transform.position)
+    return body.velocity + turning + direction_to_world(body.transform, body.surface_velocity)

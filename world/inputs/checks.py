@@ -10,8 +10,8 @@ import numpy as np
 from ..math.vec3 import Vec3
 
 # Metres. Beyond this a float64 is too coarse for the collision tolerances.
-FARTHEST = 1e8
-LONGEST_STEP = 3600.0  # Seconds.
+MAX_COORDINATE = 1e8
+MAX_DT = 3600.0  # Seconds.
 ALL_LAYERS = 0xFFFFFFFF
 
 
@@ -29,8 +29,8 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
 
 def positive(name: str, value: Any) -> float:
     result = _to_float(value)
-    if not 0 < result <= FARTHEST:
-        refuse(name, f"a number over 0 and at most {FARTHEST:g}", value)
+    if not 0 < result <= MAX_COORDINATE:
+        refuse(name, f"a number over 0 and at most {MAX_COORDINATE:g}", value)
     return result
 
 
@@ -54,7 +54,7 @@ def mask(value: Any, name: str = "mask") -> int:
 
 
 def seconds(dt: Any) -> float:
-    return number("dt", dt, 0, LONGEST_STEP)
+    return number("dt", dt, 0, MAX_DT)
 
 
 def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> list[float]:
@@ -75,7 +75,7 @@ def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> li
     return parts
 
 
-def vector(name: str, value: Any, limit: float = FARTHEST) -> Vec3:
+def vector(name: str, value: Any, limit: float = MAX_COORDINATE) -> Vec3:
     return tuple.__new__(Vec3, numbers_of(name, value, 3, limit))
 
 
@@ -111,9 +111,11 @@ def grid(name: str, value: Any, columns: int | None = None) -> np.ndarray:
     ):
         refuse(name, allowed, value)
     array = array.astype(np.float64, copy=False)
-    bad = np.flatnonzero(~(np.abs(array) <= FARTHEST).all(axis=1))
+    bad = np.flatnonzero(~(np.abs(array) <= MAX_COORDINATE).all(axis=1))
     if len(bad):
-        refuse(f"{name}[{bad[0]}]", f"finite and within ±{FARTHEST:g}", array[bad[0]].tolist())
+        refuse(
+            f"{name}[{bad[0]}]", f"finite and within ±{MAX_COORDINATE:g}", array[bad[0]].tolist()
+        )
     return array
 
 

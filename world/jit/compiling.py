@@ -28,7 +28,7 @@ HELPER_OPTIONS: Any = _OPTIONS | {"pipeline_class": HELPER_PIPELINE}
 ENTRY_OPTIONS: Any = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
 
 _helpers: set[Callable[..., Any]] = set()
-_entries: list["Entry[..., Any]"] = []
+_entries: list["EntryPoint[..., Any]"] = []
 
 
 def compiled(function: Callable[P, R]) -> Callable[P, R]:
@@ -38,7 +38,7 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-class Entry(Generic[P, R]):
+class EntryPoint(Generic[P, R]):
     """A function that Python enters through `run`. It is compiled for its annotations.
 
     `run` skips Numba's dispatch on types: that saves microseconds, and an int given for a float
@@ -61,8 +61,8 @@ class Entry(Generic[P, R]):
         return self.run(*args, **kwargs)
 
 
-def entry(function: Callable[P, R]) -> Entry[P, R]:
-    _entries.append(Entry(function))
+def entry(function: Callable[P, R]) -> EntryPoint[P, R]:
+    _entries.append(EntryPoint(function))
     return _entries[-1]
 
 

@@ -3,22 +3,22 @@
 from typing import NamedTuple
 
 from ..jit.compiling import compiled
-from .transform import Pose, point_to_world
+from .transform import Transform, point_to_world
 from .vec3 import Vec3
 
 PADDING = 1e-6  # Metres added round a probe, so that rounding never hides a flat box from it.
 NEVER = 1e30  # Stands for 1 / 0, and unlike infinity gives 0 when multiplied by 0.
 
 
-class Box(NamedTuple):
+class Aabb(NamedTuple):
     low: Vec3
     high: Vec3
 
 
-class Probe(NamedTuple):
+class SweptAabb(NamedTuple):
     """A box on the move, as the trees see a ray, a sphere or a capsule."""
 
-    box: Box
+    box: Aabb
     inverse_direction: Vec3
 
 
@@ -33,46 +33,46 @@ def highest(a: Vec3, b: Vec3) -> Vec3:
 
 
 @compiled
-def union(a: Box, b: Box) -> Box:
-    return Box(lowest(a.low, b.low), highest(a.high, b.high))
+def union(a: Aabb, b: Aabb) -> Aabb:
+    return Aabb(lowest(a.low, b.low), highest(a.high, b.high))
 
 
 @compiled
-def around(a: Vec3, b: Vec3, margin: float) -> Box:
+def around(a: Vec3, b: Vec3, margin: float) -> Aabb:
     spare = Vec3(margin, margin, margin)
-    return Box(lowest(a, b) - spare, highest(a, b) + spare)
+    return Aabb(lowest(a, b) - spare, highest(a, b) + spare)
 
 
 @compiled
-def area(box: Box) -> float:
+def area(box: Aabb) -> float:
     """Half the surface area, which measures how likely a query is to touch the box."""
     size = box.high - box.low
     return size.x * size.y + size.y * size.z + size.z * size.x
 
 
 @compiled
-def box_to_world(pose: Pose, box: Box) -> Box:
+def aabb_to_world(transform: Transform, box: Aabb) -> Aabb:
     half = (box.high - box.low) * 0.5
     reach = (
-        highest(pose.right, -pose.right) * half.x
-        + highest(pose.up, -pose.up) * half.y
-        + highest(pose.forward, -pose.forward) * half.z
+        highest(transform.right, -transform.right) * half.x
+        + highest(transform.up, -transform.up) * half.y
+        + highest(transform.forward, -transform.forward) * half.z
     )
-    center = point_to_world(pose, box.low + half)
-    return Box(center - reach, center + reach)
+    center = point_to_world(transform, box.low + half)
+    return Aabb(center - reach, center + reach)
 
 
 @compiled
-def make_probe(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> Probe:
+def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAabb:
     inverse = Vec3(_inverse(direction.x), _inverse(direction.y), _inverse(direction.z))
-    return Probe(around(a, b, radius + PADDING), inverse)
+    return SweptAabb(around(a, b, radius + PADDING), inverse)
 
 
 @compiled
-def meets(probe: Probe, distance: float, box: Box) -> bool:
+def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """Does the probe touch the box within `distance`? It must on all three axes at once."""
-    to_low, to_high = box.low - probe.box.high, box.high - probe.box.low
-    rate = probe.inverse_direction
+    to_low, to_high = box.low - swept.box.high, box.high - swept.box.low
+    rate = swept.inverse_direction
     first = Vec3(to_low.x * rate.x, to_low.y * rate.y, to_low.z * rate.z)
     second = Vec3(to_high.x * rate.x, to_high.y * rate.y, to_high.z * rate.z)
     enter, leave = lowest(first, second), highest(first, second)

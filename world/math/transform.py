@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..inputs.checks import number
 from ..jit.compiling import compiled
-from .vec3 import Vec3, cross, dot, length, unit
+from .vec3 import Vec3, cross, dot, length, normalize
 
 
 class Quaternion(NamedTuple):
@@ -15,10 +15,10 @@ class Quaternion(NamedTuple):
     w: float
 
 
-NO_TURN = Quaternion(0.0, 0.0, 0.0, 1.0)
+IDENTITY = Quaternion(0.0, 0.0, 0.0, 1.0)
 
 
-class Pose(NamedTuple):
+class Transform(NamedTuple):
     """A body's origin and its three axes, in the world."""
 
     position: Vec3
@@ -37,9 +37,9 @@ def rotation_from_degrees(x: float = 0, y: float = 0, z: float = 0) -> Quaternio
 
 
 @compiled
-def make_pose(position: Vec3, rotation: Quaternion) -> Pose:
+def make_transform(position: Vec3, rotation: Quaternion) -> Transform:
     x, y, z, w = rotation
-    return Pose(
+    return Transform(
         position,
         Vec3(1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
         Vec3(2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
@@ -48,28 +48,28 @@ def make_pose(position: Vec3, rotation: Quaternion) -> Pose:
 
 
 @compiled
-def direction_to_world(pose: Pose, v: Vec3) -> Vec3:
-    return pose.right * v.x + pose.up * v.y + pose.forward * v.z
+def direction_to_world(transform: Transform, v: Vec3) -> Vec3:
+    return transform.right * v.x + transform.up * v.y + transform.forward * v.z
 
 
 @compiled
-def direction_to_local(pose: Pose, v: Vec3) -> Vec3:
-    return Vec3(dot(pose.right, v), dot(pose.up, v), dot(pose.forward, v))
+def direction_to_local(transform: Transform, v: Vec3) -> Vec3:
+    return Vec3(dot(transform.right, v), dot(transform.up, v), dot(transform.forward, v))
 
 
 @compiled
-def point_to_world(pose: Pose, point: Vec3) -> Vec3:
-    return pose.position + direction_to_world(pose, point)
+def point_to_world(transform: Transform, point: Vec3) -> Vec3:
+    return transform.position + direction_to_world(transform, point)
 
 
 @compiled
-def point_to_local(pose: Pose, point: Vec3) -> Vec3:
-    return direction_to_local(pose, point - pose.position)
+def point_to_local(transform: Transform, point: Vec3) -> Vec3:
+    return direction_to_local(transform, point - transform.position)
 
 
 @compiled
-def turn_between(old: Pose, new: Pose) -> Vec3:
+def rotation_between(old: Transform, new: Transform) -> Vec3:
     """The axis that turns `old` into `new`, as long as the angle in radians."""
     sine = cross(old.right, new.right) + cross(old.up, new.up) + cross(old.forward, new.forward)
     cosine = dot(old.right, new.right) + dot(old.up, new.up) + dot(old.forward, new.forward) - 1
-    return unit(sine) * math.atan2(length(sine), cosine)
+    return normalize(sine) * math.atan2(length(sine), cosine)

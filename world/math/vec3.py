@@ -58,7 +58,7 @@ class Vec3(NamedTuple):
 
     def normalized(self) -> "Vec3":
         """The same direction with length 1. The zero vector stays zero."""
-        return unit(self)
+        return normalize(self)
 
 
 ZERO = Vec3(0.0, 0.0, 0.0)
@@ -104,13 +104,13 @@ def length(v: Vec3) -> float:
 
 
 @compiled
-def unit(v: Vec3) -> Vec3:
+def normalize(v: Vec3) -> Vec3:
     size = length(v)
     return v / size if size > NO_LENGTH else ZERO
 
 
 @compiled
-def level(v: Vec3) -> Vec3:
+def horizontal(v: Vec3) -> Vec3:
     """The horizontal part."""
     return Vec3(v.x, 0.0, v.z)
 
