@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -134,8 +136,8 @@ def test_extreme_ticks_end_inside_the_walls(hero, dt):
         assert max(map(abs, hero.position)) < 4
 
 
-def test_a_warm_start_reports_no_progress():
+def test_a_second_start_loads_the_compiled_code_from_disk():
     warm_up()
-    shares = []
-    warm_up(shares.append)
-    assert shares == []
+    code = "from surefoot.controller import warm_up; warm_up(print); print('ready')"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert run.stdout == "ready\n", run.stderr  # Compiling would print its progress first.

@@ -1,7 +1,11 @@
-"""The lab in an off-screen renderer, fed by scripted intents. Run it to check the pictures."""
+"""The lab in an off-screen renderer, fed by scripted intents. Run it to make each check."""
+
+import json
+import traceback
 
 import numpy as np
 
+from surefoot.viewer.lab import palette
 from surefoot.viewer.render.engine import start_offscreen
 
 DT = 1 / 60
@@ -11,24 +15,28 @@ class Stage:
     def __init__(self, size=(640, 400)):
         self.app = start_offscreen(size)
         from surefoot.viewer.render.daylight import Daylight
-        from surefoot.viewer.render.overlay import Overlay
 
-        self.daylight, self.overlay = Daylight(self.app), Overlay(self.app)
+        self.daylight = Daylight(self.app)
         self.lab = self.scenery = None
 
     def enter(self, scene, at, yaw=0.0, settings=None, **options):
         from surefoot.scenes import RunningScene, load_scene
         from surefoot.viewer.config.lab_options import LabOptions
         from surefoot.viewer.lab.lab import Lab
+        from surefoot.viewer.render.overlay import Overlay
         from surefoot.viewer.render.scenery import Scenery
 
         if self.lab is not None:
-            self.lab.destroy()
+            self.overlay.root.removeNode()
+            for node in (self.lab.debug_view, self.lab.figure):
+                if node is not None:
+                    node.root.removeNode()
             self.scenery.remove()
         self.running = RunningScene(load_scene(scene), settings)
         self.hero, self.yaw, self.pitch = self.running.hero, yaw, 0.0
         self.hero.teleport(at)
         self.scenery = Scenery(self.running, self.daylight)
+        self.overlay = Overlay(self.app)
         self.lab = Lab(self.app, self.daylight, self.overlay, self.running, LabOptions(**options))
         self.draw()
         self.hold(0.1)
@@ -50,6 +58,10 @@ class Stage:
         for _ in range(2):  # Verdicts take their size from the last frame's camera.
             look_through(self.lab.draw(own, self.pitch, 1.0, 1.0), self.daylight)
 
+    def rows(self):
+        self.draw()
+        return len(self.lab.debug_view.carried.rows) + len(self.lab.debug_view.pinned.rows)
+
     def picture(self):
         from surefoot.viewer.render.shot import capture
 
@@ -63,58 +75,75 @@ def count(picture, color):
     return int((abs(np.asarray(picture.convert("RGB")) / 255 - color[:3]).max(axis=2) < 0.06).sum())
 
 
-def check_pictures():
-    stage = Stage((480, 320))
-    from surefoot.viewer.lab import palette
-
-    def rows():
-        stage.draw()
-        return len(stage.lab.debug_view.carried.rows) + len(stage.lab.debug_view.pinned.rows)
-
-    off = dict.fromkeys(palette.LEGEND, False)
-    stage.enter("stairs", (4.8, 0, 2), third_person=True, debug_view=True, camera_distance=2, **off)
-    lab = stage.lab
-    lab.camera.side_angle = 70
+def at_a_high_step(stage, **options):
+    stages = dict.fromkeys(palette.LEGEND, False)
+    stage.enter("stairs", (4.8, 0, 2), third_person=True, camera_distance=2, **stages | options)
+    stage.lab.camera.side_angle = 70
     stage.hold(0.8, move=(0, 1))
+    return stage.lab
+
+
+def each_switch_draws_its_own_stage(stage):
+    lab = at_a_high_step(stage, debug_view=True)
     for name, colors in palette.LEGEND.items():
-        assert rows() == 0 and not lab.legend.rows
+        assert stage.rows() == 0 and not lab.legend.rows
         setattr(lab.options, name, True)
-        assert (rows() > 0) == (name != "ledge") and lab.legend.rows == {name: colors}
+        assert (stage.rows() > 0) == (name != "ledge") and lab.legend.rows == {name: colors}
         setattr(lab.options, name, False)
-    middle = (120, 60, 330, 320)
+
+
+def the_probe_and_the_rays_have_their_colours(stage):
+    lab, middle = at_a_high_step(stage, debug_view=True), (120, 60, 330, 320)
     assert count(stage.picture().crop(middle), palette.HIT) == 0
     lab.options.feet_probe = lab.options.step_rays = True
     picture = stage.picture().crop(middle)
     assert count(picture, palette.HIT) > 20 and count(picture, palette.HIGH) > 20
-    print("stages")
 
+
+def a_refused_step_says_why(stage):
+    lab = at_a_high_step(stage, debug_view=True, step_rays=True)
+    stage.draw()
     assert lab.refusal.text == "step 0.41 m is over step_height 0.40"
     assert lab.debug_view.step_tag.label.text == "too high"
-    lab.toggle_debug()
-    lab.toggle_plots()
-    assert count(stage.picture(), palette.GROUNDED) > 20 and rows() == 0
+
+
+def the_plots_show_without_the_debug_view(stage):
+    lab = at_a_high_step(stage, plots=True, capsule=True)
+    assert count(stage.picture(), palette.GROUNDED) > 20 and stage.rows() == 0
     assert (lab.plots.speed.getText(), lab.plots.height.getText()) == ("0.0 m/s", "0.01 m")
-    print("boards")
 
+
+def a_mantle_leaves_the_capsule_under_the_figure(stage):
     stage.enter("ledges", (0, 0, 3.5), third_person=True, camera_distance=2.5)
-    lab = stage.lab
     stage.hold(0.7, move=(0, 1), jump=True)
-    assert count(stage.picture(), palette.LOCKED) > 100 and not lab.figure.root.isHidden()
-    assert lab.debug_view.carried.root.getY() < lab.figure.root.getY() - 0.5
-    print("mantle")
+    assert count(stage.picture(), palette.LOCKED) > 100 and not stage.lab.figure.root.isHidden()
+    assert stage.lab.debug_view.carried.root.getY() < stage.lab.figure.root.getY() - 0.5
 
-    stage.hold(1)
+
+def ghost_paths_come_and_go(stage):
+    stage.enter("ledges", (0, 2.3, 4.5), third_person=True, camera_distance=2.5)
+    lab = stage.lab
     lab.set_ghost_paths([(0, 2.4, 4), (0, 2.4, 6)], [(1, 2.4, 4), (1, 3, 6)])
     assert count(stage.picture(), palette.GHOST_PATH) > 50 and "path" in lab.legend.rows
-    lab.set_ghost_paths(None, None)
-    assert rows() == 0 and not lab.legend.rows and len(lab.debug_view.ghosts.rows) == 0
-    print("ghosts")
+    lab.set_ghost_paths((), ())
+    assert stage.rows() == 0 and not lab.legend.rows and len(lab.debug_view.ghosts.rows) == 0
 
-    lab.destroy()
-    for name in ("figure", "debug view", "boards"):
-        assert not stage.app.render.find(f"**/{name}") and not stage.overlay.root.find(f"**/{name}")
-    print("destroy")
 
+CHECKS = (
+    each_switch_draws_its_own_stage,
+    the_probe_and_the_rays_have_their_colours,
+    a_refused_step_says_why,
+    the_plots_show_without_the_debug_view,
+    a_mantle_leaves_the_capsule_under_the_figure,
+    ghost_paths_come_and_go,
+)
 
 if __name__ == "__main__":
-    check_pictures()
+    shared, outcomes = Stage((480, 320)), {}
+    for check in CHECKS:
+        try:
+            check(shared)
+            outcomes[check.__name__] = "passed"
+        except Exception:
+            outcomes[check.__name__] = traceback.format_exc()
+    print(json.dumps(outcomes))

@@ -73,7 +73,7 @@ def test_a_config_as_people_type_and_save_it(path, encoding):
         ("", "empty"),
         ("format = 2", "newer"),
         ("format = 1\n[keys]\njump = space", "line 3"),
-        ('format = 1\njump = "j"', r"jump must stand under \[keys\]"),
+        ('format = 1\njump = "j"', r"jump must be in the table \[keys\]"),
         ("format = 1\n[key]", r'no table \[key\]; did you mean "keys"'),
         ('format = 1\n[keys]\njmup = "j"', r'\[keys\] jmup: .*did you mean "jump"'),
         ('format = 1\n[keys]\njump = "spcae"', r'\[keys\] jump: .*did you mean "space"'),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from level_files import block
 
-from surefoot.viewer.render.patches import MOST_TRIANGLES, anchored, patches
+from surefoot.viewer.render.patches import MAX_PATCH_TRIANGLES, anchored, patches
 
 
 def area(corners):
@@ -11,9 +11,9 @@ def area(corners):
 
 
 def test_every_triangle_is_in_one_small_patch():
-    triangles = np.random.default_rng(0).uniform(-99, 99, (3 * MOST_TRIANGLES, 3, 3))
+    triangles = np.random.default_rng(0).uniform(-99, 99, (3 * MAX_PATCH_TRIANGLES, 3, 3))
     found = list(patches(triangles))
-    assert max(map(len, found)) <= MOST_TRIANGLES
+    assert max(map(len, found)) <= MAX_PATCH_TRIANGLES
     assert np.array_equal(np.sort(np.concatenate(found)), np.arange(len(triangles)))
 
 

@@ -10,7 +10,7 @@ from surefoot.scenes.history.recorder import Recorder
 from surefoot.scenes.history.recording_reader import read_recording
 from surefoot.scenes.history.timeline import Timeline
 from surefoot.viewer.player.clock import TickClock
-from surefoot.viewer.playground.transport import Transport
+from surefoot.viewer.player.transport import Transport
 
 FLOOR = (
     "format = 1\n[spawn]\nposition = [0, 0, 0]\n[[box]]\nposition = [0, -1, 0]\nsize = [99, 2, 99]"
@@ -18,7 +18,7 @@ FLOOR = (
 
 
 class Walker:
-    """An audience that holds forward."""
+    """An listener that holds forward."""
 
     def __init__(self):
         self.news = []
@@ -29,7 +29,7 @@ class Walker:
     def ticked(self, **_):
         pass
 
-    def sought(self):
+    def seeked(self):
         pass
 
     def tell(self, news):
@@ -97,13 +97,13 @@ def test_a_recording_is_watched_at_its_own_tick_rate_and_then_taken_over(tmp_pat
         timeline = floor(recorder)
         for _ in range(240):
             timeline.tick(Intent(move=(1, 0)), 1 / 240)
-    playback, audience = Playback(read_recording(recorder.path)), Walker()
-    transport = Transport(playback.timeline, TickClock(), audience, playback)
+    playback, listener = Playback(read_recording(recorder.path)), Walker()
+    transport = Transport(playback.timeline, TickClock(), listener, playback)
     run(transport, 0.5)
     assert playback.running.time == pytest.approx(0.5)
     run(transport, 1)
     assert transport.paused
-    assert len(audience.news) == 1 and "matches" in audience.news[0]
+    assert len(listener.news) == 1 and "matches" in listener.news[0]
 
     transport.take_over()
     run(transport, 1)

@@ -204,7 +204,7 @@ with patch.multiple(playground, panel=None, _has_imgui=False):
 def test_the_loading_screen_shows_progress_and_then_goes(window):
     window.ask(
         """
-from surefoot.viewer.loading import LoadingScreen
+from surefoot.viewer.ui.loading import LoadingScreen
 from surefoot.viewer.render.shot import capture
 
 def bar_length():
@@ -221,3 +221,9 @@ lengths.append(bar_length())
 """
     )
     assert window.ask("lengths") == pytest.approx([90, 270, 0], abs=2)
+
+
+def test_an_imgui_backend_with_another_shader_is_refused(window):
+    window.ask("from surefoot.viewer.ui.imgui_host import in_ursina_axes")
+    with pytest.raises(AssertionError, match=r"GraphicsError: .* panda3d-imgui"):
+        window.ask("in_ursina_axes('void main() {}')")

@@ -6,6 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -36,18 +37,19 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
     return ["play", *arguments] if is_play else list(arguments)
 
 
-class _Parser(argparse.ArgumentParser):
+class _OneLineParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"surefoot: {message}. See `{self.prog} --help`.\n")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = _OneLineParser(
         prog="surefoot",
         description="Walk, watch and tune a capsule character controller.",
         epilog="With no command, it opens the playground.",
     )
-    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    installed = f"surefoot {version('surefoot')}"
+    parser.add_argument("--version", action="version", version=installed, default=None)
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(run: Callable[[argparse.Namespace], int], summary: str) -> argparse.ArgumentParser:
@@ -58,32 +60,30 @@ def _parser() -> argparse.ArgumentParser:
     play = command(commands.play, "open the playground")
     _add_scene(play, nargs="?", default="playground")
     _add_preset_and_record(play)
-    play.add_argument("--size", type=_size, metavar="WxH", help="the window's size in pixels")
+    _add_size(play, "the window's size in pixels")
 
     command(commands.scenes, "list the built-in scenes")
 
-    shot = command(commands.shot, "render a picture of a scene, with no display")
+    shot = command(commands.shot, "render a picture of a scene without a window")
     _add_scene(shot)
     shot.add_argument("out", metavar="OUT.png", type=Path, help="the PNG or JPEG file to write")
-    shot.add_argument(
-        "--size", type=_size, metavar="WxH", default=(1280, 720), help="default: 1280x720"
-    )
+    _add_size(shot, "the picture's size in pixels (default: 1280x720)", (1280, 720))
     shot.add_argument(
         "--view",
         choices=("overview", "spawn"),
         default="overview",
-        help="the whole scene (default), or what the player first sees",
+        help="show the whole scene (the default), or what the player first sees",
     )
 
-    tour = command(commands.tour, "walk a scene's route with no display; exit 0 if it arrives")
+    tour = command(commands.tour, "walk a scene's route without a window; exit 0 on arrival")
     _add_scene(tour)
     _add_preset_and_record(tour)
 
-    replay = command(commands.replay, "run a recording with no display; exit 0 if it matches")
+    replay = command(commands.replay, "run a recording again; exit 0 if every tick matches")
     replay.add_argument("file", metavar="FILE", type=Path, help="a file that --record wrote")
-    replay.add_argument("--csv", metavar="FILE", type=Path, help="write a row for every tick")
-    replay.add_argument("--watch", action="store_true", help="show it in a window")
-    replay.add_argument("--size", type=_size, metavar="WxH", help="that window's size in pixels")
+    replay.add_argument("--csv", metavar="FILE", type=Path, help="write each tick to a CSV file")
+    replay.add_argument("--watch", action="store_true", help="show the replay in a window")
+    _add_size(replay, "the window's size in pixels")
 
     check = command(commands.check, "load a scene or a level, and report on it")
     _add_scene(check)
@@ -94,25 +94,19 @@ def _parser() -> argparse.ArgumentParser:
 def _add_scene(parser: argparse.ArgumentParser, **options: Any) -> None:
     kinds = "a built-in scene's name, a scene file, or an OBJ, glTF, GLB or STL file"
     parser.add_argument("scene", metavar="SCENE", help=kinds, **options)
-    parser.add_argument(
-        "--scale", type=_scale, default=1.0, help="metres in a mesh's unit: 0.01 for centimetres"
-    )
-    parser.add_argument(
-        "--up", type=str.lower, choices=("y", "z"), default="y", help="a mesh's upward axis"
-    )
+    unit = "the length of a mesh's unit in metres, such as 0.01 for centimetres"
+    parser.add_argument("--scale", type=_scale, default=1.0, help=unit)
+    axis = "the axis that points up in a mesh (default: y)"
+    parser.add_argument("--up", type=str.lower, choices=("y", "z"), default="y", help=axis)
+
+
+def _add_size(parser: argparse.ArgumentParser, meaning: str, default: object = None) -> None:
+    parser.add_argument("--size", type=_size, metavar="WxH", default=default, help=meaning)
 
 
 def _add_preset_and_record(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--preset", metavar="PRESET", help="a preset's name or file")
-    parser.add_argument("--record", metavar="FILE", type=Path, help="record the run, to replay it")
-
-
-class _ShowVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"surefoot {version('surefoot')}")
-        parser.exit()
+    parser.add_argument("--preset", metavar="PRESET", help="a preset's name, or a settings file")
+    parser.add_argument("--record", metavar="FILE", type=Path, help="record the run for `replay`")
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -4,14 +4,19 @@ import json
 from argparse import Namespace
 from contextlib import nullcontext
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from ...scenes import BUILT_IN_SCENES
 from ...scenes.format.catalog import built_in_description
 from ..errors import UsageError
-from .terminal import ProgressLine, announce_compiling, load_with_progress, print_warnings
+from .terminal import ProgressLine, announce_compiling, print_warnings, require_folder
+
+if TYPE_CHECKING:
+    from ...scenes import Scene
 
 _LOADING_SHARE = 0.6  # of `check`'s progress
 _BUILDING_SHARE = 0.25
+_MAX_SUPERSAMPLED = 2048  # pixels
 
 
 def scenes(options: Namespace) -> int:
@@ -23,28 +28,31 @@ def scenes(options: Namespace) -> int:
 def play(options: Namespace) -> int:
     from . import launch
 
-    launch.play(
-        options.scene,
-        options.size,
-        preset=options.preset,
-        record=options.record,
-        scale=options.scale,
-        up=options.up,
-    )
-    return 0
+    return launch.play(options)
 
 
 def shot(options: Namespace) -> int:
-    from . import shot_command
+    from ..render.engine import import_ursina, start_offscreen
 
-    shot_command.shot(
-        options.scene,
-        options.out,
-        options.size,
-        from_spawn=options.view == "spawn",
-        scale=options.scale,
-        up=options.up,
-    )
+    out, (width, height) = options.out, options.size
+    if out.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise UsageError(f"{out}: the picture's name must end in .png or .jpg")
+    require_folder(out)
+    import_ursina()
+    from ...scenes import RunningScene
+    from ..render.shot import render_picture
+
+    with announce_compiling():
+        running = RunningScene(_load(options))
+    print_warnings(running.scene.warnings)
+    # Off screen there is no multisampling, so edges are smoothed by shrinking a larger picture.
+    oversize = 2 if max(width, height) <= _MAX_SUPERSAMPLED else 1
+    app = start_offscreen((width * oversize, height * oversize))
+    picture = render_picture(app, running, from_spawn=options.view == "spawn")
+    try:
+        picture.reduce(oversize).save(out)
+    except OSError as error:
+        raise UsageError(f"{out}: cannot be written ({error.strerror})") from None
     return 0
 
 
@@ -75,7 +83,7 @@ def tour(options: Namespace) -> int:
 
     settings = None if options.preset is None else load_preset(options.preset)
     with announce_compiling():
-        scene = load_with_progress(options.scene, options.scale, options.up)
+        scene = _load(options)
         require_route(scene)
         print_warnings(scene.warnings)
         running = RunningScene(scene, settings)
@@ -90,7 +98,9 @@ def tour(options: Namespace) -> int:
 
 def replay(options: Namespace) -> int:
     if options.watch:
-        return _watch(options)
+        from . import launch
+
+        return launch.watch(options)
     from ...scenes.history.replay import replay
 
     with announce_compiling():
@@ -99,10 +109,8 @@ def replay(options: Namespace) -> int:
     return 0 if result.matches else 1
 
 
-def _watch(options: Namespace) -> int:
-    if options.csv is not None:
-        raise UsageError("--watch writes no CSV; run the replay once with each")
-    from . import launch
+def _load(options: Namespace) -> "Scene":
+    from ...scenes import load_scene
 
-    launch.watch(options.file, options.size)
-    return 0
+    with ProgressLine("Loading") as line:
+        return load_scene(options.scene, scale=options.scale, up=options.up, progress=line.show)

@@ -4,31 +4,23 @@ Ursina must be imported first, and configured before that, so the other imports 
 """
 
 import signal
+from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError
 from ..render.engine import has_display, import_ursina, start_window
+from .terminal import announce_compiling, require_folder
 
 if TYPE_CHECKING:
     from ..playground.playground import Playground
 
-Size = tuple[int, int] | None
 _PATIENCE = 1.2  # seconds of loading before the window opens to show progress
 
 
-def play(
-    scene_name: str,
-    size: Size = None,
-    *,
-    preset: str | None = None,
-    record: Path | None = None,
-    scale: float = 1.0,
-    up: str = "y",
-) -> None:
+def play(options: Namespace) -> int:
     import_ursina()
     from ...scenes import RunningScene, load_scene
     from ...scenes.format.catalog import find_scene
@@ -36,64 +28,62 @@ def play(
     from ...scenes.history.timeline import Timeline
     from ...scenes.tuning.presets import find_preset
     from ..playground.playground import Playground
-    from ..playground.scene_switcher import READING_SHARE
-    from ..ui.loading import LoadingScreen, part_of
+    from ..ui.loading import LoadingScreen
 
-    path = find_scene(scene_name)
-    chosen = None if preset is None else find_preset(preset)
+    name, record = options.scene, options.record
+    path = find_scene(name)
+    chosen = None if options.preset is None else find_preset(options.preset)
     settings = None if chosen is None else chosen.load()
-    if record is not None and not record.parent.is_dir():
-        raise UsageError(f"{record}: the folder {record.parent} does not exist")
-    open_app = cache(lambda: start_window(size))
+    if record is not None:
+        require_folder(record)
+    open_app = cache(lambda: start_window(options.size))
     compile_once = cache(lambda: _compile(open_app))
 
     def show_reading(share: float) -> None:
         if has_display():  # With none, a mistake in the file is still the first thing to tell.
             compile_once()  # Finding a spawn in a mesh casts rays.
-            screen.show_progress(READING_SHARE * share)
+            screen.show_reading(share)
 
     with ExitStack() as at_exit:
         with LoadingScreen(open_app, f"Loading {path.name}", patience=_PATIENCE) as screen:
-            scene = load_scene(scene_name, scale=scale, up=up, progress=show_reading)
+            scene = load_scene(name, scale=options.scale, up=options.up, progress=show_reading)
             app = open_app()
             compile_once()
             running = RunningScene(scene, settings)
             recorder = None if record is None else at_exit.enter_context(Recorder(record))
-            drawing = part_of(screen.show_progress, READING_SHARE, 1.0)
-            playground = Playground(
-                app, Timeline(running, recorder), preset=chosen, progress=drawing
-            )
-        _run(app, playground)
+            timeline = Timeline(running, recorder)
+            playground = Playground(app, timeline, preset=chosen, progress=screen.show_building)
+        return _run(app, playground)
 
 
-def watch(recording_path: Path, size: Size = None) -> None:
+def watch(options: Namespace) -> int:
+    if options.csv is not None:
+        raise UsageError("--watch cannot be used with --csv; run the replay once with each")
     import_ursina()
     from ...scenes.history.playback import Playback
     from ...scenes.history.recording_reader import read_recording
     from ..playground.playground import Playground
 
-    recording = read_recording(recording_path)
-    app = start_window(size)
+    recording = read_recording(options.file)
+    app = start_window(options.size)
     _compile(lambda: app)
     playback = Playback(recording)
-    _run(app, Playground(app, playback.timeline, playback=playback))
+    return _run(app, Playground(app, playback.timeline, playback=playback))
 
 
 def _compile(open_app: Callable[[], Any]) -> None:
     from ...controller import warm_up
-    from ..ui.loading import LoadingScreen, say_compiling
-
-    def show_progress(share: float) -> None:
-        say_compiling()
-        screen.show_progress(share)
+    from ..ui.loading import LoadingScreen
 
     note = "Only the first start does this."
-    with LoadingScreen(open_app, "Compiling the controller", note, patience=0.0) as screen:
-        warm_up(show_progress)
+    screen = LoadingScreen(open_app, "Compiling the controller", note, patience=0.0)
+    with announce_compiling(), screen:
+        warm_up(screen.show_progress)
 
 
-def _run(app: Any, playground: "Playground") -> None:
+def _run(app: Any, playground: "Playground") -> int:
     # Being told to end is as good as closing the window: the recording and the options are kept.
     signal.signal(signal.SIGTERM, lambda *_: app.taskMgr.stop())
     with closing(playground):
         app.taskMgr.run()
+    return 0

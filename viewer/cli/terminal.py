@@ -1,13 +1,13 @@
-"""What the commands that open no window say while they work. It all goes to standard error."""
+"""What the commands say while they work. It all goes to standard error."""
 
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
 
-if TYPE_CHECKING:
-    from ...scenes import Scene
+from ..errors import UsageError
 
 _QUIET_SECONDS = 1.0  # Work that is done by then shows no progress.
 _LOGGED_STEP = 0.1  # A log gets a line for each such share; a terminal's one line is rewritten.
@@ -33,15 +33,12 @@ def announce_compiling() -> Iterator[None]:
         yield
 
 
-class ProgressLine:
+class ProgressLine(AbstractContextManager["ProgressLine"]):
     def __init__(self, label: str) -> None:
         self._label = label
         self._start: float | None = None
         self._shown = -1.0
         self._on_terminal = sys.stderr.isatty()
-
-    def __enter__(self) -> "ProgressLine":
-        return self
 
     def __exit__(self, *_: object) -> None:
         if self._on_terminal and self._shown >= 0.0:
@@ -61,11 +58,9 @@ class ProgressLine:
         self._shown = share
 
 
-def load_with_progress(name: str, scale: float, up: str) -> "Scene":
-    from ...scenes import load_scene
-
-    with ProgressLine("Loading") as line:
-        return load_scene(name, scale=scale, up=up, progress=line.show)
+def require_folder(file: Path) -> None:
+    if not file.parent.is_dir():
+        raise UsageError(f"{file}: the folder {file.parent} does not exist")
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

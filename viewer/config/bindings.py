@@ -33,7 +33,7 @@ ACTIONS = {
     "look_down": Action("look down", _WALK.look_down),
     "respawn": Action("go back to the start", ("r",), ("back",)),
     "next_scene": Action("switch to the next scene", ("n",), ("dpad up",)),
-    "third_person": Action("first or third person", ("v",), ("y",)),
+    "third_person": Action("switch between first and third person", ("v",), ("y",)),
     "closer": Action("bring the camera closer", ("scroll up",)),
     "further": Action("move the camera away", ("scroll down",)),
     "fly": Action("fly, then drop the character there", ("f",)),
@@ -42,10 +42,10 @@ ACTIONS = {
     "pause": Action("pause or play", ("p",), ("start",)),
     "rewind": Action("hold to go back in time", ("q",), ("left shoulder",)),
     "fast_forward": Action("hold to go forward again", ("e",), ("right shoulder",)),
-    "tick_back": Action("one tick back", (",",), ("dpad left",)),
-    "tick_forward": Action("one tick forward", (".",), ("dpad right",)),
-    "slow_motion": Action("change the speed of time", ("t",), ("dpad down",)),
-    "take_over": Action("play on from the tick shown", ("enter",), ("x",)),
+    "tick_back": Action("go back one tick", (",",), ("dpad left",)),
+    "tick_forward": Action("go forward one tick", (".",), ("dpad right",)),
+    "slow_motion": Action("step through the slow motions", ("t",), ("dpad down",)),
+    "take_over": Action("take control at the tick shown", ("enter",), ("x",)),
     "panel": Action("show or hide the panel", ("tab",)),
     "free_mouse": Action("free the mouse", ("escape",)),
     "help": Action("show or hide the key help", ("h",)),
@@ -135,7 +135,7 @@ def _names(place: str, value: Any, valid: Collection[str]) -> Names:
             checks.refuse(place, 'a name in quotes, or a list such as ["w", "up arrow"]', value)
         name = " ".join(_SPELLINGS.get(word, word) for word in str(item).lower().split())
         if name not in valid:
-            raise ValueError(f'{place}: nothing is called "{item}"{nearest(name, valid)}')
+            raise ValueError(f'{place}: no key or button is called "{item}"{nearest(name, valid)}')
         either_side = name in ("shift", "control", "alt")
         names += [f"left {name}", f"right {name}"] if either_side else [name]
     return tuple(names)

@@ -14,7 +14,7 @@ from ...controller.data.fields import describe
 from ...world.inputs.toml_file import FORMAT, nearest, read_toml, write_toml
 from .bindings import ACTIONS, BUTTON_NAMES, Bindings
 
-_LARGEST_FILE = 1_000_000  # bytes
+_MAX_FILE_SIZE = 1_000_000  # bytes
 _INTRODUCTION = f"""\
 format = {FORMAT}
 
@@ -51,7 +51,7 @@ def offer_bindings(path: Path) -> None:
 
 
 class RememberedOptions:
-    """Keeps dataclasses of `controller.fields` in one file, each as the table of its keyword."""
+    """Keeps dataclasses of options in one file, each as the table of its keyword."""
 
     def __init__(self, path: Path, **options: Any) -> None:
         self.path = path
@@ -66,11 +66,10 @@ class RememberedOptions:
             checked = {name: self._checked(name, table) for name, table in tables.items()}
         except ValueError as error:
             self._damaged = True
-            mend = "Options are not remembered until you mend or delete it, and start again."
+            mend = "Options are not remembered until you fix or delete this file and restart."
             raise ValueError(f"{error}\n{mend}") from None
         for name, values in checked.items():
-            for field, value in values.items():
-                setattr(self._options[name], field, value)
+            vars(self._options[name]).update(values)
         self._saved = self._values()
 
     def save_changes(self) -> None:
@@ -86,10 +85,7 @@ class RememberedOptions:
             raise ValueError(f"{self.path}: options cannot be saved ({error.strerror})") from None
 
     def _values(self) -> dict[str, dict[str, Any]]:
-        return {
-            name: {field.name: getattr(each, field.name) for field in dataclasses.fields(each)}
-            for name, each in self._options.items()
-        }
+        return {name: dataclasses.asdict(each) for name, each in self._options.items()}
 
     def _checked(self, name: str, table: dict[str, Any]) -> dict[str, Any]:
         fields = {field.name: field for field in describe(type(self._options[name]))}
@@ -105,14 +101,14 @@ class RememberedOptions:
 def _read_tables(path: Path, names: tuple[str, ...]) -> dict[str, dict[str, Any]]:
     if not os.path.lexists(path):
         return {}
-    document = read_toml(path, _LARGEST_FILE)
+    document = read_toml(path, _MAX_FILE_SIZE)
     del document["format"]
     tables = {}
     for written, table in document.items():
         name = written.lower()
         if not isinstance(table, dict):
             places = " or ".join(f"[{each}]" for each in names)
-            raise ValueError(f"{path}: {written} must stand under {places}")
+            raise ValueError(f"{path}: {written} must be in the table {places}")
         if name not in names:
             raise ValueError(f"{path}: there is no table [{written}]{nearest(name, names)}")
         if name in tables:

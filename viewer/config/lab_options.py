@@ -4,40 +4,40 @@ from dataclasses import dataclass
 
 from ...controller.data.fields import number, switch
 
-NEAREST, FARTHEST = 1.0, 15.0  # metres, for the camera
+MIN_CAMERA_DISTANCE, MAX_CAMERA_DISTANCE = _DISTANCES = 1.0, 15.0  # metres
 
 
 # fmt: off
 @dataclass(kw_only=True)
 class LabOptions:
     third_person: bool = switch(False, "camera",
-        "Look at the character from behind.")
-    camera_distance: float = number(3.5, "camera", "m", (NEAREST, FARTHEST), (NEAREST, 10),
-        "For a character 1.8 m tall. Walls bring the camera closer.")
+        "Shows the character from behind.")
+    camera_distance: float = number(3.5, "camera", "m", _DISTANCES, (1.0, 10),
+        "How far the camera stays behind a character 1.8 m tall. Walls bring it closer.")
 
     refusals: bool = switch(True, "show",
-        "Say why a step, a jump or a grab was refused.")
+        "Shows a line that says why a step, a jump or a ledge grab was refused.")
     plots: bool = switch(False, "show",
-        "Speed, height and the jump's time windows over the last five seconds.")
+        "Plots the speed, the height and the jump's timers over the last five seconds.")
     debug_view: bool = switch(False, "show",
-        "Draw what the tick cast and decided, for the stages that are switched on.")
+        "Draws what the controller tested and decided, for each stage that is ticked below.")
 
     capsule: bool = switch(True, "stage",
-        "All that collides. In a mantle it stays locked where the climb began.")
+        "Draws the capsule, the only shape that collides. A mantle locks it where the climb began.")
     feet_probe: bool = switch(True, "stage",
-        "The sphere that feels for ground, where its cast ended.")
+        "Draws the sphere that is cast down to find the ground, at the place where it stopped.")
     ground_normal: bool = switch(True, "stage",
-        "Of the plane that the velocity lies in.")
+        "Draws the normal of the ground plane that the character moves along.")
     slide_planes: bool = switch(True, "stage",
-        "What the capsule's sweeps met, and slid along.")
+        "Draws a square on each surface that the capsule hit and slid along.")
     wish: bool = switch(True, "stage",
-        "The level velocity that the player asks for, and the same laid along the ground.")
+        "Draws the velocity that the player asks for, both level and projected onto the ground.")
     step_rays: bool = switch(True, "stage",
-        "Cast when a walk is blocked. Both level rays hitting is a wall; the third measures.")
+        "Draws the rays that test a step. Two level rays find it, and a third measures its top.")
     ledge: bool = switch(True, "stage",
-        "The ray that looks for a top to grab, and the capsule that must fit on it.")
+        "Draws the ray that looks for a ledge, and the capsule that must fit on top of it.")
     trail: bool = switch(True, "stage",
-        "Where the feet were in the last five seconds.")
+        "Draws the path of the feet over the last five seconds.")
     jump_arc: bool = switch(True, "stage",
-        "Where a jump would go, or this one will, if the keys stay as they are.")
+        "Draws where a jump would go, or where this one will, if the keys stay as they are.")
 # fmt: on

@@ -5,25 +5,22 @@ from dataclasses import dataclass
 from ...controller.data.fields import number, switch
 
 
+# fmt: off
 @dataclass(kw_only=True)
 class ViewOptions:
-    sensitivity: float = number(
-        0.12, "view", "°/pixel", (0.001, 2), (0.02, 0.5), "How far the mouse turns the view."
-    )
-    invert: bool = switch(False, "view", "Push the mouse away to look down.")
-    field_of_view: float = number(
-        95, "view", "°", (20, 120), (60, 120), "From side to side, in a 16:9 window."
-    )
-    key_help: bool = switch(True, "view", "List the keys in the corner.")
-    dead_zone: float = number(
-        0.15,
-        "gamepad",
-        "of full tilt",
-        (0, 0.9),
-        (0, 0.5),
-        "A stick is centred within this circle.",
-    )
-    stick_speed: float = number(
-        200, "gamepad", "°/s", (1, 2000), (60, 500), "How fast the right stick turns the view."
-    )
-    invert_stick: bool = switch(False, "gamepad", "Push the right stick away to look down.")
+    sensitivity: float = number(0.12, "view", "°/pixel", (0.001, 2), (0.02, 0.5),
+        "How far the view turns for each pixel that the mouse moves.")
+    invert: bool = switch(False, "view",
+        "Pushing the mouse away from you looks down instead of up.")
+    field_of_view: float = number(95, "view", "°", (20, 120), (60, 120),
+        "The horizontal field of view in a 16:9 window. A wider window shows more.")
+    key_help: bool = switch(True, "view",
+        "Lists the most useful keys in the corner of the window.")
+
+    dead_zone: float = number(0.15, "gamepad", "of full tilt", (0, 0.9), (0, 0.5),
+        "A stick that is tilted less than this counts as centred.")
+    stick_speed: float = number(200, "gamepad", "°/s", (1, 2000), (60, 500),
+        "How fast the view turns with the right stick at full tilt.")
+    invert_stick: bool = switch(False, "gamepad",
+        "Pushing the right stick away from you looks down instead of up.")
+# fmt: on

@@ -61,9 +61,8 @@ class Gamepad:
             pad.getButtonEvents()  # or they would pile up
             down.update(name for name, button in _BUTTONS.items() if pad.findButton(button).pressed)
             for name, axis in _TRIGGERS.items():
-                if pad.findAxis(axis).value > (
-                    _TRIGGER_UP if name in self._down else _TRIGGER_DOWN
-                ):
+                threshold = _TRIGGER_UP if name in self._down else _TRIGGER_DOWN
+                if pad.findAxis(axis).value > threshold:
                     down.add(name)
         self.move = _stick(pads, _AXIS.left_x, _AXIS.left_y, dead_zone)
         self.look = _stick(pads, _AXIS.right_x, _AXIS.right_y, dead_zone)

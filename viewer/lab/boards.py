@@ -8,22 +8,20 @@ from panda3d.core import NodePath, TextNode
 
 from ..render.text import ACCENT, BOARD, INK, card, text_node
 from . import observer, palette
-from .palette import Color
+from .palette import Rgba
 from .sketch import COLUMNS, Rows
 from .strokes import Strokes
 
 BOARD_WIDTH = 316
 PLOT_SECONDS = 5.0
-_BOARD: Color = (*BOARD[:3], 0.94)
-_GRID: Color = (*BOARD[:3], 0.45)
+_BOARD: Rgba = (*BOARD[:3], 0.94)
+_GRID: Rgba = (*BOARD[:3], 0.45)
 _TEXT, _ROW, _PAD = 13, 17, 10
 
 
-def _write(parent: NodePath, text: str, x: float, y: float, color: Color = INK) -> TextNode:
+def _write(parent: NodePath, text: str, x: float, y: float, color: Rgba = INK) -> TextNode:
     node = text_node(text, color, 2 * _TEXT, centred=False)
-    place = parent.attachNewNode(node)
-    place.setPos(x, y, 0)
-    place.setScale(_TEXT)
+    parent.attachNewNode(node).setPosHprScale((x, y, 0), (0, 0, 0), _TEXT)
     return node
 
 
@@ -32,22 +30,22 @@ class Legend:
 
     def __init__(self, parent: NodePath) -> None:
         self.root = parent.attachNewNode("legend")
-        self.rows: dict[str, dict[str, Color]] = {}
+        self.rows: dict[str, dict[str, Rgba]] = {}
 
-    def show(self, rows: dict[str, dict[str, Color]]) -> None:
+    def show(self, rows: dict[str, dict[str, Rgba]]) -> None:
         if rows == self.rows:
             return
         self.rows = rows
         self.root.getChildren().detach()
         if not rows:
             return
-        card(0, BOARD_WIDTH, -_ROW * len(rows) - 1.5 * _PAD, 0, 8, _BOARD).reparentTo(self.root)
+        card(self.root, 0, BOARD_WIDTH, -_ROW * len(rows) - 1.5 * _PAD, 0, 8, _BOARD)
         keys = self.root.attachNewNode("keys")
         for index, (name, colors) in enumerate(rows.items()):
             x, y = 110, -3 - _ROW * (index + 1)
             _write(keys, name.replace("_", " "), _PAD, y, palette.QUIET)
             for meaning, color in colors.items():
-                card(x, x + 8, y, y + 8, 3, (*color[:3], 1.0)).reparentTo(keys)
+                card(keys, x, x + 8, y, y + 8, 3, (*color[:3], 1.0))
                 x += 22 + round(_TEXT * _write(keys, meaning, x + 12, y).getWidth())
         keys.flattenStrong()
 
@@ -76,7 +74,7 @@ _CURVE_STYLES = np.array(
     ]
 )
 _CURVE_BASES = np.array([[_SPEED_TOP], [_SPEED_TOP], [_HEIGHT_TOP]]) - _CHART
-_WELL: Color = (0.21, 0.26, 0.35, 1.0)
+_WELL: Rgba = (0.21, 0.26, 0.35, 1.0)
 
 
 class Plots:
@@ -86,17 +84,17 @@ class Plots:
 
     def __init__(self, parent: NodePath) -> None:
         self.root = parent.attachNewNode("plots")
-        card(0, BOARD_WIDTH, -self.HEIGHT, 0, 8, _BOARD).reparentTo(self.root)
+        card(self.root, 0, BOARD_WIDTH, -self.HEIGHT, 0, 8, _BOARD)
         wells, words = self.root.attachNewNode("wells"), self.root.attachNewNode("words")
         for name, top in (("speed", _SPEED_TOP), ("height", _HEIGHT_TOP)):
-            card(_LEFT - 2, _RIGHT + 2, top - _CHART - 2, top + 2, 3, _WELL).reparentTo(wells)
+            card(wells, _LEFT - 2, _RIGHT + 2, top - _CHART - 2, top + 2, 3, _WELL)
             _write(words, name, _PAD, top - 12, palette.QUIET)
         for (name, _, color), y in zip(_STRIPS, _STRIP_YS, strict=True):
-            card(_LEFT - 2, _RIGHT + 2, y - 5, y + 5, 3, _WELL).reparentTo(wells)
+            card(wells, _LEFT - 2, _RIGHT + 2, y - 5, y + 5, 3, _WELL)
             _write(words, name, _PAD, y - 4, color)
         for second in range(1, round(PLOT_SECONDS)):
             x = round(_LEFT + (_RIGHT - _LEFT) * second / PLOT_SECONDS)
-            card(x, x + 1, _STRIP_YS[-1] - 5, _SPEED_TOP + 2, 0, _GRID).reparentTo(wells)
+            card(wells, x, x + 1, _STRIP_YS[-1] - 5, _SPEED_TOP + 2, 0, _GRID)
         wells.flattenStrong()
         words.flattenStrong()
         self.speed, self.height, self._fastest, self._span = (

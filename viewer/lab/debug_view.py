@@ -18,11 +18,11 @@ from ..render.overlay import Label
 from . import palette, stages
 from .arc import ArcPredictor
 from .observer import Observer
-from .sketch import NOTHING, Sketch, path
+from .sketch import Sketch, path
 from .strokes import Strokes
 from .verdicts import Attempt
 
-Points = Sequence[Sequence[float]] | NDArray[np.float64]
+Points = Sequence[Sequence[float]]
 
 _RESPAWN = 4.0  # metres in one tick: more than any mantle, so no way that was travelled
 
@@ -37,11 +37,10 @@ class DebugView:
         self.pinned = Strokes(self.root, layer=2)  # Stays where the tick put it.
         self.ghosts = Strokes(self.root)
         self.step_tag, self.grab_tag = Tag(self.root), Tag(self.root)
-        self._arc: ArcPredictor | None = None
 
     def enter(self, observer: Observer) -> None:
         self._arc = ArcPredictor(observer.hero)
-        self.set_ghost_paths(None, None)
+        self.set_ghost_paths((), ())
 
     def sketch(self, observer: Observer, options: LabOptions, *, from_inside: bool) -> None:
         """Call when a tick, a setting or an option has changed what there is to draw."""
@@ -52,7 +51,7 @@ class DebugView:
             stages.capsule(carried, now, from_inside=from_inside)
         if "trail" in shown:
             stages.trail(pinned, now, observer.recent(stages.TRAIL_SECONDS))
-        if "jump_arc" in shown and self._arc is not None:
+        if "jump_arc" in shown:
             sketch = carried if now.mode == Mode.GROUNDED else pinned
             stages.jump_arc(sketch, now, *self._arc.predict(now.intent))
         for name, draw, sketch in (
@@ -86,21 +85,17 @@ class DebugView:
                 tag.root.setScale(max(seen.z, 1e-3) * pixel)
                 tag.stand_aside(left=seen.x < self.carried.root.getX(camera) - 0.1)
 
-    def set_ghost_paths(self, old: Points | None, new: Points | None) -> None:
+    def set_ghost_paths(self, old: Points, new: Points) -> None:
         given = ((old, palette.OLD_PATH, 5.0), (new, palette.GHOST_PATH, 3.0))
-        paths = [(_as_array(p), c, w) for p, c, w in given if p is not None and len(p)]
-        if not paths:
-            self.ghosts.show(NOTHING)
-            return
-        origin, sketch = paths[0][0][0], Sketch()
+        paths = [(_as_array(p), c, w) for p, c, w in given if p]
+        self._ghosts_at, sketch = Vec3(*next(chain(old, new), ZERO)), Sketch()
         for points, color, width in paths:
-            points = points - origin
+            points = points - self._ghosts_at
             rows = path(points, color, width)
             strides = np.linalg.norm(np.diff(points, axis=0), axis=1)
             sketch.add(rows[(strides > 0) & (strides < _RESPAWN)])
             sketch.dot(points[-1].tolist(), color, 14.0)
         self.ghosts.show(sketch.rows())
-        self._ghosts_at = Vec3(*origin.tolist())
 
 
 def _as_array(points: Points) -> NDArray[np.float64]:

@@ -3,9 +3,8 @@
 from typing import Any
 
 from ...controller import Intent
-from ...controller.inspection import set_tracing
 from ...scenes import RunningScene
-from ..config.lab_options import FARTHEST, NEAREST, LabOptions
+from ..config.lab_options import MAX_CAMERA_DISTANCE, MIN_CAMERA_DISTANCE, LabOptions
 from ..player.chase_camera import ChaseCamera
 from ..player.first_person import View
 from ..render.daylight import Daylight
@@ -31,18 +30,17 @@ class Lab:
         daylight: Daylight,
         overlay: Overlay,
         running: RunningScene,
-        options: LabOptions | None = None,
+        options: LabOptions,
     ) -> None:
-        self.options = options or LabOptions()
+        self.options = options
         self.camera = ChaseCamera()
         self.debug_view = DebugView(app, daylight)
         self._daylight, self._overlay = daylight, overlay
         self.figure: Figure | None = None  # Made on first use, as are the plots.
         self.plots: Plots | None = None
-        self._corner, self._bottom = overlay.anchor(1.0, 1.0), overlay.anchor(0.5, 0.0)
-        self._boards = self._corner.attachNewNode("boards")
+        self._boards = overlay.anchor(1.0, 1.0).attachNewNode("boards")
         self.legend = Legend(self._boards)
-        self.refusal = Label(self._bottom, 0, 17, palette.REFUSED)
+        self.refusal = Label(overlay.anchor(0.5, 0.0), 0, 17, palette.REFUSED)
         self._size: tuple[int, int] | None = None
         self._plots_are_stale, self._plots_age = False, _PLOT_INTERVAL
         self.enter(running)
@@ -69,7 +67,7 @@ class Lab:
         self.observer.rewind(self._running.time)
         self._drawn = None
 
-    def set_ghost_paths(self, old: Points | None, new: Points | None) -> None:
+    def set_ghost_paths(self, old: Points, new: Points) -> None:
         self.debug_view.set_ghost_paths(old, new)
         self._drawn = None
 
@@ -77,16 +75,10 @@ class Lab:
         self.options.third_person = not self.options.third_person
         self.camera.side_angle = 0.0
 
-    def toggle_debug(self) -> None:
-        self.options.debug_view = not self.options.debug_view
-
-    def toggle_plots(self) -> None:
-        self.options.plots = not self.options.plots
-
     def zoom(self, notches: float) -> None:
         """Positive is closer."""
         distance = self.options.camera_distance / _ZOOM**notches
-        self.options.camera_distance = min(max(distance, NEAREST), FARTHEST)
+        self.options.camera_distance = min(max(distance, MIN_CAMERA_DISTANCE), MAX_CAMERA_DISTANCE)
 
     def draw(
         self, view: View, pitch: float, blend: float, frame_time: float, *,
@@ -127,13 +119,6 @@ class Lab:
         self.debug_view.place(earlier + (now.position - earlier) * blend)
         self._fit()
         return view
-
-    def destroy(self) -> None:
-        set_tracing(self._running.hero, False)
-        for node in (self.debug_view.root, self._boards, *self._bottom.getChildren()):
-            node.removeNode()
-        if self.figure is not None:
-            self.figure.root.removeNode()
 
     def _fill_boards(self) -> None:
         options, now = self.options, self.observer.now

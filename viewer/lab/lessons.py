@@ -41,8 +41,9 @@ LESSONS = (
         naive="contact",
         naive_name="any contact",
         proper_name="feet probe",
-        text="Push into the tall wall and keep tapping jump: if any contact is ground, you climb "
-        "it. The probe is narrower than the capsule and looks only down, so walls do not count.",
+        text="Push into the tall wall and keep tapping jump. If any contact counts as ground, you "
+        "climb the wall. The feet probe is narrower than the capsule and looks only down, so it "
+        "ignores walls.",
         stages=("capsule", "feet_probe", "trail"),
     ),
     Lesson(
@@ -54,8 +55,9 @@ LESSONS = (
         naive=0.0,
         naive_name="one centre ray",
         proper_name="sphere",
-        text="Walk, slowed down, to the edge: one ray loses the ground as soon as your centre is "
-        "past it. The sphere still feels the edge, so you can stand well out over the drop.",
+        text="Walk to the edge; you are slowed down for this. A single ray loses the ground as "
+        "soon as your centre passes the edge. A sphere still touches the edge, so you can stand "
+        "further out.",
         stages=("capsule", "feet_probe"),
         side_angle=-75,
         distance=2.8,
@@ -70,9 +72,9 @@ LESSONS = (
         naive="equal_rays",
         naive_name="equal rays",
         proper_name="longer upper ray",
-        text="Walk into the red slope: it leans away from an upper ray as short as the lower one, "
-        "so it passes for a step and you climb it. A longer upper ray reaches the slope, and a "
-        "third finds it too steep.",
+        text="Walk into the red slope. It leans away from the upper ray, so with rays of equal "
+        "length it looks like a step and you climb it. A longer upper ray reaches the slope, and a "
+        "third ray finds that it is too steep.",
         stages=("capsule", "step_rays"),
         side_angle=65,
         distance=2.8,
@@ -84,8 +86,8 @@ LESSONS = (
         yaw=90,
         setting="coyote_time",
         naive=0.0,
-        text="Walk off the end and jump just after the edge: with no coyote time the press is "
-        "lost and you fall. With it, the jump still works for 0.1 s and you clear the gap.",
+        text="Walk off the end and jump just after the edge. Without coyote time the press is "
+        "ignored and you fall. With it, a jump still works for 0.1 s and you clear the gap.",
         stages=("feet_probe", "trail", "jump_arc"),
         side_angle=25,
     ),
@@ -96,8 +98,9 @@ LESSONS = (
         yaw=0,
         setting="jump_buffer",
         naive=0.0,
-        text="Hop, and press jump again just before you land: with no buffer that press is lost. "
-        "With one, it waits up to 0.1 s for the ground, as the buffer strip shows.",
+        text="Jump, and press jump again just before you land. Without a buffer that press is "
+        "ignored. With one, it waits up to 0.1 s for the ground, as the buffer row of the plots "
+        "shows.",
         stages=("feet_probe", "trail"),
     ),
     Lesson(
@@ -107,8 +110,9 @@ LESSONS = (
         yaw=180,
         setting="snap_distance",
         naive=0.0,
-        text="Walk down the stairs: with no snap you sail off them and cannot jump until you "
-        "land. With it, the feet follow the ground down and the grounded strip never breaks.",
+        text="Walk down the stairs. Without ground snapping you fly off them and cannot jump until "
+        "you land. With it, the feet follow the ground down, and the grounded row of the plots has "
+        "no gaps.",
         stages=("feet_probe", "ground_normal", "trail"),
         side_angle=60,
     ),
@@ -119,15 +123,16 @@ LESSONS = (
         yaw=0,
         setting="ledge_grab",
         naive=False,
-        text="Jump at the 2.3 m block and keep pushing: with no grab you slide back down. With "
-        "it, a ray finds the top, and the capsule stays locked while only the figure climbs.",
+        text="Jump at the 2.3 m block and keep pushing forward. Without the grab you slide back "
+        "down. With it, a ray finds the top, and the capsule stays locked in place while the "
+        "figure climbs.",
         stages=("capsule", "ledge", "trail"),
         side_angle=45,
     ),
 )
 
 
-class Host(Protocol):
+class LessonHost(Protocol):
     """What a lesson asks of the playground."""
 
     @property
@@ -140,7 +145,7 @@ class Host(Protocol):
 class Classroom:
     """Runs lessons on the default settings, and gives the player's own back afterwards."""
 
-    def __init__(self, host: Host, options: LabOptions, camera: ChaseCamera) -> None:
+    def __init__(self, host: LessonHost, options: LabOptions, camera: ChaseCamera) -> None:
         self._host, self._options, self._camera = host, options, camera
         self.lesson: Lesson | None = None
         self._own = host.settings, dict(vars(options))

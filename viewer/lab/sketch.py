@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...world import Vec3
 from ...world.math.vec3 import RIGHT, UP, ZERO
-from .palette import Color
+from .palette import Rgba
 
 Rows = NDArray[np.float64]  # One segment a row, in these columns:
 START, FINISH, COLOR, ALPHA, WIDTH = slice(0, 3), slice(3, 6), slice(6, 10), 9, 10
@@ -27,14 +27,14 @@ class Sketch:
         self._blocks: list[Rows] = []
 
     def line(
-        self, start: Sequence[float], finish: Sequence[float], color: Color, width: float = BOLD
+        self, start: Sequence[float], finish: Sequence[float], color: Rgba, width: float = BOLD
     ) -> None:
         self._lines.append((*start, *finish, *color, width))
 
-    def dot(self, point: Sequence[float], color: Color, width: float = DOT) -> None:
+    def dot(self, point: Sequence[float], color: Rgba, width: float = DOT) -> None:
         self.line(point, point, color, width)
 
-    def arrow(self, start: Vec3, way: Vec3, color: Color) -> None:
+    def arrow(self, start: Vec3, way: Vec3, color: Rgba) -> None:
         tip, heading = start + way, way.normalized()
         barb = min(_BARB, way.length() / 3)
         base = tip - heading * barb
@@ -44,7 +44,7 @@ class Sketch:
             self.line(tip, base + side, color, 2.0)
             self.line(tip, base - side, color, 2.0)
 
-    def plane(self, point: Vec3, normal: Vec3, size: float, color: Color) -> None:
+    def plane(self, point: Vec3, normal: Vec3, size: float, color: Rgba) -> None:
         """A square with a stalk along its normal."""
         across, up = (side * size for side in _across(normal))
         left, right = point - across, point + across
@@ -55,15 +55,15 @@ class Sketch:
         self.dot(point, color, 6.0)
 
     def capsule(
-        self, feet: Vec3, radius: float, height: float, color: Color, width: float = THIN
+        self, feet: Vec3, radius: float, height: float, color: Rgba, width: float = THIN
     ) -> None:
         self.add(moved(_wire_capsule(radius, height, color, width), feet))
 
-    def bowl(self, center: Vec3, radius: float, color: Color, width: float = THIN) -> None:
+    def bowl(self, center: Vec3, radius: float, color: Rgba, width: float = THIN) -> None:
         """The lower half of a sphere."""
         self.add(moved(_wire_bowl(radius, color, width), center))
 
-    def ring(self, center: Vec3, radius: float, color: Color, width: float = THIN) -> None:
+    def ring(self, center: Vec3, radius: float, color: Rgba, width: float = THIN) -> None:
         self.add(moved(_wire_ring(radius, color, width), center))
 
     def add(self, rows: Rows) -> None:
@@ -73,11 +73,11 @@ class Sketch:
         return np.concatenate([*self._blocks, np.array(self._lines).reshape(-1, COLUMNS)])
 
 
-def path(points: NDArray[np.float64], color: Color | NDArray[np.float64], width: float) -> Rows:
+def path(points: NDArray[np.float64], color: Rgba | NDArray[np.float64], width: float) -> Rows:
     return segments(points[:-1], points[1:], color, width)
 
 
-def segments(starts: Rows, finishes: Rows, color: Color | Rows, width: float) -> Rows:
+def segments(starts: Rows, finishes: Rows, color: Rgba | Rows, width: float) -> Rows:
     """`color` may have a row for each."""
     rows = np.empty((len(starts), COLUMNS))
     rows[:, START], rows[:, FINISH] = starts, finishes
@@ -97,12 +97,12 @@ def _across(direction: Vec3) -> tuple[Vec3, Vec3]:
 
 
 @lru_cache(maxsize=16)
-def _wire_ring(radius: float, color: Color, width: float) -> Rows:
+def _wire_ring(radius: float, color: Rgba, width: float) -> Rows:
     return path(radius * np.stack([np.cos(_TURN), 0 * _TURN, np.sin(_TURN)], axis=1), color, width)
 
 
 @lru_cache(maxsize=16)
-def _wire_bowl(radius: float, color: Color, width: float) -> Rows:
+def _wire_bowl(radius: float, color: Rgba, width: float) -> Rows:
     half = _TURN[12:]
     arc = radius * np.stack([np.cos(half), np.sin(half), 0 * half], axis=1)
     arcs = path(arc, color, width), path(arc[:, ::-1], color, width)
@@ -110,7 +110,7 @@ def _wire_bowl(radius: float, color: Color, width: float) -> Rows:
 
 
 @lru_cache(maxsize=16)
-def _wire_capsule(radius: float, height: float, color: Color, width: float) -> Rows:
+def _wire_capsule(radius: float, height: float, color: Rgba, width: float) -> Rows:
     half = _TURN[:13]
     out, up = radius * np.cos(half), radius * np.sin(half)
     across = np.concatenate([out, -out, out[:1]])

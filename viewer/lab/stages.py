@@ -10,7 +10,7 @@ from ...world import Vec3
 from ...world.math.vec3 import UP, ZERO
 from . import palette
 from .observer import FEET, JOINED, MODE, MODES, TIME, Moment
-from .palette import Color
+from .palette import Rgba
 from .sketch import ALPHA, THIN, Sketch, path, segments
 
 LINGER = 1.5  # seconds for which a step's or a grab's rays stay
@@ -137,6 +137,6 @@ def _ray(sketch: Sketch, traced: TracedCast, origin: Vec3, age: float) -> None:
         sketch.dot(traced.hit.point - origin, color)
 
 
-def _faded(color: Color, age: float) -> Color:
+def _faded(color: Rgba, age: float) -> Rgba:
     """`age` is a share of the whole life."""
     return *color[:3], round(min(3 - 3 * age, 1.0), 1)

@@ -1,23 +1,20 @@
 """Draws a sketch's segments as smooth lines that keep their width in pixels."""
 
-from functools import cache
-from pathlib import Path
-
 import numpy as np
 from panda3d.core import (
     DepthTestAttrib,
     Geom,
     GeomNode,
     GeomTriangles,
-    GeomVertexArrayFormat,
     GeomVertexData,
     GeomVertexFormat,
     NodePath,
     OmniBoundingVolume,
     RenderAttrib,
-    Shader,
 )
 
+from ..render.daylight import load_shader
+from ..render.meshes import vertex_columns
 from .sketch import NOTHING, Rows
 
 _CORNERS = np.array([(0, -1), (1, -1), (1, 1), (0, -1), (1, 1), (0, 1)], np.float32)
@@ -38,13 +35,17 @@ class Strokes:
 
     def __init__(self, parent: NodePath, *, flat: bool = False, layer: int = 0) -> None:
         self.root = parent.attachNewNode("strokes")
-        self.root.setShader(_shader())
+        self.root.setShader(load_shader("stroke"))
         self.root.setTransparency(True)
         self.root.setTwoSided(True)
         self.root.setDepthWrite(False)
         self.root.node().setBounds(OmniBoundingVolume())
         self.root.node().setFinal(True)
-        geom = Geom(GeomVertexData("strokes", _format(), Geom.UH_stream))
+        layout = GeomVertexFormat(vertex_columns(vertex=3, finish=3, ink=4, width=1))
+        layout.addArray(vertex_columns(corner=2))
+        geom = Geom(
+            GeomVertexData("strokes", GeomVertexFormat.registerFormat(layout), Geom.UH_stream)
+        )
         geom.addPrimitive(GeomTriangles(Geom.UH_stream))
         geom.setBounds(OmniBoundingVolume())
         self._node = GeomNode("strokes")
@@ -72,23 +73,3 @@ class Strokes:
         if len(rows) != len(earlier):
             data.modifyArrayHandle(1).copyDataFrom(_CORNERS.tobytes() * len(rows))
             geom.modifyPrimitive(0).setNonindexedVertices(0, len(vertices))
-
-
-@cache
-def _shader() -> Shader:
-    folder = Path(__file__).parent / "glsl"
-    vertex, fragment = ((folder / f"stroke.{kind}").read_text("utf-8") for kind in ("vert", "frag"))
-    return Shader.make(Shader.SL_GLSL, vertex, fragment)
-
-
-@cache
-def _format() -> GeomVertexFormat:
-    columns = GeomVertexArrayFormat()
-    columns.addColumn("vertex", 3, Geom.NT_float32, Geom.C_point)
-    for name, size in (("finish", 3), ("ink", 4), ("width", 1)):
-        columns.addColumn(name, size, Geom.NT_float32, Geom.C_other)
-    corners = GeomVertexArrayFormat()
-    corners.addColumn("corner", 2, Geom.NT_float32, Geom.C_other)
-    both = GeomVertexFormat(columns)
-    both.addArray(corners)
-    return GeomVertexFormat.registerFormat(both)

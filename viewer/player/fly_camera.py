@@ -14,7 +14,7 @@ from .look import Look
 SPEED = 10.0  # metres a second
 # Sprinting starts at the first of these times the speed and doubles every second, up to the
 # second, so that one key serves both a room and a landscape.
-_BOOST, _MOST_BOOST = 3.0, 100.0
+_BOOST, _MAX_BOOST = 3.0, 100.0
 _RESPONSE = 14.0  # per second: how quickly the velocity follows the keys
 
 
@@ -29,7 +29,7 @@ class FlyCamera:
         seconds = min(frame_time, LONGEST_FRAME)
         wish = _wish(intent, look)
         if intent.sprint and wish != ZERO:
-            self._boost = min(max(self._boost * 2.0**seconds, _BOOST), _MOST_BOOST)
+            self._boost = min(max(self._boost * 2.0**seconds, _BOOST), _MAX_BOOST)
         else:
             self._boost = 1.0
         wanted = wish * (SPEED * self._boost)

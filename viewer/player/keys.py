@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from ...controller import Intent
 
 # Enough for a release, a press and its release. More would replay stale taps after a stall.
-_MOST_UNSEEN_CHANGES = 3
+_MAX_UNSEEN_CHANGES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +33,7 @@ class _Button:
     def __init__(self, keys: tuple[str, ...]) -> None:
         self._keys = keys
         self._down: set[str] = set()
-        self._unseen: deque[bool] = deque(maxlen=_MOST_UNSEEN_CHANGES)
+        self._unseen: deque[bool] = deque(maxlen=_MAX_UNSEEN_CHANGES)
 
     @property
     def held(self) -> bool:

@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from ...controller import Character, Intent, Mantle, Mode
 from ...world import Vec3
 
-Pose = NDArray[np.float64]
+Joints = NDArray[np.float64]
 PELVIS, NECK, LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = range(6)
 HANDS = slice(LEFT_HAND, LEFT_FOOT)
 FIGURE_HEIGHT = 1.8
 ANKLE = 0.06
 
 
-def _pose(*points: tuple[float, float, float]) -> Pose:
+def _pose(*points: tuple[float, float, float]) -> Joints:
     return np.array(points, float)
 
 
@@ -50,7 +50,7 @@ _GRIP = np.array([(-0.26, 0.04, 0.06), (0.26, 0.04, 0.06)])  # from the edge
 _KNEE, _CHEST = 0.5, 1.3  # the heights of a low and a high ledge
 _PRESSED, _KNEELING = 0.6, 0.8  # shares of the mantle
 
-_RUNNING_PACE = 4.0  # m/s at which the run is at full swing
+_RUNNING_SPEED = 4.0  # m/s at which the run is at full swing
 _TURN_RATE = 14.0  # per second
 _BLEND_RATE = 18.0  # per second, from one action to the next
 _RISING = 3.0  # m/s upward that is all jump, and downward that is all fall
@@ -58,7 +58,7 @@ _RISING = 3.0  # m/s upward that is all jump, and downward that is all fall
 
 class Stance(NamedTuple):
     action: str  # idle, run, crouch, jump, fall or mantle
-    pose: Pose
+    pose: Joints
     yaw: float  # degrees
     scale: float
 
@@ -103,11 +103,11 @@ class Animator:
         self._last = Stance(action, pose + self._left_over, yaw, scale)
         return self._last
 
-    def _walking(self, hero: Character, scale: float, dt: float) -> tuple[str, Pose]:
-        pace, crouch = hero.velocity.length() / scale, _crouch_of(hero, scale)
-        effort = min(pace / _RUNNING_PACE, 1.0)
-        reach = min(0.2 * math.sqrt(pace), 0.52) * (1 - 0.3 * crouch)
-        self._stride += dt * (6.0 + 1.3 * min(pace, 10.0))
+    def _walking(self, hero: Character, scale: float, dt: float) -> tuple[str, Joints]:
+        speed, crouch = hero.velocity.length() / scale, _crouch_of(hero, scale)
+        effort = min(speed / _RUNNING_SPEED, 1.0)
+        reach = min(0.2 * math.sqrt(speed), 0.52) * (1 - 0.3 * crouch)
+        self._stride += dt * (6.0 + 1.3 * min(speed, 10.0))
         swing, lift = math.sin(self._stride), math.cos(self._stride)
         high = reach * (0.4 + 0.4 * effort) * (1 - 0.6 * crouch)
         bob = 0.03 * effort * (swing * swing - 0.5)
@@ -119,7 +119,7 @@ class Animator:
             (0, high * max(lift - 0.4 * swing, 0), reach * swing),
             (0, high * max(0.4 * swing - lift, 0), -reach * swing),
         )
-        action = "crouch" if hero.crouched else "run" if pace > 0.1 else "idle"
+        action = "crouch" if hero.crouched else "run" if speed > 0.1 else "idle"
         return action, _mix(_mix(IDLE, RUN, effort), CROUCH, crouch) + cycle
 
 
@@ -128,7 +128,7 @@ def _crouch_of(hero: Character, scale: float) -> float:
     return min(max((FIGURE_HEIGHT - hero.visual_height / scale) / 0.7, 0.0), 1.1)
 
 
-def _climbing(hero: Character, mantle: Mantle, scale: float) -> Pose:
+def _climbing(hero: Character, mantle: Mantle, scale: float) -> Joints:
     """From hanging where the body is locked, over the planted hands, to standing."""
 
     def seen(point: Vec3) -> tuple[float, float, float]:
@@ -150,5 +150,5 @@ def _eased(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def _mix(start: Pose, end: Pose, share: float) -> Pose:
+def _mix(start: Joints, end: Joints, share: float) -> Joints:
     return start if share == 0 else start + (end - start) * share

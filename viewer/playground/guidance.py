@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from ..config.bindings import Bindings
+from ..player.transport import Transport
 from ..ui.hud import HelpRows
-from .transport import Transport
 
 _WALK = "forward left back right"
 # Each row is actions, and what they do.
@@ -20,14 +20,14 @@ _HELP = {
         ("debug_view plots", "debug view, plots"),
         ("pause slow_motion", "pause, slow motion"),
         ("rewind", "hold to rewind"),
-        ("panel", "tune, see, lessons"),
+        ("panel", "settings and lessons"),
         ("free_mouse", "free the mouse"),
         ("help", "hide this"),
     ),
     "flying": (
         (_WALK, "fly"),
         ("jump crouch", "up, down"),
-        ("sprint", "faster and faster"),
+        ("sprint", "hold to speed up"),
         ("fly", "drop the character here"),
     ),
     "winding": (
@@ -60,9 +60,9 @@ def hint(bindings: Bindings, transport: Transport, *, mouse_is_free: bool) -> st
     """For whoever wonders why the keys or the mouse do nothing."""
     sentences = []
     if not transport.is_live and (key := bindings.label("take_over")):
-        sentences.append(f"{key} takes over from here.")
+        sentences.append(f"Press {key} to take over from here.")
     elif transport.paused and (key := bindings.label("pause")):
-        sentences.append(f"{key} plays on.")
+        sentences.append(f"Press {key} to resume.")
     if mouse_is_free and (transport.paused or transport.is_live):
         sentences.append("Click the scene, or right-drag, to look around.")
     return " ".join(sentences)

@@ -16,14 +16,15 @@ from ...scenes.tuning.presets import Preset, find_preset
 from ...world import Vec3
 from ..devices.controls import Controls
 from ..lab.boards import BOARD_WIDTH
+from ..lab.lessons import Classroom
 from ..player.clock import LONGEST_FRAME
 from ..player.fly_camera import FlyCamera
+from ..player.transport import Transport
 from ..ui.hud import Covered, Hud
 from . import guidance
 from .preferences import Preferences
 from .scene_switcher import SceneSwitcher
 from .stage import Stage
-from .transport import Transport
 
 if TYPE_CHECKING:
     from .panel.panel import Panel
@@ -45,20 +46,20 @@ class Playground:
         self.timeline = timeline
         self.hud = Hud(app)
         self.preferences = Preferences(self.hud)
-        self.options = self.preferences.view
+        self.options, self.keys_path = self.preferences.view, self.preferences.keys_path
         self.stage = Stage(app, timeline, self.hud, self.preferences.lab, progress)
         self.player, self.lab = self.stage.player, self.stage.lab
         self.transport = Transport(timeline, self.player.clock, self.stage, playback)
         self.panel: Panel | None = None  # made on first use, to keep ImGui out of the start
         self._has_imgui = None not in (find_spec("imgui_bundle"), find_spec("p3dimgui"))
-        # The last one chosen, and its settings as they were then.
         self.preset = (preset, self.settings) if preset else (find_preset("default"), Settings())
         self.scenes = SceneSwitcher(app, timeline, self.stage, self.hud)
+        self.classroom = Classroom(self, self.lab.options, self.lab.camera)
 
         self.commands = self._commands()
         self.controls = Controls(app, self.player, self.options, self.commands, self._on_digit)
         self._was_playing: bool | None = None
-        self._entity = Entity(name="playground", update=self._on_frame, input=self.controls.handle)
+        Entity(update=lambda: self.advance(app.clock.getDt()), input=self.controls.handle)
         # A full collection of all that was imported would stall the game for several frames.
         gc.freeze()
 
@@ -74,20 +75,26 @@ class Playground:
     def settings(self, settings: Settings) -> None:
         self.running.hero.settings = settings
 
+    @property
+    def is_flying(self) -> bool:
+        return self.stage.flying is not None
+
+    def list_scenes(self) -> tuple[list[str], int]:
+        """Their names, and the index of the one that is open."""
+        return self.scenes.names, self.scenes.index
+
     def _commands(self) -> dict[str, Callable[[], object]]:
         """What each action of bindings.py does, beyond those that are held."""
-        transport, lab = self.transport, self.lab
+        transport, lab, scenes = self.transport, self.lab, self.scenes
         return {
             "respawn": self.respawn,
-            "next_scene": lambda: self.switch_scene(
-                (self.scenes.index + 1) % len(self.scenes.names)
-            ),
+            "next_scene": lambda: self.switch_scene((scenes.index + 1) % len(scenes.names)),
             "third_person": lab.toggle_third_person,
             "closer": partial(lab.zoom, 1),
             "further": partial(lab.zoom, -1),
             "fly": self.toggle_flying,
-            "debug_view": lab.toggle_debug,
-            "plots": lab.toggle_plots,
+            "debug_view": partial(_toggle, lab.options, "debug_view"),
+            "plots": partial(_toggle, lab.options, "plots"),
             "pause": transport.toggle_pause,
             "tick_back": transport.tick_back,
             "tick_forward": transport.tick_forward,
@@ -95,7 +102,7 @@ class Playground:
             "take_over": self.take_over,
             "panel": self.toggle_panel,
             "free_mouse": lambda: self.controls.pointer.capture(False),
-            "help": lambda: setattr(self.options, "key_help", not self.options.key_help),
+            "help": partial(_toggle, self.options, "key_help"),
         }
 
     def switch_scene(self, index: int) -> bool:
@@ -106,15 +113,13 @@ class Playground:
         return True
 
     def respawn(self) -> None:
-        self._put_at(self.running.scene.spawn)
-        self.stage.face(self.running.scene.spawn_yaw)
+        self._put_at(self.running.scene.spawn, self.running.scene.spawn_yaw)
 
     def go_to(self, scene_name: str, position: Vec3, yaw: float) -> None:
         """To a place in a built-in scene."""
         index = BUILT_IN_SCENES.index(scene_name)
         if index == self.scenes.index or self.switch_scene(index):
-            self._put_at(position)
-            self.stage.face(yaw)
+            self._put_at(position, yaw)
 
     def toggle_flying(self) -> None:
         """Time goes on as it did, so that a paused moment can be looked at from all sides."""
@@ -123,7 +128,6 @@ class Playground:
             stage.flying = FlyCamera(stage.view.eye)
         elif self.transport.is_live:
             self._put_at(stage.flying.landing(self.running.world, self.settings))
-            stage.cut()
         else:  # A drop would cost the user the rest of the timeline.
             stage.flying = None
 
@@ -134,16 +138,14 @@ class Playground:
         self.player.keys.drop_taps()
 
     def toggle_panel(self) -> None:
-        panel = self._open_imgui()
-        if panel is None:
+        if (panel := self._open_imgui()) is None:
             self.hud.say(_NO_PANEL)
             return
         panel.toggle()
         self._choose_pointer()
 
     def close(self) -> None:
-        if self.panel is not None:  # A lesson's view is not the one to remember.
-            self.panel.lab_sections.classroom.leave()
+        self.classroom.leave()  # A lesson's view is not the one to remember.
         self.preferences.save()
 
     def advance(self, frame_time: float) -> None:
@@ -159,9 +161,6 @@ class Playground:
         self._run_ticks(frame_time)
         self.stage.draw(frame_time, self.options.field_of_view, self.transport.ghost)
         self._draw_interface(frame_time)
-
-    def _on_frame(self) -> None:
-        self.advance(self._app.clock.getDt())
 
     def _on_digit(self, digit: int) -> None:
         if 1 <= digit <= len(self.scenes.names):
@@ -200,7 +199,7 @@ class Playground:
         covered = panel.covered if panel else Covered()
         if self.lab.options.plots or self.lab.options.debug_view:
             covered = covered._replace(right=BOARD_WIDTH + 24.0)
-        flying = self.stage.flying is not None
+        flying = self.is_flying
         if self.options.key_help and not covered.left:
             scenes = len(self.scenes.names)
             hud.set_help(guidance.key_help(controls.bindings, transport, scenes, flying=flying))
@@ -212,6 +211,11 @@ class Playground:
         status = guidance.status(transport, flying=flying, has_time_bar=panel is not None)
         hud.update(frame_time, status, hint, self.running.stopwatch, covered)
 
-    def _put_at(self, position: Vec3) -> None:
+    def _put_at(self, position: Vec3, yaw: float | None = None) -> None:
         self.take_over()
         self.timeline.teleport(position)
+        self.stage.cut() if yaw is None else self.stage.face(yaw)
+
+
+def _toggle(options: object, name: str) -> None:
+    setattr(options, name, not getattr(options, name))

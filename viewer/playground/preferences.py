@@ -32,7 +32,7 @@ class Preferences:
 
     def update(self, frame_time: float) -> None:
         if self._watcher.poll() and self._attempt("keys", self._read_keys):
-            self._hud.say(f"Read the keys from {self.keys_path.name}")
+            self._hud.say(f"The keys in {self.keys_path.name} are now in use.")
         self._since_saving += frame_time
         if self._since_saving >= _SECONDS_BETWEEN_SAVES:
             self.save()

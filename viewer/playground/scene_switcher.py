@@ -10,10 +10,8 @@ from ...scenes.format.loader import reload_scene
 from ...scenes.history.timeline import Timeline
 from ..config.file_watch import FileWatcher
 from ..ui.hud import Hud
-from ..ui.loading import LoadingScreen, part_of
+from ..ui.loading import LoadingScreen
 from .stage import Stage
-
-READING_SHARE = 0.7  # of a scene's progress bar. The rest is making it ready to draw.
 
 
 class SceneSwitcher:
@@ -47,13 +45,13 @@ class SceneSwitcher:
         title = f"Loading {self.names[index]}"
         with LoadingScreen(lambda: self._app, title, within_frame=True) as screen:
             try:
-                enter(self._read(index, part_of(screen.show_progress, 0.0, READING_SHARE)))
+                enter(self._read(index, screen.show_reading))
             except SceneError as error:
-                self._hud.report("scene", f"{error}\nThe last good scene stays.")
+                self._hud.report("scene", f"{error}\nThe last scene that loaded stays open.")
                 if index == self.index:
                     self._watcher.watch((*self._scene.files, *error.files))
                 return False
-            self._stage.enter(part_of(screen.show_progress, READING_SHARE, 1.0))
+            self._stage.enter(screen.show_building)
         return True
 
     def _read(self, index: int, progress: Callable[[float], object]) -> Scene:
@@ -83,4 +81,4 @@ def _introduction(scene: Scene) -> str:
         return f"{scene.name}: {scene.description}"
     if not scene.files:
         return scene.name
-    return f"{scene.source.path.name} reloads here whenever you save it"
+    return f"{scene.source.path.name} reloads here whenever you save it."

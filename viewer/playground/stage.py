@@ -1,17 +1,13 @@
 """Draws a timeline's present moment: the scene, the hands and the lab, through any camera."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import chain
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ...controller import Intent
 from ...scenes.history.ghost import Ghost
 from ...scenes.history.timeline import Timeline
 from ...scenes.run.running import Mishap
-from ...world import Vec3
 from ..config.lab_options import LabOptions
 from ..lab.lab import Lab
 from ..player.first_person import FirstPerson, View
@@ -30,7 +26,7 @@ _STANDING_STILL = Intent()
 
 
 class Stage:
-    """It is the transport's audience."""
+    """It is the transport's listener."""
 
     def __init__(
         self,
@@ -103,7 +99,7 @@ class Stage:
             if new:
                 self.lab.cut()
 
-    def sought(self) -> None:
+    def seeked(self) -> None:
         self.lab.rewound()
         self._look_as_played()
         self._stop_gliding()
@@ -168,8 +164,4 @@ class Stage:
         if state != self._ghost_drawn:
             self._ghost_drawn, self._since_ghost_drawn = state, 0.0
             old, new = (ghost.old, ghost.new) if ghost else ((), ())
-            self.lab.set_ghost_paths(_joined(old), _joined(new))
-
-
-def _joined(strokes: Sequence[Sequence[Vec3]]) -> NDArray[np.float64]:
-    return np.fromiter(chain.from_iterable(chain(*strokes)), np.float64).reshape(-1, 3)
+            self.lab.set_ghost_paths(list(chain(*old)), list(chain(*new)))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -38,13 +39,13 @@ SLOPE_TINTS = (0.85, 0.85)  # how much of a walkable and of a steep slope's colo
 _TO_SUN = LVector3(0.66, 0.66, -0.36).normalized()
 _SOFTWARE_RENDERERS = "llvmpipe|softpipe|Software|Basic Render"
 _SHADOW_TEXELS = 2048
-_SHADOW_SPAN = 64.0  # metres
-_WIDEST_CULLED = 1000.0  # metres
-_STRAY = 2048.0  # metres from the drawing's origin, where single precision is good to 0.2 mm
+_MAX_CULLED_SPAN = 1000.0  # metres
+_REBASE_DISTANCE = 2048.0  # metres from the origin, where single precision is good to 0.2 mm
 _CLIP_TO_TEXTURE = Mat4.scaleMat(0.5) * Mat4.translateMat(0.5, 0.5, 0.5)
 
 
-def _shader(name: str) -> Shader:
+@cache
+def load_shader(name: str) -> Shader:
     folder = Path(__file__).parent / "glsl"
     vertex, fragment = ((folder / f"{name}.{kind}").read_text("utf-8") for kind in ("vert", "frag"))
     return Shader.make(Shader.SL_GLSL, vertex, fragment)
@@ -62,7 +63,7 @@ class Daylight:
         self.origin = ZERO
         self.near: NodePath = app.render.attachNewNode("daylight")
         self.root: NodePath = self.near.attachNewNode("world")
-        self.near.setShader(_shader("greybox"))
+        self.near.setShader(load_shader("greybox"))
         # Without a graphics card, smooth edges cost too much of the frame rate.
         if not re.search(_SOFTWARE_RENDERERS, app.win.getGsg().getDriverRenderer()):
             self.near.setAntialias(AntialiasAttrib.M_multisample)
@@ -81,7 +82,7 @@ class Daylight:
         self._sky = self._make_sky()
         self.set_max_slope(50.0)
         self.on_origin_moved: Callable[[], None] = lambda: None
-        self.follow(ZERO, ZERO)
+        self.follow(ZERO, ZERO, 1.0)
         self._sky.hide()  # Until there is an eye to follow: a loading screen may come first.
 
     def local(self, point: Vec3) -> tuple[float, float, float]:
@@ -92,17 +93,17 @@ class Daylight:
         # The allowance keeps a face of exactly that slope from speckling in single precision.
         self.near.setShaderInput("walkable_normal_y", math.cos(math.radians(degrees)) - 1e-5)
 
-    def follow(self, eye: Vec3, focus: Vec3, span: float = _SHADOW_SPAN) -> None:
+    def follow(self, eye: Vec3, focus: Vec3, span: float) -> None:
         """Draw for a camera at `eye`, with shadows over `span` metres round `focus`."""
-        if max(map(abs, self.local(eye))) > _STRAY:
-            self.origin = Vec3(*(round(part / _STRAY) * _STRAY for part in eye))
+        if max(map(abs, self.local(eye))) > _REBASE_DISTANCE:
+            self.origin = Vec3(*(round(part / _REBASE_DISTANCE) * _REBASE_DISTANCE for part in eye))
             self.root.setPos(*-self.origin)
             self.on_origin_moved()
         self._sky.show()
         self._sky.setPos(*self.local(eye))
         self._lens.setFilmSize(span, span)
         self._lens.setNearFar(-2 * span, 2 * span)
-        if span > _WIDEST_CULLED:  # Panda3D takes such a lens for singular, and culls too much.
+        if span > _MAX_CULLED_SPAN:  # Panda3D takes such a lens for singular, and culls too much.
             self._sun.node().setCullBounds(OmniBoundingVolume())
         # Moving by whole texels keeps the shadows' edges from crawling.
         texel = span / _SHADOW_TEXELS
@@ -140,7 +141,7 @@ class Daylight:
         self.near.setShaderInput("shadow_map", depths)
 
         state = NodePath("depth only")
-        state.setShader(_shader("depth"), 100)
+        state.setShader(load_shader("depth"), 100)
         camera = Camera("sun", self._lens)
         camera.setInitialState(state.getState())
         camera.setCameraMask(SHADOW_CASTERS)
@@ -151,9 +152,8 @@ class Daylight:
         return sun
 
     def _make_sky(self) -> NodePath:
-        sky = mesh_node("sky", [capsule((0, 0, 0), (0, 0, 0), 10.0, HAZE)])
-        sky.reparentTo(self.near)
-        sky.setShader(_shader("sky"))
+        sky = mesh_node(self.near, "sky", [capsule((0, 0, 0), (0, 0, 0), 10.0, HAZE)])
+        sky.setShader(load_shader("sky"))
         sky.node().setBounds(OmniBoundingVolume())  # It shows even inside the near plane.
         sky.node().setFinal(True)
         sky.setBin("opaque", 0)

@@ -31,7 +31,7 @@ model-cache-dir
 framebuffer-multisample true
 multisamples 4
 """
-_LARGEST_DEFAULT_SIZE = (1600, 900)
+_MAX_DEFAULT_SIZE = (1600, 900)
 
 
 @cache
@@ -70,7 +70,7 @@ def _default_size() -> tuple[int, int]:
         monitor = max(get_monitors(), key=lambda monitor: bool(monitor.is_primary))
     except (ScreenInfoError, ValueError):
         return 1280, 720
-    width, height = _LARGEST_DEFAULT_SIZE
+    width, height = _MAX_DEFAULT_SIZE
     shrink = min(1.0, 0.85 * monitor.width / width, 0.85 * monitor.height / height)
     return round(width * shrink), round(height * shrink)
 

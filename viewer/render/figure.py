@@ -23,7 +23,7 @@ class Limb:
         self, parent: NodePath, bone: float, bend: LVector3, parts: list[list[Vertices]]
     ) -> None:
         self._bone, self._bend = bone, bend
-        self.upper, self.lower, self.end = (_part(parent, pieces) for pieces in parts)
+        self.upper, self.lower, self.end = (mesh_node(parent, "limb", each) for each in parts)
 
     def reach(self, root: LPoint3, target: LPoint3) -> None:
         way = target - root
@@ -43,7 +43,8 @@ class Figure:
     def __init__(self, parent: NodePath) -> None:
         self.root = parent.attachNewNode("figure")
         self.root.setShaderInput("plain", 1.0)
-        self._torso, self.head = _part(self.root, _torso()), _part(self.root, _head())
+        self._torso = mesh_node(self.root, "torso", _torso())
+        self.head = mesh_node(self.root, "head", _head())
         sides = (-1, 1)
         self.arms = [Limb(self.root, _ARM_BONE, LVector3(0.5 * x, -0.4, -1), _arm()) for x in sides]
         self.legs = [Limb(self.root, _LEG_BONE, LVector3(0.15 * x, 0.3, 1), _leg()) for x in sides]
@@ -61,12 +62,6 @@ class Figure:
             self.legs[index].reach(pelvis + side * _HIP_WIDTH, ends[2 + index])
             lifted = min(max(ends[2 + index].y - ANKLE, 0.0) / _FULL_LIFT, 1.0)
             self.legs[index].end.setP(-_TOES_DOWN * lifted)
-
-
-def _part(parent: NodePath, pieces: list[Vertices]) -> NodePath:
-    node = mesh_node("part", pieces)
-    node.reparentTo(parent)
-    return node
 
 
 def _torso() -> list[Vertices]:

@@ -33,12 +33,12 @@ class Hands:
         self.root.setShaderInput("plain", 1.0)
         self.root.hide(SHADOW_CASTERS)
         self.limbs = {
-            side: (mesh_node("hand", _hand(side)), mesh_node("forearm", _forearm()))
+            side: (
+                mesh_node(self.root, "hand", _hand(side)),
+                mesh_node(self.root, "arm", _forearm()),
+            )
             for side in (-1, 1)
         }
-        for hand, forearm in self.limbs.values():
-            hand.reparentTo(self.root)
-            forearm.reparentTo(self.root)
         self.drop()
 
     def drop(self) -> None:

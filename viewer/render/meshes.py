@@ -1,7 +1,6 @@
 """Turns triangles into what the greybox shader draws."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,7 @@ from panda3d.core import (
 from ...scenes.format.colors import Color
 
 Triangles = NDArray[np.float64]  # (n, 3, 3)
-Vertices = NDArray[np.float32]  # (3 n, 13), in the columns of `_format`
+Vertices = NDArray[np.float32]  # (3 n, 13), in the columns of `mesh_node`
 
 _SHARP = np.cos(np.radians(35.0))  # faces that meet at more than this get an outline
 NO_EDGE = 100.0  # metres
@@ -71,12 +70,13 @@ def edge_distances(triangles: Triangles) -> Triangles:
     return np.where(sharp.reshape(-1, 1, 3), np.eye(3) * altitudes[:, None], NO_EDGE)
 
 
-def mesh_node(name: str, pieces: Sequence[Vertices]) -> NodePath:
+def mesh_node(parent: NodePath, name: str, pieces: Sequence[Vertices]) -> NodePath:
     """All the pieces as one mesh, which is one draw call."""
     node = GeomNode(name)
     count = sum(len(piece) for piece in pieces)
     if count:
-        data = GeomVertexData(name, _format(), Geom.UH_static)
+        columns = vertex_columns(vertex=3, normal=3, paint=4, edges=3)
+        data = GeomVertexData(name, GeomVertexFormat.registerFormat(columns), Geom.UH_static)
         data.uncleanSetNumRows(count)
         rows = np.frombuffer(memoryview(data.modifyArray(0)).cast("B"), np.float32)
         np.concatenate(pieces, out=rows.reshape(count, -1))
@@ -86,19 +86,17 @@ def mesh_node(name: str, pieces: Sequence[Vertices]) -> NodePath:
         geom = Geom(data)
         geom.addPrimitive(primitive)
         node.addGeom(geom)
-    path = NodePath(node)
+    path = parent.attachNewNode(node)
     path.setTwoSided(True)
     return path
 
 
-@cache
-def _format() -> GeomVertexFormat:
-    columns = GeomVertexArrayFormat()
-    columns.addColumn("vertex", 3, Geom.NT_float32, Geom.C_point)
-    columns.addColumn("normal", 3, Geom.NT_float32, Geom.C_normal)
-    columns.addColumn("paint", 4, Geom.NT_float32, Geom.C_other)
-    columns.addColumn("edges", 3, Geom.NT_float32, Geom.C_other)
-    return GeomVertexFormat.registerFormat(columns)
+def vertex_columns(**sizes: int) -> GeomVertexArrayFormat:
+    """One column of floats for each keyword, named as a shader's attribute."""
+    columns, kinds = GeomVertexArrayFormat(), {"vertex": Geom.C_point, "normal": Geom.C_normal}
+    for name, size in sizes.items():
+        columns.addColumn(name, size, Geom.NT_float32, kinds.get(name, Geom.C_other))
+    return columns
 
 
 def capsule(start: Sequence[float], end: Sequence[float], radius: float, color: Color) -> Vertices:

@@ -9,7 +9,7 @@ from .text import BOARD, INK, Rgba, card, text_node
 
 ALARM: Rgba = (1.0, 0.56, 0.50, 1.0)
 _PILL: Rgba = (*BOARD[:3], 0.96)  # or a sign behind it would show through
-_WIDEST_LINE = 44.0  # letter heights
+_MAX_LINE_WIDTH = 44.0  # letter heights
 
 
 class Overlay:
@@ -30,18 +30,17 @@ class Overlay:
         self.size = (0, 0)
         return node
 
-    def fit(self) -> bool:
-        """Follow the window's size. Returns whether it changed."""
+    def fit(self) -> None:
+        """Follow the window's size."""
         size = width, height = max(self._window.getXSize(), 1), max(self._window.getYSize(), 1)
         if size == self.size:
-            return False
+            return
         self.size = size
         self.root.show()
         self.root.setPos(-1.0, -1.0, 0.0)
         self.root.setScale(2 / width, 2 / height, 1.0)
         for node, across, up in self._anchors:
             node.setPos(round(width * across), round(height * up), 0.0)
-        return True
 
 
 class Label:
@@ -53,12 +52,12 @@ class Label:
         self.root.setScale(pixels)
         self._color, self._pixels = color, pixels
         self.text = ""
-        self._wrap = _WIDEST_LINE
+        self._wrap = _MAX_LINE_WIDTH
         self.height = 0.0  # pixels
 
     def show(self, text: str, room: float = math.inf) -> None:
         """Lines are broken to fit in `room` pixels."""
-        wrap = min(max(room / self._pixels - 2.0, 8.0), _WIDEST_LINE)
+        wrap = min(max(room / self._pixels - 2.0, 8.0), _MAX_LINE_WIDTH)
         if (text, wrap) == (self.text, self._wrap):
             return
         self.text, self._wrap, self.height = text, wrap, 0.0
@@ -70,6 +69,6 @@ class Label:
             words.setWordwrap(wrap)
             right = words.getWidth() / 2 + 0.7
             bottom = 0.65 - 1.25 * words.getNumRows()
-            card(-right, right, bottom, 1.3, 0.45, _PILL).reparentTo(self.root)
+            card(self.root, -right, right, bottom, 1.3, 0.45, _PILL)
             self.root.attachNewNode(words.generate())
             self.height = (1.3 - bottom) * self._pixels

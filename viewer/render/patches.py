@@ -15,12 +15,12 @@ from .meshes import Triangles
 
 Corners = NDArray[np.float64]  # (triangle, corner, value): a position, then more to interpolate
 
-MOST_TRIANGLES = 16_384
+MAX_PATCH_TRIANGLES = 16_384
 # Metres between anchors. It is a whole number of the grid's squares, so patches' grids line up.
 _ANCHOR_SPACING = 4096.0
-_LONGEST_SIDE = 1024.0  # metres. Across a longer triangle, depth and the grid begin to waver.
-_MOST_CUTS = 10_000  # of one patch, roughly
-_MOST_PARTS_ACROSS = 8  # Each part is a draw call.
+_MAX_SIDE = 1024.0  # metres. Across a longer triangle, depth and the grid begin to waver.
+_MAX_CUTS = 10_000  # of one patch, roughly
+_MAX_PARTS_ACROSS = 8  # Each part is a draw call.
 
 
 def anchor_near(point: Vec3) -> Vec3:
@@ -35,7 +35,7 @@ def patches(triangles: Triangles, width: float = math.inf) -> Iterator[NDArray[n
         members = pending.pop()
         places = middles.take(members, axis=1)
         spread = np.ptp(places, axis=1)
-        if len(members) <= MOST_TRIANGLES and spread.max() <= width:
+        if len(members) <= MAX_PATCH_TRIANGLES and spread.max() <= width:
             yield members
         else:
             half = len(members) // 2
@@ -45,18 +45,18 @@ def patches(triangles: Triangles, width: float = math.inf) -> Iterator[NDArray[n
 
 def anchored(corners: Corners) -> Iterator[tuple[Vec3, Corners]]:
     """A patch in parts that are each near an anchor. All but a vast patch is one part."""
-    low, high = _box(corners)
-    if math.dist(low, high) <= _LONGEST_SIDE:
+    low, high = _bounds(corners)
+    if math.dist(low, high) <= _MAX_SIDE:
         yield anchor_near((low + high) / 2), corners
         return
     corners = _cut_down(corners)
-    width = max(_ANCHOR_SPACING, math.dist(low, high) / _MOST_PARTS_ACROSS)
+    width = max(_ANCHOR_SPACING, math.dist(low, high) / _MAX_PARTS_ACROSS)
     for members in patches(corners[..., :3], width):
-        low, high = _box(corners[members])
+        low, high = _bounds(corners[members])
         yield anchor_near((low + high) / 2), corners[members]
 
 
-def _box(corners: Corners) -> tuple[Vec3, Vec3]:
+def _bounds(corners: Corners) -> tuple[Vec3, Vec3]:
     low, high = zip(
         *((corners[..., i].min(), corners[..., i].max()) for i in range(3)), strict=True
     )
@@ -65,8 +65,8 @@ def _box(corners: Corners) -> tuple[Vec3, Vec3]:
 
 def _cut_down(corners: Corners) -> Corners:
     """Halve very long triangles. Neighbours halve their shared side alike, so no crack opens."""
-    limit, longest = _LONGEST_SIDE, _sides(corners).max(axis=1)
-    while ((longest[longest > limit] / limit) ** 2).sum() > _MOST_CUTS:
+    limit, longest = _MAX_SIDE, _sides(corners).max(axis=1)
+    while ((longest[longest > limit] / limit) ** 2).sum() > _MAX_CUTS:
         limit *= 2
     finished = [corners[:0]]
     while len(corners):

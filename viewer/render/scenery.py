@@ -14,10 +14,10 @@ from ...world import Body, Vec3
 from ...world.math.vec3 import ZERO
 from .daylight import FOG_DENSITY, SHADOW_CASTERS, Daylight
 from .meshes import NO_EDGE, Triangles, Vertices, edge_distances, mesh_node, painted
-from .patches import MOST_TRIANGLES, anchor_near, anchored, patches
+from .patches import MAX_PATCH_TRIANGLES, anchor_near, anchored, patches
 from .signs import draw_sign
 
-_MOST_OUTLINED = 100_000  # triangles; finding edges in a bigger mesh would delay the start
+_MAX_OUTLINED = 100_000  # triangles; finding edges in a bigger mesh would delay the start
 _CLEAR_VIEW = 100.0  # metres. A scene that is wider than this has thinner fog.
 # A level's own colours show through: walkable slopes are not tinted, and steep ones a little.
 _LIGHT_TINTS = (0.0, 0.25)
@@ -60,9 +60,6 @@ class Scenery:
 
     def remove(self) -> None:
         self.root.removeNode()
-        self.movers.clear()
-        self._poses.clear()
-        self._at_ticks.clear()
 
     def _add_solids(
         self, running: RunningScene, progress: Callable[[float], object] | None
@@ -71,7 +68,7 @@ class Scenery:
         done, total = 0, sum(solid.shape.triangles for solid, _ in running.parts)
         for solid, body in running.parts:
             is_plain = solid.motion is None and solid.conveyor is None and solid.launch is None
-            is_large = solid.shape.triangles > MOST_TRIANGLES
+            is_large = solid.shape.triangles > MAX_PATCH_TRIANGLES
             holder = None if is_plain else self._add_holder(solid)
             for anchor, piece in _pieces(solid, body, in_world=is_plain):
                 if is_plain and not is_large and solid.color is not None:
@@ -82,11 +79,12 @@ class Scenery:
                 if progress and is_large:
                     progress(min(done / total, 1.0))
         for anchor, pieces in small.items():
-            self._add(mesh_node("fixed", pieces), Pose(anchor))
+            self._place(mesh_node(self.root, "fixed", pieces), Pose(anchor))
 
     def _add_holder(self, solid: Solid) -> NodePath:
         """A node in the solid's own frame, for one that moves or has moving marks."""
-        holder = self._add(NodePath(solid.name), solid.rest)
+        holder = self.root.attachNewNode(solid.name)
+        self._place(holder, solid.rest)
         holder.setShaderInput("flow", (*(solid.conveyor or ZERO), solid.launch is not None))
         if solid.motion is not None:
             self.movers.append((solid, holder))
@@ -95,17 +93,16 @@ class Scenery:
     def _add_piece(
         self, solid: Solid, piece: Vertices, anchor: Vec3, holder: NodePath | None
     ) -> None:
-        node = mesh_node(solid.name, [piece])
+        node = mesh_node(holder or self.root, solid.name, [piece])
         if solid.color is None:
             node.setShaderInput("slope_tints", _LIGHT_TINTS)
         if holder is None:
-            self._add(node, Pose(anchor))
+            self._place(node, Pose(anchor))
         else:
-            node.reparentTo(holder)
             node.setPos(*anchor)
 
     def _add_signs(self, running: RunningScene) -> None:
-        groups: dict[Vec3, NodePath] = defaultdict(lambda: NodePath("signs"))
+        groups: dict[Vec3, NodePath] = defaultdict(lambda: self.root.attachNewNode("signs"))
         for sign in running.scene.signs:
             anchor = anchor_near(sign.position)
             draw_sign(sign, groups[anchor], sign.position - anchor)
@@ -113,12 +110,7 @@ class Scenery:
             signs.flattenStrong()
             signs.setShaderOff()
             signs.hide(SHADOW_CASTERS)
-            self._add(signs, Pose(anchor))
-
-    def _add(self, node: NodePath, pose: Pose) -> NodePath:
-        node.reparentTo(self.root)
-        self._place(node, pose)
-        return node
+            self._place(signs, Pose(anchor))
 
     def _place(self, node: NodePath, pose: Pose) -> None:
         self._poses[node] = pose
@@ -139,7 +131,7 @@ def _pieces(solid: Solid, body: Body, *, in_world: bool) -> Iterator[tuple[Vec3,
         triangles = solid.rest.apply(triangles)
     lowest = float(triangles[:, :, 1].min(initial=math.inf))
     colors = level.colors if level is not None and solid.color is None else None
-    edges = edge_distances(triangles) if len(triangles) <= _MOST_OUTLINED else None
+    edges = edge_distances(triangles) if len(triangles) <= _MAX_OUTLINED else None
     for members in patches(triangles):
         # At each corner: its position, its colour, and its distances to the outlines.
         corners = np.empty((len(members), 3, 9))

@@ -13,7 +13,7 @@ from ...world import Vec3
 from ...world.math.vec3 import UP
 from ..config.view_options import ViewOptions
 from ..player.first_person import FirstPerson, View
-from .camera import look_through, place_camera, set_lens
+from .camera import look_through, set_lens
 from .daylight import Daylight
 from .scenery import Scenery
 
@@ -54,8 +54,8 @@ def _show_overview(app: Any, running: RunningScene, daylight: Daylight) -> None:
     pitch = -math.degrees(math.atan2(ahead.y, math.hypot(ahead.x, ahead.z)))
     far = math.dist(eye, middle) + across
     set_lens(app, _OVERVIEW_FIELD, near=far / 500, far=far)
-    daylight.follow(eye, middle, span=across * 1.1)
-    place_camera(View(eye, eye, pitch, math.degrees(math.atan2(ahead.x, ahead.z)), 0.0), daylight)
+    view = View(eye, eye, pitch, math.degrees(math.atan2(ahead.x, ahead.z)), 0.0)
+    look_through(view, daylight, middle, across * 1.1)
 
 
 def _fitted_overview(low: Vec3, high: Vec3, fields: Sequence[float]) -> Overview:

@@ -9,7 +9,7 @@ from .text import ACCENT, INK, card, text_node
 _BOARD = (0.11, 0.15, 0.22, 1.0)
 _FONT_PIXELS = 64
 _LINE_SPACING = 1.25
-_LONGEST_LINE = 24.0  # in heights of its letters
+_MAX_LINE_WIDTH = 24.0  # in heights of its letters
 # Metres, at a scale of 1.
 _TITLE_SIZE, _TEXT_SIZE, _MARGIN, _TEXT_STANDS_OUT = 0.34, 0.2, 0.11, 0.01
 
@@ -32,7 +32,7 @@ def _face(sign: Sign) -> NodePath:
         if not words:
             continue
         text = text_node(words, color, _FONT_PIXELS)
-        text.setWordwrap(_LONGEST_LINE)
+        text.setWordwrap(_MAX_LINE_WIDTH)
         block = lines.attachNewNode(text.generate())
         block.setScale(size)
         block.setY(-height - size * 0.92)
@@ -42,5 +42,5 @@ def _face(sign: Sign) -> NodePath:
     lines.setDepthWrite(False)
     lines.setDepthOffset(1)
     right, top = width / 2 + 1.5 * _MARGIN, height / 2 + _MARGIN
-    card(-right, right, -top, top, _MARGIN, _BOARD).reparentTo(face)
+    card(face, -right, right, -top, top, _MARGIN, _BOARD)
     return face

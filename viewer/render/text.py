@@ -49,7 +49,7 @@ def text_node(text: str, color: Rgba, pixels: int, *, centred: bool = True) -> T
 
 
 def card(
-    left: float, right: float, low: float, high: float, corner: float, color: Rgba
+    parent: NodePath, left: float, right: float, low: float, high: float, corner: float, color: Rgba
 ) -> NodePath:
     """A rectangle with round corners in the XY plane, which faces someone looking along +Z."""
     data = GeomVertexData("card", GeomVertexFormat.getV3(), Geom.UH_static)
@@ -66,7 +66,7 @@ def card(
     geom.addPrimitive(fan)
     node = GeomNode("card")
     node.addGeom(geom)
-    path = NodePath(node)
+    path = parent.attachNewNode(node)
     path.setColor(color)
     path.setTransparency(color[3] < 1.0)
     return path

@@ -11,8 +11,8 @@ from ..render.text import ACCENT, BOARD, INK, card, text_node
 _HELP_PIXELS = 14
 _NOTICE_SECONDS = 4.0
 _LETTERS_A_SECOND = 15.0
-_MOST_WARNINGS = 3
-_LEAST_ROOM = 300.0  # pixels
+_MAX_WARNINGS = 3
+_MIN_ROOM = 300.0  # pixels
 
 HelpRows = Sequence[tuple[str, str]]
 
@@ -43,8 +43,8 @@ class Hud:
         self._help_width = 0  # pixels
 
         self.crosshair = self.overlay.anchor(0.5, 0.5)
-        card(-3, 3, -3, 3, 3, (0.0, 0.0, 0.0, 0.4)).reparentTo(self.crosshair)
-        card(-2, 2, -2, 2, 2, INK).reparentTo(self.crosshair)
+        card(self.crosshair, -3, 3, -3, 3, 3, (0.0, 0.0, 0.0, 0.4))
+        card(self.crosshair, -2, 2, -2, 2, 2, INK)
 
     def set_help(self, rows: HelpRows) -> None:
         """List keys and what they do in the bottom right corner."""
@@ -62,7 +62,7 @@ class Hud:
         keys_x = actions_x - 12 - round(keys.getWidth() * _HELP_PIXELS)
         self._help_width = 12 - keys_x
         top = 30 + round(len(rows) * _HELP_PIXELS * 1.25)
-        card(keys_x - 12, -12, 12, top, 8, BOARD).reparentTo(self.help)
+        card(self.help, keys_x - 12, -12, 12, top, 8, BOARD)
         for column, x in ((keys, keys_x), (actions, actions_x)):
             node = self.help.attachNewNode(column.generate())
             node.setScale(_HELP_PIXELS)
@@ -77,9 +77,9 @@ class Hud:
         """Say the headline and the first few warnings. The terminal gets them all."""
         for warning in warnings:
             print(f"surefoot: warning: {warning}", file=sys.stderr)
-        more = len(warnings) - _MOST_WARNINGS
-        rest = [f"The terminal has {more} more."] if more > 0 else []
-        self.say("\n".join((headline, *warnings[:_MOST_WARNINGS], *rest)))
+        more = len(warnings) - _MAX_WARNINGS
+        rest = [f"There are {more} more warnings in the terminal."] if more > 0 else []
+        self.say("\n".join((headline, *warnings[:_MAX_WARNINGS], *rest)))
 
     def report(self, subject: str, problem: str | None) -> None:
         """Show a problem, here and in the terminal, or with None take it away."""
@@ -100,7 +100,7 @@ class Hud:
         self.overlay.fit()
         self._notice_left -= frame_time
         room = self.overlay.size[0] - covered.left - covered.right
-        if room < _LEAST_ROOM:
+        if room < _MIN_ROOM:
             covered, room = covered._replace(right=0.0), room + covered.right
         across, y = round((covered.left - covered.right) / 2), -12.0
         for label, text in (

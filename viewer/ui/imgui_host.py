@@ -10,6 +10,8 @@ from direct.showbase.DirectObject import DirectObject
 from imgui_bundle import imgui
 from ursina import application
 
+from ..errors import GraphicsError
+
 _RESTING_INTERVAL = 0.06  # seconds between redraws while nobody touches the panel
 _EAGER_FRAMES = 12  # ImGui spreads a burst of input over several frames.
 _NO_MOUSE = (-imgui.FLT_MAX, -imgui.FLT_MAX)
@@ -26,6 +28,13 @@ def _import_backend() -> Any:
         if theirs is not None:
             sys.modules["shaders"] = theirs
     return backend
+
+
+def in_ursina_axes(vertex_shader: str) -> str:
+    z_up, y_up = "p3d_Vertex.x, 0.0, -p3d_Vertex.y", "p3d_Vertex.x, -p3d_Vertex.y, 0.0"
+    if vertex_shader.count(z_up) != 1:  # The panel would be there, but invisible.
+        raise GraphicsError("the panel cannot be drawn; install panda3d-imgui version 1.2.0")
+    return vertex_shader.replace(z_up, y_up)
 
 
 def copy_to_clipboard(text: str) -> bool:
@@ -53,9 +62,7 @@ class ImGuiHost:
 
     def __init__(self, app: Any, draw: Callable[[], None]) -> None:
         backend = _import_backend()
-        backend.VERT_SHADER = backend.VERT_SHADER.replace(
-            "p3d_Vertex.x, 0.0, -p3d_Vertex.y", "p3d_Vertex.x, -p3d_Vertex.y, 0.0"
-        )
+        backend.VERT_SHADER = in_ursina_axes(backend.VERT_SHADER)
         self._window, self._clock, self._draw = app.win, app.clock, draw
         self._pixels = app.render2d.attachNewNode("imgui", 10)
         self._pixels.setPos(-1.0, 1.0, 0.0)

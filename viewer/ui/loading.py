@@ -1,25 +1,19 @@
 """What the window shows while the controller compiles or a large level loads."""
 
-import sys
 import time
 from collections.abc import Callable
-from functools import cache
-from typing import Any, Self
+from contextlib import AbstractContextManager
+from typing import Any
 
 from ..render.overlay import Label, Overlay
 from ..render.text import ACCENT, BOARD, card
 
 _BAR_WIDTH = 360  # pixels
+_READING_SHARE = 0.7  # of a scene's progress bar. The rest is making it ready to draw.
 _SECONDS_A_FRAME = 0.4  # drawing more often would slow the work
 
 
-@cache
-def say_compiling() -> None:
-    """Tell the terminal, once."""
-    print("Compiling the controller. Only the first start does this.", file=sys.stderr)
-
-
-class LoadingScreen:
+class LoadingScreen(AbstractContextManager["LoadingScreen"]):
     """Appears only once the work has taken `patience` seconds, so that quick work never flashes it.
 
     `open_app` is called then. Within a frame of the playground, Panda3D's tasks cannot be run.
@@ -39,12 +33,15 @@ class LoadingScreen:
         self._overlay: Overlay | None = None
         self._next_frame = time.monotonic() + patience
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         if self._overlay is not None:
             self._overlay.root.removeNode()
+
+    def show_reading(self, share: float) -> None:
+        self.show_progress(_READING_SHARE * share)
+
+    def show_building(self, share: float) -> None:
+        self.show_progress(_READING_SHARE + (1.0 - _READING_SHARE) * share)
 
     def show_progress(self, fraction: float) -> None:
         if time.monotonic() < self._next_frame:
@@ -70,16 +67,7 @@ class LoadingScreen:
         middle = overlay.anchor(0.5, 0.5)
         Label(middle, 44, 26, ACCENT).show(self._title)
         self._percentage = Label(middle, -44, 15)
-        track = card(-3, _BAR_WIDTH + 3, -7, 7, 3, BOARD)
-        track.reparentTo(middle)
+        track = card(middle, -3, _BAR_WIDTH + 3, -7, 7, 3, BOARD)
         track.setX(-_BAR_WIDTH / 2)
-        self._bar = card(0, _BAR_WIDTH, -4, 4, 0, ACCENT)
-        self._bar.reparentTo(track)
+        self._bar = card(track, 0, _BAR_WIDTH, -4, 4, 0, ACCENT)
         return overlay
-
-
-def part_of(
-    progress: Callable[[float], object], start: float, end: float
-) -> Callable[[float], Any]:
-    """For a job that takes the bar from `start` to `end`."""
-    return lambda share: progress(start + (end - start) * share)

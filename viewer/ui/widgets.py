@@ -7,7 +7,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from ...controller.data.fields import FieldInfo
+from ...controller.data.fields import FieldInfo, describe
 from ..render.overlay import ALARM
 from ..render.text import ACCENT
 
@@ -46,20 +46,28 @@ def accented(text: str) -> None:
     imgui.text_colored(_ACCENT, text)
 
 
-def tooltip(text: str) -> None:
+def tooltip(text: str, footnote: str = "") -> None:
     """Explain the control that was just drawn."""
     if imgui.begin_item_tooltip():
         imgui.push_text_wrap_pos(_TOOLTIP_WIDTH)
         imgui.text_unformatted(text)
+        if footnote:
+            imgui.text_disabled(footnote)
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 
 
-def by_group(fields: Iterable[FieldInfo]) -> dict[str, list[FieldInfo]]:
+@cache
+def by_group(cls: type) -> dict[str, list[FieldInfo]]:
     groups: dict[str, list[FieldInfo]] = {}
-    for field in fields:
+    for field in describe(cls):
         groups.setdefault(field.group, []).append(field)
     return groups
+
+
+def option_rows(options: object, fields: Iterable[FieldInfo]) -> None:
+    for field in fields:
+        setattr(options, field.name, field_row(field, getattr(options, field.name)))
 
 
 def field_row(field: FieldInfo, value: Any) -> Any:
@@ -72,17 +80,13 @@ def field_row(field: FieldInfo, value: Any) -> Any:
     changed = value != field.default
     imgui.begin_group()
     imgui.align_text_to_frame_padding()
-    if changed:
-        accented(field.name)
-    else:
-        imgui.text_unformatted(field.name)
+    (accented if changed else imgui.text_unformatted)(field.name)
     imgui.same_line(_NAME_WIDTH)
     imgui.set_next_item_width(-_RESET_WIDTH)
     value = _CONTROLS[field.kind](field, value)
     imgui.end_group()
-    if not imgui.is_any_item_active() and imgui.begin_item_tooltip():
-        _explain(field)
-        imgui.end_tooltip()
+    if not imgui.is_any_item_active():
+        tooltip(field.help, _limits(field) if field.kind == "number" else "")
 
     imgui.same_line()
     imgui.set_cursor_pos_x(
@@ -96,16 +100,9 @@ def field_row(field: FieldInfo, value: Any) -> Any:
     return value
 
 
-def _explain(field: FieldInfo) -> None:
-    imgui.push_text_wrap_pos(_TOOLTIP_WIDTH)
-    imgui.text_unformatted(field.help)
-    if field.kind == "number":
-        low, high = field.valid
-        imgui.text_disabled(
-            f"Default {field.default:g} {field.unit}".rstrip()
-            + f". Ctrl+click to type any value from {low:g} to {high:g}."
-        )
-    imgui.pop_text_wrap_pos()
+def _limits(field: FieldInfo) -> str:
+    (low, high), default = field.valid, f"{field.default:g} {field.unit}".rstrip()
+    return f"The default is {default}. Ctrl+click to type any value from {low:g} to {high:g}."
 
 
 @cache

@@ -1,12 +1,21 @@
 """What reaches the screen. One process renders every picture, as there is one Ursina a process."""
 
+import json
 import subprocess
 import sys
-from pathlib import Path
+
+import lab_stage
+import pytest
 
 
-def test_the_lab_draws_what_is_switched_on():
-    script = Path(__file__).parents[2] / "support" / "lab_stage.py"
-    run = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
+@pytest.fixture(scope="module")
+def outcomes():
+    command = [sys.executable, lab_stage.__file__]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert run.returncode == 0, run.stderr
-    assert run.stdout.split() == ["stages", "boards", "mantle", "ghosts", "destroy"]
+    return json.loads(run.stdout)
+
+
+@pytest.mark.parametrize("check", [check.__name__ for check in lab_stage.CHECKS])
+def test_the_picture(outcomes, check):
+    assert outcomes[check] == "passed", outcomes[check]

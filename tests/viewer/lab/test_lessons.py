@@ -27,10 +27,10 @@ def both_ways(setting):
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=BY_SETTING)
-def test_a_lesson_starts_standing_and_has_two_sentences(lesson):
+def test_a_lesson_starts_standing_and_is_short(lesson):
     player = Player(lesson.scene, lesson.place)
     assert player.hero.grounded and math.dist(player.feet, lesson.place) < 0.02
-    assert len(re.findall(r"\.( |$)", lesson.text)) == 2
+    assert len(re.findall(r"\.( |$)", lesson.text)) == 3
     assert set(lesson.stages) <= set(LEGEND)
 
 

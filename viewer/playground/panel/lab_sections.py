@@ -2,53 +2,42 @@
 
 from imgui_bundle import imgui
 
-from ....controller.data.fields import FieldInfo, describe
+from ....controller.data.fields import FieldInfo
 from ...config.lab_options import LabOptions
 from ...lab.lab import Lab
-from ...lab.lessons import LESSONS, Classroom, Host, Lesson
+from ...lab.lessons import LESSONS, Classroom, Lesson
 from ...lab.palette import LEGEND
-from ...render.text import ACCENT
-from ...ui.widgets import field_row
+from ...ui.widgets import accented, by_group, field_row, note, option_rows, tooltip
 
 _SIDE_ANGLE = FieldInfo(
-    "side_angle", 0.0, "camera", "°", "Turns the camera round the character, to see rays side on.",
+    "side_angle", 0.0, "camera", "°", "Orbits the camera, to show rays from the side.",
     "number", (-180, 180), (-180, 180),
 )  # fmt: skip
 _KEY_COLUMN = 135.0  # pixels
 _CHOSEN = imgui.ImVec4(0.26, 0.52, 0.84, 1.0)
 _WHOLE_WIDTH = imgui.ImVec2(-1, 28)
 _INTRODUCTION = (
-    "Each takes you to a place, and starts the naive way on the default settings. "
-    "Yours come back when you leave."
+    "A lesson takes you to a place where a naive controller goes wrong, and lets you switch "
+    "the fix on. It uses the default settings. Your own come back when you leave it."
 )
 
 
 class LabSections:
-    def __init__(self, lab: Lab, host: Host) -> None:
-        self._lab = lab
-        self.classroom = Classroom(host, lab.options, lab.camera)
-        self._fields = describe(LabOptions)
-        self._keys = {
-            stage: [(meaning, imgui.ImVec4(*color)) for meaning, color in colors.items()]
-            for stage, colors in LEGEND.items()
-        }
+    def __init__(self, lab: Lab, classroom: Classroom) -> None:
+        self._lab, self.classroom = lab, classroom
 
     def draw_see(self) -> None:
-        options, camera = self._lab.options, self._lab.camera
+        options, camera, groups = self._lab.options, self._lab.camera, by_group(LabOptions)
         imgui.separator_text("Camera")
-        for field in self._fields:
-            if field.group == "camera":
-                setattr(options, field.name, field_row(field, getattr(options, field.name)))
+        option_rows(options, groups["camera"])
         camera.side_angle = field_row(_SIDE_ANGLE, camera.side_angle)
         imgui.separator_text("Show")
-        for field in self._fields:
-            if field.group == "show":
-                self._switch(field)
+        for field in groups["show"]:
+            self._switch(field)
         imgui.separator_text("Stages of the debug view")
-        for field in self._fields:
-            if field.group == "stage":
-                self._stage(field)
-        imgui.text_disabled("A ray that hit ends in a dot, and a miss in an arrow.")
+        for field in groups["stage"]:
+            self._stage(field)
+        note("A ray ends in a dot if it hit something, and in an arrow if it missed.")
 
     def draw_lessons(self) -> None:
         if self.classroom.lesson is None:
@@ -64,27 +53,25 @@ class LabSections:
         """Returns whether it was just switched on."""
         options = self._lab.options
         changed, on = imgui.checkbox(field.name.replace("_", " "), getattr(options, field.name))
-        if imgui.begin_item_tooltip():
-            imgui.text_unformatted(field.help)
-            imgui.end_tooltip()
+        tooltip(field.help)
         setattr(options, field.name, on)
         return changed and on
 
     def _stage(self, field: FieldInfo) -> None:
         if self._switch(field):
             self._lab.options.debug_view = True
-        for index, (meaning, color) in enumerate(self._keys[field.name]):
+        for index, (meaning, color) in enumerate(LEGEND[field.name].items()):
             imgui.same_line(0.0 if index else _KEY_COLUMN, 12.0)
-            imgui.text_colored(color, meaning)
+            imgui.text_colored(imgui.ImVec4(*color), meaning)
 
     def _open_lesson(self, lesson: Lesson) -> None:
         classroom = self.classroom
         imgui.text_wrapped(lesson.text)
         half = imgui.ImVec2((imgui.get_content_region_avail().x - 7) / 2, 26)
         is_naive = classroom.is_naive
-        imgui.text_colored(imgui.ImVec4(*ACCENT), "naive")
+        accented("naive")
         imgui.same_line(half.x + 7)
-        imgui.text_colored(imgui.ImVec4(*ACCENT), "proper")
+        accented("proper")
         if _button(lesson.naive_name, half, chosen=is_naive):
             classroom.choose(proper=False)
         imgui.same_line()

@@ -1,12 +1,11 @@
 """The Dear ImGui panel. Its settings come from `Settings` itself, so a new field just appears."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from imgui_bundle import imgui
 
 from ....controller import Settings
-from ....controller.data.fields import describe
 from ....controller.data.settings import adjusted
 from ...config.bindings import ACTIONS
 from ...config.view_options import ViewOptions
@@ -21,49 +20,46 @@ from ...ui.widgets import (
     field_row,
     heading,
     note,
+    option_rows,
     tooltip,
 )
 from . import time_bar
+from .host import PanelHost
 from .lab_sections import LabSections
 from .preset_section import PresetSection
-
-if TYPE_CHECKING:
-    from ..playground import Playground
 
 WIDTH = 390.0  # pixels
 _MARGIN = 12.0
 _KEYS_COLUMN = 110.0
 _SCROLLING = imgui.WindowFlags_.no_nav.value
-_LOCKED = "The recording sets these. Rewind to try others on a ghost, or take over."
+_LOCKED = "The recording controls the settings. To change the keys, rewind or take over."
 
 
 class Panel:
     """The tabs on the left, and the time bar, which also shows by itself in a pause."""
 
-    def __init__(self, app: Any, playground: "Playground") -> None:
-        self._playground = playground
+    def __init__(self, app: Any, host: PanelHost) -> None:
+        self._host, self._timeline = host, host.transport.timeline
         self.visible = False
-        self.presets = PresetSection(playground)
-        self.lab_sections = lab = LabSections(playground.lab, playground)
+        self.presets = PresetSection(host)
+        lab = LabSections(host.lab, host.classroom)
         self._tabs = {
             "Tune": self._draw_tune,
             "See": lab.draw_see,
             "Lessons": lab.draw_lessons,
             "Options": self._draw_options,
         }
-        self._settings_groups = by_group(describe(Settings))
-        self._option_groups = by_group(describe(ViewOptions))
-        self._host = ImGuiHost(app, self._draw)
+        self._imgui = ImGuiHost(app, self._draw)
         apply_theme()
 
     @property
     def has_mouse(self) -> bool:
-        return self._shows_time_bar and self._host.io.want_capture_mouse
+        return self._shows_time_bar and self._imgui.io.want_capture_mouse
 
     @property
     def has_keyboard(self) -> bool:
         """Only while typing, so that the player can walk with one hand and drag with the other."""
-        return self.visible and self._host.io.want_text_input
+        return self.visible and self._imgui.io.want_text_input
 
     @property
     def covered(self) -> Covered:
@@ -74,25 +70,25 @@ class Panel:
 
     @property
     def _shows_time_bar(self) -> bool:
-        transport = self._playground.transport
+        transport = self._host.transport
         return self.visible or transport.paused or not transport.is_live
 
     def toggle(self) -> None:
         self.visible = not self.visible
-        self._host.wake()
+        self._imgui.wake()
 
     def update(self) -> None:
         """Call once a frame."""
-        self._host.set_running(self._shows_time_bar)
-        self._host.listens_to_mouse = not self._playground.controls.pointer.captured
+        self._imgui.set_running(self._shows_time_bar)
+        self._imgui.listens_to_mouse = not self._host.controls.pointer.captured
 
     def _draw(self) -> None:
-        width, height = self._host.io.display_size
+        width, height = self._imgui.io.display_size
         if self.visible:
             self._draw_panel(max(height - 2 * _MARGIN, 100.0))
         if self._shows_time_bar:
             left = self.covered.left + _MARGIN
-            time_bar.draw_time_bar(self._playground, left, width - _MARGIN, height - _MARGIN)
+            time_bar.draw_time_bar(self._host, left, width - _MARGIN, height - _MARGIN)
 
     def _draw_panel(self, height: float) -> None:
         imgui.set_next_window_pos(imgui.ImVec2(_MARGIN, _MARGIN))
@@ -114,7 +110,7 @@ class Panel:
         imgui.end()
 
     def _draw_readout(self) -> None:
-        hero = self._playground.running.hero
+        hero = self._timeline.running.hero
         ground = hero.ground
         slope = "none"
         if ground is not None:
@@ -135,54 +131,51 @@ class Panel:
             imgui.end_group()
 
     def _draw_scene_picker(self) -> None:
-        playground = self._playground
-        scenes = playground.scenes
-        labels = [f"{key}   {name}" for key, name in enumerate(scenes.names, start=1)]
+        host = self._host
+        names, index = host.list_scenes()
+        labels = [f"{key}   {name}" for key, name in enumerate(names, start=1)]
         imgui.set_next_item_width(200.0)
-        picked, index = imgui.combo("##scene", scenes.index, labels)
+        picked, index = imgui.combo("##scene", index, labels)
         if picked:
-            playground.switch_scene(index)
+            host.switch_scene(index)
         imgui.same_line()
         if imgui.button("respawn"):
-            playground.respawn()
+            host.commands["respawn"]()
         imgui.same_line()
-        if imgui.button("land###fly" if playground.stage.flying else "fly###fly", FILL_WIDTH):
-            playground.toggle_flying()
-        warnings = playground.running.scene.warnings
+        if imgui.button("land###fly" if host.is_flying else "fly###fly", FILL_WIDTH):
+            host.commands["fly"]()
+        warnings = self._timeline.running.scene.warnings
         if warnings:
             accented(f"This scene has {len(warnings)} warning{'s' * (len(warnings) > 1)}")
             tooltip("\n\n".join(warnings))
 
     def _draw_tune(self) -> None:
-        playground = self._playground
-        locked = playground.transport.playback is not None and not playground.timeline.rewound
+        hero = self._timeline.running.hero
+        locked = self._host.transport.playback is not None and not self._timeline.rewound
         if locked:
             note(_LOCKED)
         self.presets.draw()
         imgui.begin_child("settings", window_flags=_SCROLLING)
         imgui.begin_disabled(locked)
-        settings = playground.settings
-        for group, fields in self._settings_groups.items():
+        for group, fields in by_group(Settings).items():
             for field in fields if heading(group) else ():
-                before = getattr(settings, field.name)
+                before = getattr(hero.settings, field.name)
                 after = field_row(field, before)
                 if after != before:
-                    playground.settings = settings = adjusted(settings, field.name, after)
+                    hero.settings = adjusted(hero.settings, field.name, after)
         imgui.end_disabled()
         imgui.end_child()
 
     def _draw_options(self) -> None:
-        playground = self._playground
-        options, controls = playground.options, playground.controls
-        for group, fields in self._option_groups.items():
+        options, controls = self._host.options, self._host.controls
+        for group, fields in by_group(ViewOptions).items():
             if not heading(group):
                 continue
             if group == "gamepad":
-                note(", ".join(controls.gamepad.names) or "None is connected.")
-            for field in fields:
-                setattr(options, field.name, field_row(field, getattr(options, field.name)))
+                note(", ".join(controls.gamepad.names) or "No gamepad is connected.")
+            option_rows(options, fields)
         if heading("keys"):
-            note(f"To change them, edit {playground.preferences.keys_path}")
+            note(f"To change the keys, edit {self._host.keys_path}")
             for name, action in ACTIONS.items():
                 accented(controls.bindings.label(name) or "no key")
                 imgui.same_line(_KEYS_COLUMN)

@@ -1,7 +1,6 @@
 """The top of the Tune tab: choose, save and copy a preset, and see what it makes of a jump."""
 
 import math
-from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
@@ -16,9 +15,7 @@ from ....scenes.tuning.presets import (
 )
 from ...ui.imgui_host import copy_to_clipboard
 from ...ui.widgets import FILL_WIDTH, accented, note, tooltip
-
-if TYPE_CHECKING:
-    from ..playground import Playground
+from .host import PanelHost
 
 _NAME_WIDTH = 170.0  # pixels
 _NAME_FLAGS = (
@@ -31,13 +28,13 @@ _NO_CLIPBOARD = (
 
 
 class PresetSection:
-    def __init__(self, playground: "Playground") -> None:
-        self._playground = playground
+    def __init__(self, host: PanelHost) -> None:
+        self._host = host
         self._listed: list[Preset] = []
         self._new_name: str | None = None  # while saving
         self._wants_focus = self._asking_to_replace = False
         self.message, self._is_error = "", False
-        self._message_is_about = playground.settings
+        self._message_is_about = self._host.settings
 
     def draw(self) -> None:
         if self._new_name is None:
@@ -46,16 +43,15 @@ class PresetSection:
             self._draw_question(self._new_name)
         else:
             self._draw_name(self._new_name)
-        if self._playground.settings is not self._message_is_about:
+        if self._host.settings is not self._message_is_about:
             self._say("")
         if self.message:
             note(self.message, alarm=self._is_error)
         self._draw_jump()
 
     def _draw_choice(self) -> None:
-        playground = self._playground
-        preset, settings = playground.preset
-        changed = "" if settings == playground.settings else " *"
+        preset, settings = self._host.preset
+        changed = "" if settings == self._host.settings else " *"
         imgui.set_next_item_width(_NAME_WIDTH)
         if imgui.begin_combo("##preset", preset.name + changed):
             if imgui.is_window_appearing():
@@ -66,7 +62,7 @@ class PresetSection:
                     self._load(each)
                 imgui.pop_id()
             imgui.end_combo()
-        tooltip("A preset sets every field below. A star means that you have changed some since.")
+        tooltip("A preset holds every setting below. A star means that you have unsaved changes.")
         imgui.same_line()
         if imgui.button("save as"):
             self._new_name = f"my {preset.name}" if preset.built_in else preset.name
@@ -99,7 +95,7 @@ class PresetSection:
             self._asking_to_replace, self._wants_focus = False, True
 
     def _draw_jump(self) -> None:
-        jump = jump_figures(self._playground.settings)
+        jump = jump_figures(self._host.settings)
         imgui.begin_group()
         for words, figure, unit in (
             ("jump: peak at", jump.time_to_peak, "s"),
@@ -111,7 +107,7 @@ class PresetSection:
             accented(f"{figure:.2f} {unit}" if math.isfinite(figure) else "endless")
             imgui.same_line(spacing=10.0)
         imgui.end_group()
-        tooltip("A full jump on level ground: the time to its peak, and how far it carries.")
+        tooltip("These are the time to the peak and the length of a full jump on level ground.")
 
     def _load(self, preset: Preset) -> None:
         try:
@@ -119,11 +115,11 @@ class PresetSection:
         except PresetError as error:
             self._say(f"{error}\nThe file was left as it is.", is_error=True)
             return
-        self._playground.preset, self._playground.settings = (preset, settings), settings
+        self._host.preset, self._host.settings = (preset, settings), settings
         self._say("")
 
     def _save(self, name: str, *, replace: bool) -> None:
-        settings = self._playground.settings
+        settings = self._host.settings
         self._asking_to_replace = False
         try:
             preset = save_preset(name, settings, replace=replace)
@@ -134,14 +130,14 @@ class PresetSection:
             self._wants_focus = True
             self._say(str(error), is_error=True)
         else:
-            self._playground.preset, self._new_name = (preset, settings), None
+            self._host.preset, self._new_name = (preset, settings), None
             self._say(f"Saved as {preset.path}")
 
     def _copy(self) -> None:
-        line = as_python(self._playground.settings)
+        line = as_python(self._host.settings)
         print(line, flush=True)
         self._say(f"Copied: {line}" if copy_to_clipboard(line) else f"{line}\n{_NO_CLIPBOARD}")
 
     def _say(self, message: str, *, is_error: bool = False) -> None:
         self.message, self._is_error = message, is_error
-        self._message_is_about = self._playground.settings
+        self._message_is_about = self._host.settings

@@ -10,16 +10,16 @@ from ...scenes.history.ghost import Ghost
 from ...scenes.history.playback import Playback
 from ...scenes.history.recording_format import RecordingError
 from ...scenes.history.timeline import Timeline
-from ..player.clock import LONGEST_FRAME, TICK_RATE, TickClock
+from .clock import LONGEST_FRAME, TICK_RATE, TickClock
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 # Winding starts slowly, to find a moment, and gains this much speed a second, up to the fastest.
-_WINDING_START, _WINDING_GAIN, _FASTEST_WINDING = 0.5, 2.0, 6.0
+_WINDING_START, _WINDING_GAIN, _MAX_WINDING = 0.5, 2.0, 6.0
 _GHOST_SHARE = 0.12  # of each frame's time; a long ghost grows over several
-_SHORTEST_TICK = 0.001  # seconds. A recording of shorter ones is shown slower than it was made.
+_MIN_DT = 0.001  # seconds. A recording of shorter ones is shown slower than it was made.
 
 
-class Audience(Protocol):
+class TransportListener(Protocol):
     """Whatever shows the timeline."""
 
     def take_input(self) -> tuple[Intent, float, float]:
@@ -32,7 +32,7 @@ class Audience(Protocol):
         With `cut`, the character was put where it is.
         """
 
-    def sought(self) -> None:
+    def seeked(self) -> None:
         """Time jumped."""
 
     def tell(self, news: str) -> None: ...
@@ -43,7 +43,7 @@ class Transport:
         self,
         timeline: Timeline,
         clock: TickClock,
-        audience: Audience,
+        listener: TransportListener,
         playback: Playback | None = None,
     ) -> None:
         self.timeline = timeline
@@ -51,10 +51,10 @@ class Transport:
         self.paused = False
         self.speed = SPEEDS[0]
         self.ghost: Ghost | None = None
-        self._clock, self._audience = clock, audience
+        self._clock, self._listener = clock, listener
         self._wound_for = self._ticks_wound = 0.0
         if playback is not None and playback.next_tick is not None:
-            clock.dt = max(playback.next_tick.dt, _SHORTEST_TICK)
+            clock.dt = max(playback.next_tick.dt, _MIN_DT)
 
     @property
     def is_live(self) -> bool:
@@ -107,7 +107,7 @@ class Transport:
         before = self.timeline.now
         self.timeline.seek(moment)
         if self.timeline.now != before:
-            self._audience.sought()
+            self._listener.seeked()
 
     def take_over(self) -> None:
         """The player plays on from the tick shown. What came after it is forgotten."""
@@ -119,13 +119,13 @@ class Transport:
         timeline = self.timeline
         if timeline.rewound:
             timeline.seek(timeline.now + 1)
-            self._audience.ticked(live=False, new=False, cut=timeline.moment().jumps_there)
+            self._listener.ticked(live=False, new=False, cut=timeline.moment().jumps_there)
             if self.is_live:  # The player's hands are not on the keys.
                 self.pause()
         elif self.playback is None:
-            intent, yaw, pitch = self._audience.take_input()
+            intent, yaw, pitch = self._listener.take_input()
             mishap = timeline.tick(intent, 1.0 / TICK_RATE, yaw=yaw, pitch=pitch)
-            self._audience.ticked(live=True, new=True, cut=mishap is not None)
+            self._listener.ticked(live=True, new=True, cut=mishap is not None)
         else:
             self._play_recorded_tick(self.playback)
 
@@ -135,19 +135,19 @@ class Transport:
         except RecordingError as error:
             self.take_over()
             played = None
-            self._audience.tell(str(error))
+            self._listener.tell(str(error))
         if played is not None:
-            self._clock.dt = max(played.tick.dt, _SHORTEST_TICK)
-            self._audience.ticked(live=False, new=True, cut=played.cut)
+            self._clock.dt = max(played.tick.dt, _MIN_DT)
+            self._listener.ticked(live=False, new=True, cut=played.cut)
         if played is None or playback.done:
             self.pause()
         if playback.done and self.playback is not None:
-            self._audience.tell(str(playback.result()))
+            self._listener.tell(str(playback.result()))
 
     def _wind(self, frame_time: float, direction: int) -> None:
         self.pause()
         self._wound_for += frame_time
-        speed = min(_WINDING_START + _WINDING_GAIN * self._wound_for, _FASTEST_WINDING)
+        speed = min(_WINDING_START + _WINDING_GAIN * self._wound_for, _MAX_WINDING)
         ticks, self._ticks_wound = divmod(
             self._ticks_wound + speed * frame_time / self._clock.dt, 1
         )
