@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...controller import Intent
 from ...world import Vec3
+from ...world.math.pose import yaw_of
 from ...world.math.vec3 import horizontal
 from ..errors import SceneError
 from ..format.scene import Leg, Scene, Wait
@@ -108,5 +109,5 @@ def _is_over(wait: Wait, now: float) -> bool:
 def _turned(yaw: float, toward: Vec3) -> float:
     if horizontal(toward).length() <= 2 * REACH:
         return yaw
-    off = math.remainder(math.degrees(math.atan2(toward.x, toward.z)) - yaw, 360.0)
+    off = math.remainder(yaw_of(toward) - yaw, 360.0)
     return yaw + off * (1.0 - math.exp(-_TURN_RATE * DT))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...world import Vec3
+from ...world.math.pose import Pose, about_axis
 from .. import limits
 from .path import WaypointPath
-from .pose import Pose, about_axis
 from .toml_table import Table
 
 _FASTEST_SPIN = 3600.0  # degrees a second

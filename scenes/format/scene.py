@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ...world import Body, Vec3, World
+from ...world.math.pose import Pose
 from ..errors import SceneError
 from .colors import Color
 from .motion import Motion
-from .pose import Pose
 from .shapes import Shape
 from .source import Address, Source
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...world import Vec3, rotation_from_degrees
 from ...world.inputs.toml_file import nearest
+from ...world.math.pose import Pose, about_axis
 from ...world.math.vec3 import UP, ZERO
 from .. import limits
 from .colors import read_color
 from .mesh_cache import LEVEL_KEYS, LevelShelf
 from .motion import Motion, read_motion
-from .pose import Pose, about_axis
 from .scene import Solid
 from .shapes import SHAPES, ShapeKind
 from .toml_table import Table
@@ -48,14 +48,14 @@ def read_solids(document: Table, shelf: LevelShelf) -> tuple[Solid, ...]:
 
 def _read_solid(table: Table, kind: ShapeKind, motions: dict[str, Motion]) -> Solid:
     table.allow(*kind.keys, *_KEYS)
-    x, y, z, w = rotation_from_degrees(*table.vector("rotation", ZERO))
+    rotation = rotation_from_degrees(*table.vector("rotation", ZERO))
     shape = kind.read(table)
     has_own_colors = shape.level is not None and shape.level.colors is not None
     return Solid(
         name=table.text("name", ""),
         address=table.address,
         shape=shape,
-        rest=Pose(table.vector("position", ZERO), (x, y, z, w)),
+        rest=Pose(table.vector("position", ZERO), rotation),
         color=None if has_own_colors and "color" not in table else read_color(table),
         layer=table.whole("layer", 0, low=0, high=31),
         motion=_motion_of(table, motions),

@@ -1,6 +1,5 @@
 """Where a scene starts: where its file says, at a level's spawn node, or somewhere roomy."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from ...controller import Settings
 from ...world import Vec3, World
+from ...world.math.pose import direction_of_yaw, rotated, yaw_of
 from ...world.math.vec3 import UP, ZERO
 from ..levels.level import Spawn
 from ..survey.clearance import fits
-from .pose import rotated
 from .scene import Solid
 from .source import Source
 from .toml_table import Table
@@ -46,11 +45,9 @@ def ground_below(world: World, feet: Vec3, within: float) -> bool:
 def _spawn_node(solids: Sequence[Solid]) -> Spawn | None:
     for solid in solids:
         if solid.shape.level is not None and (node := solid.shape.level.spawn) is not None:
-            position, rotation = solid.pose_at(0.0)
-            yaw = math.radians(node.yaw)
-            ahead = rotated(rotation, Vec3(math.sin(yaw), 0.0, math.cos(yaw)))
-            heading = round(math.degrees(math.atan2(ahead.x, ahead.z)), 9)
-            return Spawn(position + rotated(rotation, node.position), heading)
+            pose = solid.pose_at(0.0)
+            ahead = rotated(pose.rotation, direction_of_yaw(node.yaw))
+            return Spawn(pose.to_world(node.position), round(yaw_of(ahead), 9))
     return None
 
 

@@ -1,6 +1,5 @@
 """Reads a level file of any format into metres and Ursina's axes."""
 
-import math
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 
 from ...world import Vec3
 from ...world.inputs import checks
+from ...world.math.pose import yaw_of
 from .. import limits
 from .advice import advise
 from .cleaning import has_area, is_repeat, without_unused
@@ -121,8 +121,8 @@ def _finish(
 def _spawn(reading: Reading, transform: np.ndarray, to_world: np.ndarray, up: str) -> Spawn:
     position = to_world @ transform[:3, 3]
     _check_reach(reading, position, "the spawn node")
-    x, _, z = _vector(np.nan_to_num(to_world @ transform[:3, :3] @ _AHEAD[up]))
-    return Spawn(_vector(position), math.degrees(math.atan2(x, z)))
+    ahead = _vector(np.nan_to_num(to_world @ transform[:3, :3] @ _AHEAD[up]))
+    return Spawn(_vector(position), yaw_of(ahead))
 
 
 def _vector(numbers: np.ndarray) -> Vec3:

@@ -11,8 +11,8 @@ from ...controller.character import Snapshot
 from ...world import Body, Vec3, World
 from ...world.body import Numbers
 from ...world.inputs import checks
+from ...world.math.pose import rotated
 from ...world.snapshot import WorldHistory, WorldState
-from ..format.pose import rotated
 from ..format.scene import Scene, Solid
 from .stopwatch import Reading, Stopwatch
 

@@ -1,6 +1,5 @@
 """Looks round from places in a world, with rays. It never asks which way a face is wound."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,12 +7,12 @@ import numpy as np
 
 from ...controller import Settings
 from ...world import Hit, Vec3, World
-from ...world.math.vec3 import UP
+from ...world.math.pose import direction_of_yaw
+from ...world.math.vec3 import DOWN, UP
 from .clearance import fits
 from .surface import LIFT, flattest_wall
 
-DOWN = Vec3(0.0, -1.0, 0.0)
-COMPASS = [Vec3(math.sin(a), 0.0, math.cos(a)) for a in np.arange(32) * math.tau / 32]
+COMPASS = [direction_of_yaw(360 * index / 32) for index in range(32)]
 SKYWARD = [(way + UP * rise).normalized() for way in COMPASS[::4] for rise in (0.4, 1.0, 2.5)]
 MOST_STOREYS = 200
 WALL_NORMAL_Y = 0.5  # A face that is more upright is a wall, and not a hillside.

@@ -12,6 +12,7 @@ import numpy as np
 
 from ...controller import Settings
 from ...world import Body, Vec3, World
+from ...world.math.pose import yaw_of
 from ..levels.level import Spawn
 from .rays import COMPASS, Survey, View
 from .surface import Surface
@@ -188,4 +189,4 @@ def _best_heading(survey: Survey, feet: Vec3, core: _Core) -> float:
         COMPASS,
         key=lambda way: (survey.strides(feet, way, LONG_WALK), -math.dist(feet + way, core.middle)),
     )
-    return round(math.degrees(math.atan2(way.x, way.z)), 6)
+    return round(yaw_of(way), 6)

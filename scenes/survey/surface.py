@@ -8,6 +8,7 @@ import numpy as np
 from ...controller import Settings
 from ...world import Body, World
 from ...world.collision.store import CHUNK
+from ...world.math.pose import Pose
 from ...world.math.vec3 import UP
 
 SAMPLES = 4_000
@@ -18,8 +19,8 @@ class Surface:
     """Winding is never asked: a face is as flat from below as from above."""
 
     def __init__(self, bodies: Iterable[Body], settings: Settings) -> None:
-        parts = [_in_world(body) for body in bodies] or [np.empty((0, 3, 3))]
-        self.triangles = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        parts = [Pose(body.position, body.rotation).apply(body.triangles) for body in bodies]
+        self.triangles = np.concatenate(parts or [np.empty((0, 3, 3))])
         self.areas, rises = np.empty((2, len(self.triangles)))
         for start in range(0, len(self.triangles), CHUNK):
             a, b, c = self.triangles[start : start + CHUNK].transpose(1, 0, 2)
@@ -57,13 +58,3 @@ def walkable_share(world: World, settings: Settings | None = None) -> float:
         for x, y, z in points
     )
     return float(flat_areas.sum() / surface.areas.sum()) * free / len(points)
-
-
-def _in_world(body: Body) -> np.ndarray:
-    triangles = body.triangles
-    if tuple(body.rotation) != (0, 0, 0, 1):
-        from scipy.spatial.transform import Rotation
-
-        triangles = triangles @ Rotation.from_quat(tuple(body.rotation)).as_matrix().T
-    triangles += tuple(body.position)
-    return triangles

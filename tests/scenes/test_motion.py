@@ -7,8 +7,8 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from surefoot.scenes.format.motion import Motion, Spin, Swing
 from surefoot.scenes.format.path import WaypointPath
-from surefoot.scenes.format.pose import Pose
 from surefoot.world import Vec3
+from surefoot.world.math.pose import Pose
 
 TRIANGLE = [Vec3(0, 0, 0), Vec3(3, 0, 0), Vec3(3, 4, 0)]
 
@@ -79,4 +79,4 @@ def test_blending_takes_the_short_way_round():
     ends = Rotation.from_euler("y", [[175], [-179]], degrees=True)
     earlier, later = (Pose(Vec3(0, 0, 0), tuple(quat)) for quat in ends.as_quat())
     blended = Rotation.from_quat(earlier.toward(later, 0.25).rotation)
-    assert (blended.inv() * Slerp((0, 1), ends)(0.25)).magnitude() < 1e-5
+    assert (blended.inv() * Slerp((0, 1), ends)(0.25)).magnitude() < 1e-12

@@ -4,6 +4,7 @@ import math
 
 from ...controller import Character
 from ...world import Vec3
+from ...world.math.pose import direction_of_yaw
 from ...world.math.vec3 import UP
 from .first_person import View
 from .look import limit_pitch
@@ -29,9 +30,8 @@ class ChaseCamera:
     ) -> View:  # fmt: skip
         """`feet` and `height` are as drawn."""
         yaw, pitch = yaw - self.side_angle, limit_pitch(pitch + _TILT)
-        across, down = math.radians(yaw), math.radians(pitch)
-        flat = math.cos(down)
-        back = Vec3(-math.sin(across) * flat, math.sin(down), -math.cos(across) * flat)
+        down = math.radians(pitch)
+        back = Vec3(0.0, math.sin(down), 0.0) - direction_of_yaw(yaw) * math.cos(down)
         radius = min(CLEARANCE, 0.7 * hero.radius)
         mask = hero.settings.collision_mask
 

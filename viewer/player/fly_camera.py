@@ -5,6 +5,7 @@ import math
 from ...controller import Intent, Settings
 from ...scenes.limits import COORDINATE
 from ...world import Vec3, World
+from ...world.math.pose import direction_of_yaw
 from ...world.math.vec3 import UP, ZERO
 from .clock import LONGEST_FRAME
 from .eye import EYE_BELOW_CROWN
@@ -50,8 +51,8 @@ class FlyCamera:
 
 
 def _wish(intent: Intent, look: Look) -> Vec3:
-    yaw, pitch = math.radians(look.yaw), math.radians(look.pitch)
-    heading, move = Vec3(math.sin(yaw), 0.0, math.cos(yaw)), Vec3(intent.move[0], 0, intent.move[1])
+    pitch = math.radians(look.pitch)
+    heading, move = direction_of_yaw(look.yaw), Vec3(intent.move[0], 0, intent.move[1])
     gaze = heading * math.cos(pitch) - UP * math.sin(pitch)
     wish = move + (gaze - heading) * move.dot(heading) + UP * float(intent.jump - intent.crouch)
     return wish.normalized() if wish.length() > 1.0 else wish

@@ -1,10 +1,10 @@
 """From key presses to one Intent a tick."""
 
-import math
 from collections import deque
 from dataclasses import asdict, dataclass
 
 from ...controller import Intent
+from ...world.math.pose import direction_of_yaw
 
 # Enough for a release, a press and its release. More would replay stale taps after a stall.
 _MAX_UNSEEN_CHANGES = 3
@@ -91,7 +91,7 @@ class Keys:
         pressed = {action: button.take() for action, button in self._buttons.items()}
         ahead = pressed["forward"] - pressed["back"] + self.stick[1]
         aside = pressed["right"] - pressed["left"] + self.stick[0]
-        sine, cosine = math.sin(math.radians(yaw)), math.cos(math.radians(yaw))
+        sine, _, cosine = direction_of_yaw(yaw)
         return Intent(
             move=(ahead * sine + aside * cosine, ahead * cosine - aside * sine),
             jump=pressed["jump"],

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...controller import Character, Intent, Mantle, Mode
 from ...world import Vec3
+from ...world.math.pose import yaw_of
 
 Joints = NDArray[np.float64]
 PELVIS, NECK, LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = range(6)
@@ -98,7 +99,7 @@ class Animator:
         x, z = intent.move if mantle is None else (mantle.facing.x, mantle.facing.z)
         yaw = self._last.yaw + hero.turn
         if x or z:
-            to_turn = (math.degrees(math.atan2(x, z)) - yaw + 180) % 360 - 180
+            to_turn = (yaw_of(Vec3(x, 0.0, z)) - yaw + 180) % 360 - 180
             yaw += to_turn * (1 - math.exp(-_TURN_RATE * dt))
         self._last = Stance(action, pose + self._left_over, yaw, scale)
         return self._last

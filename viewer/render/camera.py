@@ -6,6 +6,7 @@ from typing import Any
 from ursina import camera
 
 from ...world import Vec3
+from ...world.math.pose import direction_of_yaw
 from ..player.eye import NEAR_PLANE
 from ..player.first_person import View
 from .daylight import Daylight
@@ -34,8 +35,7 @@ def look_through(
     view: View, daylight: Daylight, focus: Vec3 | None = None, span: float = _SHADOW_SPAN
 ) -> None:
     """Shadows cover `span` metres round `focus`, which by default is a little way ahead."""
-    yaw = math.radians(view.yaw)
-    ahead = view.eye + Vec3(math.sin(yaw), 0.0, math.cos(yaw)) * _SHADOWS_AHEAD
+    ahead = view.eye + direction_of_yaw(view.yaw) * _SHADOWS_AHEAD
     daylight.follow(view.eye, focus or ahead, span)  # This may move the drawing's origin.
     camera.position = daylight.local(view.eye)
     camera.rotation = (view.pitch, view.yaw, view.roll)

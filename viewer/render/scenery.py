@@ -8,9 +8,9 @@ import numpy as np
 from panda3d.core import NodePath, Quat
 
 from ...scenes import RunningScene
-from ...scenes.format.pose import NO_ROTATION, Pose
 from ...scenes.format.scene import Solid
 from ...world import Body, Vec3
+from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
 from .daylight import FOG_DENSITY, SHADOW_CASTERS, Daylight
 from .meshes import NO_EDGE, Triangles, Vertices, edge_distances, mesh_node, painted
@@ -127,7 +127,7 @@ def _pieces(solid: Solid, body: Body, *, in_world: bool) -> Iterator[tuple[Vec3,
     level = solid.shape.level
     # A body does not keep its faces in their order, which a level's colours follow.
     triangles: Triangles = body.triangles if level is None else level.vertices.take(level.faces, 0)
-    if in_world and solid.rest != (ZERO, NO_ROTATION):
+    if in_world and solid.rest != Pose(ZERO):
         triangles = solid.rest.apply(triangles)
     lowest = float(triangles[:, :, 1].min(initial=math.inf))
     colors = level.colors if level is not None and solid.color is None else None

@@ -10,6 +10,7 @@ from PIL import Image
 from ...scenes import RunningScene
 from ...scenes.format.scene import Overview
 from ...world import Vec3
+from ...world.math.pose import yaw_of
 from ...world.math.vec3 import UP
 from ..config.view_options import ViewOptions
 from ..player.first_person import FirstPerson, View
@@ -54,7 +55,7 @@ def _show_overview(app: Any, running: RunningScene, daylight: Daylight) -> None:
     pitch = -math.degrees(math.atan2(ahead.y, math.hypot(ahead.x, ahead.z)))
     far = math.dist(eye, middle) + across
     set_lens(app, _OVERVIEW_FIELD, near=far / 500, far=far)
-    view = View(eye, eye, pitch, math.degrees(math.atan2(ahead.x, ahead.z)), 0.0)
+    view = View(eye, eye, pitch, yaw_of(ahead), 0.0)
     look_through(view, daylight, middle, across * 1.1)
 
 
