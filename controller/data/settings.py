@@ -5,7 +5,8 @@ from os import PathLike
 from typing import Any, Literal
 
 from ...world.inputs import checks
-from ...world.inputs.toml_file import nearest, read_toml, write_toml
+from ...world.inputs.spelling import did_you_mean
+from ...world.inputs.toml_file import read_toml, write_toml
 from .fields import choice, describe, mask, number, switch
 
 MAX_FILE_SIZE = 1_000_000  # Bytes.
@@ -150,4 +151,4 @@ def _check_names(values: dict[str, Any]) -> None:
     names = [field.name for field in describe(Settings)]
     for name in values:
         if name not in names:
-            raise ValueError(f'there is no setting "{name}"{nearest(name, names)}')
+            raise ValueError(f'there is no setting "{name}"{did_you_mean(name, names)}')

@@ -1,7 +1,6 @@
 """The scenes that ship with Surefoot, and how a SCENE argument becomes a file."""
 
 import tomllib
-from difflib import get_close_matches
 from pathlib import Path
 
 from ..errors import SceneError
@@ -27,6 +26,8 @@ def find_scene(name_or_path: str | Path) -> Path:
             raise SceneError(f"{path}: this is a folder; give a scene file or a level mesh")
     except OSError as error:
         raise SceneError(f"{path}: {error.strerror}") from None
-    close = get_close_matches(str(name_or_path).lower(), BUILT_IN_SCENES, n=1)
-    mend = f"Did you mean '{close[0]}'?" if close else f"Built in: {', '.join(BUILT_IN_SCENES)}."
-    raise SceneError(f"{name_or_path}: no such file or built-in scene. {mend}")
+    from ...world.inputs.spelling import did_you_mean  # Listing the scenes must not import Numba.
+
+    hint = did_you_mean(str(name_or_path), BUILT_IN_SCENES)
+    hint = hint or f"; the built-in scenes are {', '.join(BUILT_IN_SCENES)}"
+    raise SceneError(f"{name_or_path}: there is no such file or built-in scene{hint}")

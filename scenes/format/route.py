@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...world.inputs.toml_file import nearest
+from ...world.inputs.spelling import did_you_mean
 from .. import limits
 from .scene import Leg, Solid, Wait
 from .toml_table import Table
@@ -32,7 +32,7 @@ def _read_wait(table: Table, movers: dict[str, Solid]) -> Wait:
     table.allow("solid", "at", "stays")
     name = table.text("solid")
     if name not in movers:
-        table.fail(f"no moving solid is named {name!r}{nearest(name, movers)}", "solid")
+        table.fail(f"no moving solid is named {name!r}{did_you_mean(name, movers)}", "solid")
     return Wait(
         solid=movers[name], at=table.vector("at"), stays=table.number("stays", 1.0, low=0.0)
     )

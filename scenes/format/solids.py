@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ...world import Vec3, rotation_from_degrees
-from ...world.inputs.toml_file import nearest
+from ...world.inputs.spelling import did_you_mean
 from ...world.math.pose import Pose, about_axis
 from ...world.math.vec3 import UP, ZERO
 from .. import limits
@@ -71,7 +71,9 @@ def _motion_of(table: Table, motions: dict[str, Motion]) -> Motion | None:
     if not isinstance(name, str):
         return read_motion(table.table("motion"))
     if name not in motions:
-        table.fail(f"[motions] has none named {name!r}{nearest(name, list(motions))}", "motion")
+        table.fail(
+            f"[motions] has none named {name!r}{did_you_mean(name, list(motions))}", "motion"
+        )
     return motions[name]
 
 

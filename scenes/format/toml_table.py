@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NoReturn
 
 from ...world import Vec3
-from ...world.inputs.toml_file import nearest
+from ...world.inputs.spelling import did_you_mean
 from .. import limits
 from ..errors import SceneError
 from .source import Address, Source
@@ -38,8 +38,8 @@ class Table:
         """Call before reading, so that a misspelt key is reported as that and not as missing."""
         for key in self._values:
             if key not in keys:
-                hint = nearest(key, keys)
-                self.fail(f"unknown key{hint} Valid here: {', '.join(keys)}", key)
+                hint = did_you_mean(key, keys)
+                self.fail(f"unknown key{hint or '.'} Valid here: {', '.join(keys)}", key)
 
     def raw(self, key: str, default: Any = _REQUIRED) -> Any:
         if key not in self._values and default is _REQUIRED:
@@ -85,8 +85,8 @@ class Table:
     def choice(self, key: str, options: Collection[str], default: str = _REQUIRED) -> str:
         value = self.text(key, default).lower()
         if value not in options:
-            hint = nearest(value, options)
-            self.fail(f"unknown value {value!r}{hint} Valid here: {', '.join(options)}", key)
+            hint = did_you_mean(value, options)
+            self.fail(f"unknown value {value!r}{hint or '.'} Valid here: {', '.join(options)}", key)
         return value
 
     def numbers(

@@ -14,7 +14,7 @@ from ...controller import Settings
 from ...controller.character import MAX_SPEED
 from ...controller.data.intent import MAX_GRAVITY_SCALE
 from ...world.inputs import checks
-from ...world.inputs.toml_file import nearest
+from ...world.inputs.spelling import did_you_mean
 from ..errors import SceneError
 from ..run.actions import Edit, Impulse, Retune, Teleport
 from ..run.running import LATEST_START
@@ -149,7 +149,7 @@ class _Reader:
                 return Impulse(checks.vector(kind, value, MAX_SPEED))
             case "rewind":
                 return Rewind(checks.whole(kind, value, self._entered_at, self._ticks))
-        raise ValueError(f"there is no record {kind[:40]!r}{nearest(kind[:40], _RECORDS)}")
+        raise ValueError(f"there is no record {kind[:40]!r}{did_you_mean(kind[:40], _RECORDS)}")
 
     def _enter(self, value: Any) -> Enter:
         if not isinstance(value, dict) or value.keys() != set(Enter._fields):

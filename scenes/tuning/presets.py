@@ -5,11 +5,11 @@ import json
 import os
 import re
 import unicodedata
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from ...controller import Settings
+from ...world.inputs.spelling import did_you_mean
 from ..errors import SceneError
 from .config_folder import config_folder
 
@@ -68,9 +68,8 @@ def find_preset(name_or_path: str | os.PathLike[str]) -> Preset:
     if os.path.exists(name_or_path) and os.fspath(name_or_path):
         return Preset(Path(name_or_path).stem, Path(name_or_path), False)
     names = [preset.name for preset in presets]
-    close = get_close_matches(_key(os.fspath(name_or_path)), names, n=1, cutoff=0.5)
-    mend = f"Did you mean '{close[0]}'?" if close else f"There are: {', '.join(names)}."
-    raise PresetError(f"{name_or_path}: no such file or preset. {mend}")
+    hint = did_you_mean(os.fspath(name_or_path), names) or f"; the presets are {', '.join(names)}"
+    raise PresetError(f"{name_or_path}: there is no such file or preset{hint}")
 
 
 def load_preset(name_or_path: str | os.PathLike[str]) -> Settings:

@@ -152,9 +152,9 @@ def test_a_damaged_file_is_reported_and_left(text, cause, folder):
 
 
 def test_an_unknown_name_gets_the_nearest():
-    with pytest.raises(PresetError, match="Did you mean 'platformer'"):
+    with pytest.raises(PresetError, match='did you mean "platformer"'):
         load_preset("platfromer")
-    with pytest.raises(PresetError, match="There are: default, arena shooter"):
+    with pytest.raises(PresetError, match="the presets are default, arena shooter"):
         load_preset("zzz")
 
 

@@ -62,7 +62,7 @@ def test_light_commands_import_nothing_heavy():
         (["shot", "ramps", "out.txt"], ".png"),
         (["shot", "ramps", "missing/out.png"], "does not exist"),
         (["shot", "ramps", "out.png", "--up", "z"], "[[level]]"),
-        (["check", "castle.glb"], "castle.glb: no such file"),
+        (["check", "castle.glb"], "castle.glb: there is no such file"),
         (["check", "castle.blend"], "export it as GLB"),
         (["check", "empty.obj", "--json"], "empty"),
         (["tour", "two.toml"], "no route"),

@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
 from ...world.inputs import checks
-from ...world.inputs.toml_file import nearest
+from ...world.inputs.spelling import did_you_mean
 from ..player.keys import KeyBindings
 
 Names = tuple[str, ...]
@@ -113,7 +113,7 @@ def _merged(table: str, changes: Mapping[str, Any], valid: Collection[str]) -> d
     for written, value in changes.items():
         action, place = written.lower(), f"[{table}] {written}"
         if action not in ACTIONS:
-            raise ValueError(f"{place}: there is no such action{nearest(action, ACTIONS)}")
+            raise ValueError(f"{place}: there is no such action{did_you_mean(action, ACTIONS)}")
         chosen[action] = _names(place, value, valid)
         for name in chosen[action]:
             if owners.setdefault(name, action) != action:
@@ -135,7 +135,8 @@ def _names(place: str, value: Any, valid: Collection[str]) -> Names:
             checks.refuse(place, 'a name in quotes, or a list such as ["w", "up arrow"]', value)
         name = " ".join(_SPELLINGS.get(word, word) for word in str(item).lower().split())
         if name not in valid:
-            raise ValueError(f'{place}: no key or button is called "{item}"{nearest(name, valid)}')
+            hint = did_you_mean(name, valid)
+            raise ValueError(f'{place}: no key or button is called "{item}"{hint}')
         either_side = name in ("shift", "control", "alt")
         names += [f"left {name}", f"right {name}"] if either_side else [name]
     return tuple(names)

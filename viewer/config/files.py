@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ...controller.data.fields import describe
-from ...world.inputs.toml_file import FORMAT, nearest, read_toml, write_toml
+from ...world.inputs.spelling import did_you_mean
+from ...world.inputs.toml_file import FORMAT, read_toml, write_toml
 from .bindings import ACTIONS, BUTTON_NAMES, Bindings
 
 _MAX_FILE_SIZE = 1_000_000  # bytes
@@ -92,7 +93,7 @@ class RememberedOptions:
         try:
             for key in table:
                 if key not in fields:
-                    raise ValueError(f"{key}: there is no such option{nearest(key, fields)}")
+                    raise ValueError(f"{key}: there is no such option{did_you_mean(key, fields)}")
             return {key: fields[key].check(value) for key, value in table.items()}
         except ValueError as error:
             raise ValueError(f"{self.path}: [{name}] {error}") from None
@@ -110,7 +111,7 @@ def _read_tables(path: Path, names: tuple[str, ...]) -> dict[str, dict[str, Any]
             places = " or ".join(f"[{each}]" for each in names)
             raise ValueError(f"{path}: {written} must be in the table {places}")
         if name not in names:
-            raise ValueError(f"{path}: there is no table [{written}]{nearest(name, names)}")
+            raise ValueError(f"{path}: there is no table [{written}]{did_you_mean(name, names)}")
         if name in tables:
             raise ValueError(f"{path}: [{name}] is there twice")
         tables[name] = table

@@ -8,7 +8,7 @@ from ursina.input_handler import held_keys
 
 from ...controller import Intent
 from ...world.inputs import checks
-from ...world.inputs.toml_file import nearest
+from ...world.inputs.spelling import did_you_mean
 from ..player.keys import KeyBindings, Keys
 
 KeyMap: TypeAlias = Mapping[str, str | Sequence[str] | None]
@@ -92,7 +92,9 @@ def _bound_keys(changes: KeyMap | None) -> dict[str, tuple[str, ...]]:
         checks.refuse("keys", 'a dict such as {"sprint": "left shift"}', changes)
     for action, keys in (changes or {}).items():
         if action not in bound:
-            raise ValueError(f'keys has no action "{action}"{nearest(str(action), list(bound))}')
+            raise ValueError(
+                f'keys has no action "{action}"{did_you_mean(str(action), list(bound))}'
+            )
         names = (keys,) if isinstance(keys, str) else keys or ()
         if not isinstance(names, Sequence) or not all(isinstance(key, str) for key in names):
             checks.refuse(f'keys["{action}"]', "a key's name, a list of them, or None", keys)

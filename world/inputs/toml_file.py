@@ -1,10 +1,9 @@
 """What all our TOML files share: a format version, errors that name the place, safe saving."""
 
-import difflib
 import os
 import reprlib
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -56,9 +55,3 @@ def write_toml(path: str | PathLike[str], table: Mapping[str, Any]) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
-
-
-def nearest(word: str, options: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the most likely one that was meant."""
-    matches = difflib.get_close_matches(word.lower(), list(options), n=1, cutoff=0)
-    return f'; did you mean "{matches[0]}"?' if matches else ""
