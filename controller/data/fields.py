@@ -26,9 +26,7 @@ class FieldInfo(NamedTuple):
             return checks.switch(self.name, value)
         if self.kind == "mask":
             return checks.mask(value, self.name)
-        if not isinstance(value, str) or value not in self.choices:
-            checks.refuse(self.name, " or ".join(f'"{each}"' for each in self.choices), value)
-        return str(value)
+        return checks.choice(self.name, value, self.choices)
 
 
 def number(

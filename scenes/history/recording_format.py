@@ -1,10 +1,10 @@
 """What the writer and the reader of recordings share. The manual describes the format."""
 
-import codecs
 import io
 from pathlib import Path
 from typing import TextIO
 
+from ...world.inputs.text import decode
 from ..errors import SceneError
 
 FORMAT = 1
@@ -20,11 +20,8 @@ class RecordingError(SceneError):
 def open_text(path: Path) -> TextIO:
     """Recordings are written as ASCII, but an editor or a shell may have saved one again."""
     stream = path.open("rb")
-    start, encoding = stream.peek(2)[:2], "utf-8-sig"
-    if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        encoding = "utf-16"
-    elif 0 in start:
-        encoding = "utf-16-le" if start[0] else "utf-16-be"
+    start = decode(stream.peek()[:256])  # The file may be too large to decode at once.
+    encoding = "utf_8_sig" if start.encoding == "utf_8" else start.encoding
     return io.TextIOWrapper(stream, encoding, errors="replace")
 
 

@@ -3,11 +3,13 @@
 import math
 import numbers
 import reprlib
+from collections.abc import Collection
 from typing import Any, NoReturn
 
 import numpy as np
 
 from ..math.vec3 import Vec3
+from .spelling import did_you_mean
 
 # Metres. Beyond this a float64 is too coarse for the collision tolerances.
 MAX_COORDINATE = 1e8
@@ -15,15 +17,14 @@ MAX_DT = 3600.0  # Seconds.
 ALL_LAYERS = 0xFFFFFFFF
 
 
-def refuse(name: str, allowed: str, value: object) -> NoReturn:
-    raise ValueError(f"{name} must be {allowed}, not {reprlib.repr(value)}")
+def refuse(name: str, allowed: str, value: object, hint: str = "") -> NoReturn:
+    raise ValueError(f"{name} must be {allowed}, not {reprlib.repr(value)}{hint}")
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     result = _to_float(value)
     if not (low <= result <= high and math.isfinite(result)):
-        limits = f" from {low:g} to {high:g}" if high < math.inf else f" of {low:g} or more"
-        refuse(name, "a finite number" + (limits if low > -math.inf else ""), value)
+        refuse(name, f"a finite number{_span(low, high)}", value)
     return result
 
 
@@ -37,8 +38,21 @@ def positive(name: str, value: Any) -> float:
 def whole(name: str, value: Any, low: int, high: int) -> int:
     is_whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool)
     if not (is_whole and low <= int(value) <= high):
-        refuse(name, f"a whole number from {low} to {high}", value)
+        refuse(name, f"a whole number{_span(low, high)}", value)
     return int(value)
+
+
+def whole_in_file(name: str, value: Any, low: int, high: int) -> int:
+    """Some exporters, and some people, write 3.0 for 3."""
+    is_whole = type(value) is float and value.is_integer()
+    return whole(name, int(value) if is_whole else value, low, high)
+
+
+def choice(name: str, value: Any, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        allowed = " or ".join(", ".join(f'"{each}"' for each in options).rsplit(", ", 1))
+        refuse(name, allowed, value, did_you_mean(str(value), options))
+    return str(value)
 
 
 def switch(name: str, value: Any) -> bool:
@@ -70,8 +84,7 @@ def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> li
     except TypeError:
         parts = []
     if len(parts) != count or not all(math.isfinite(p) and abs(p) <= limit for p in parts):
-        within = f" within ±{limit:g}" if limit < math.inf else ""
-        refuse(name, f"{count} finite numbers{within}", value)
+        refuse(name, f"{count} finite numbers{_span(-limit, limit)}", value)
     return parts
 
 
@@ -117,6 +130,12 @@ def grid(name: str, value: Any, columns: int | None = None) -> np.ndarray:
             f"{name}[{bad[0]}]", f"finite and within ±{MAX_COORDINATE:g}", array[bad[0]].tolist()
         )
     return array
+
+
+def _span(low: float, high: float) -> str:
+    if high < math.inf:
+        return f" from {low:,.12g} to {high:,.12g}"
+    return f" of {low:,.12g} or more" if low > -math.inf else ""
 
 
 def _to_float(value: Any) -> float:

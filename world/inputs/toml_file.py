@@ -23,6 +23,8 @@ def read_toml(path: str | PathLike[str], limit_bytes: int) -> dict[str, Any]:
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     if not text.strip():
         raise ValueError(f"{source}: the file is empty; it must start with `format = {FORMAT}`")
+    if "\0" in text:
+        raise ValueError(f"{source}: the file is cut off or is not text; save it as UTF-8")
     try:
         table = tomllib.loads(text)
     except ValueError as error:
@@ -30,15 +32,18 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
         raise ValueError(f"{source}: this is not valid TOML: {error}{hint}") from None
     except RecursionError:
         raise ValueError(f"{source}: its brackets are nested too deeply") from None
-    version = table.get("format")
-    if type(version) in (int, float) and table["format"] > FORMAT:
-        raise ValueError(
-            f"{source}: format {version} is newer than this Surefoot reads ({FORMAT}); upgrade it"
-        )
-    if isinstance(version, bool) or version != FORMAT:
-        found = "" if version is None else f", not {reprlib.repr(version)}"
-        raise ValueError(f"{source}: the file must start with `format = {FORMAT}`{found}")
+    check_format(table.get("format"), source, f"the file must start with `format = {FORMAT}`")
     return table
+
+
+def check_format(version: Any, source: str, rule: str, known: int = FORMAT) -> None:
+    """`rule` says how this kind of file gives its version."""
+    if type(version) in (int, float) and version > known:
+        newer = f"format {reprlib.repr(version)} is newer than this Surefoot reads ({known})"
+        raise ValueError(f"{source}: {newer}; upgrade Surefoot")
+    if isinstance(version, bool) or version != known:
+        found = "" if version is None else f", not {reprlib.repr(version)}"
+        raise ValueError(f"{source}: {rule}{found}")
 
 
 def write_toml(path: str | PathLike[str], table: Mapping[str, Any]) -> None:

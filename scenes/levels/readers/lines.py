@@ -22,21 +22,12 @@ _CONTINUED = re.compile(rb"(?m)^(?:.*\\\n)+.*")
 
 
 def plain_text(reading: Reading, data: bytes) -> bytes:
-    """The text, in an encoding that has one byte for each ASCII character."""
-    if is_wide(data):
-        try:
-            data = decode(data).encode()
-        except UnicodeError:
-            reading.fail(f"its text is cut off or damaged; {EXPORT_AGAIN}")
+    """The text as UTF-8, which NumPy can split as bytes."""
+    data = str(decode(data)).encode()
     if 0 in data:
         line = data.count(b"\n", 0, data.index(0)) + 1
         reading.fail(f"this is not text: the file is cut off or damaged; {EXPORT_AGAIN}", at(line))
     return data
-
-
-def is_wide(data: bytes) -> bool:
-    """Whether it starts as UTF-16 and UTF-32 text do."""
-    return 0 in data[:2] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def at(line_number: int) -> str:
@@ -97,11 +88,7 @@ class Block:
 
     def name(self, row: int) -> str:
         """All that follows the keyword, as it was written: a name may hold a `#`."""
-        name = b"".join(self._written_lines[self._lines[row]].split(None, 1)[1:]).strip()
-        try:
-            return name.decode()
-        except UnicodeDecodeError:
-            return name.decode("cp1252", "replace")
+        return b"".join(self._written_lines[self._lines[row]].split(None, 1)[1:]).strip().decode()
 
     def numbers(self, rows: np.ndarray) -> np.ndarray:
         """The words after the keywords of some rows, all in one array."""

@@ -1,11 +1,10 @@
 """Reads STL, binary and text."""
 
-import codecs
-
 import numpy as np
 
+from ....world.inputs.text import decode
 from .context import EXPORT_AGAIN, Reading
-from .lines import blocks, is_wide, plain_text
+from .lines import blocks, plain_text
 from .polygons import MOST_CORNERS, triangulate
 from .raw_mesh import PLAIN, Model, color_bytes
 
@@ -40,11 +39,8 @@ def read_stl(reading: Reading, data: bytes) -> Model:
 
 
 def _is_text(data: bytes) -> bool:
-    start = data[:1000]
-    if is_wide(start):
-        start = start.replace(b"\0", b"").lstrip(b"\xff\xfe")
-    start = start.removeprefix(codecs.BOM_UTF8).lstrip().lower()
-    return 0 not in start and (start.startswith(b"solid") or b"facet" in start)
+    start = str(decode(data[:1000])).lstrip().lower()
+    return "\0" not in start and (start.startswith("solid") or "facet" in start)
 
 
 def _colors(header: bytes, codes: np.ndarray) -> np.ndarray | None:

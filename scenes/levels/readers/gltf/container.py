@@ -64,7 +64,7 @@ def _split_glb(reading: Reading, data: bytes) -> tuple[bytes, memoryview | None]
 
 def _parse(reading: Reading, data: bytes) -> object:
     try:
-        return json.loads(decode(data).rstrip("\x1a"))
+        return json.loads(str(decode(data)).rstrip("\x1a"))
     except json.JSONDecodeError as error:
         problem = f"it is cut off, or is not glTF ({error.msg}); {EXPORT_AGAIN}"
         reading.fail(problem, f"line {error.lineno}, column {error.colno}")
