@@ -119,11 +119,11 @@ class _Family:
         self._stashed = stashed
         if len(self.children.keys) <= _BATCH:
             self._youngest = {}
-        elif self._most_departures() <= destroyed:
+        elif self._max_departures() <= destroyed:
             return keys
         return keys + self.children.changed()
 
-    def _most_departures(self) -> float:
+    def _max_departures(self) -> float:
         """Counting spares reading a large family. A child that arrives always goes last."""
         parent, known, old_size = self._parent, self._youngest, self._size
         shown = parent.getNumChildren()
@@ -134,7 +134,7 @@ class _Family:
         return old_size + arrivals - self._size if known and arrivals < _YOUNGEST / 2 else math.inf
 
 
-class SceneWatch:
+class ColliderWatch:
     """Watches colliders, each under a key of the caller's, and every node above them."""
 
     def __init__(self, root: NodePath) -> None:

@@ -10,11 +10,12 @@ from ursina import camera, scene
 from ...world import Body, Vec3, World
 from ...world.math.vec3 import ZERO
 from ...world.shapes import Mesh
+from ...world.unchecked import add_moving_mesh
 from ..player.clock import LONGEST_FRAME
 from .collider_mesh import collider_mesh
-from .collider_watch import SceneWatch
-from .interpolation import Glide
-from .placement import Splitter, Stretch
+from .collider_watch import ColliderWatch
+from .decompose import Decomposer, ScaleShear
+from .interpolation import Interpolator
 
 
 @dataclass
@@ -24,8 +25,8 @@ class _Obstacle:
     path: NodePath
     solid_count: int
     mesh: Mesh
-    splitter: Splitter = field(default_factory=Splitter)
-    stretch: Stretch | None = None
+    decomposer: Decomposer = field(default_factory=Decomposer)
+    scale: ScaleShear | None = None
     body: Body | None = None  # None while it is scaled to nothing.
 
 
@@ -38,18 +39,18 @@ class EntityWorld:
     def __init__(self, player: NodePath) -> None:
         self.world = World()
         self._player = player
-        self._watch = SceneWatch(scene)
+        self._watch = ColliderWatch(scene)
         self._collidables: set[Any] = set()
         self._entities: dict[int, Any] = {}
         self._obstacles: dict[int, _Obstacle] = {}
-        self._glides: dict[Body, Glide] = {}
+        self._moving: dict[Body, Interpolator] = {}
         self._target: NodePath = scene
         self._ignored: set[int] = set()
         self._now = self._tick_start = 0.0
 
     @property
     def in_motion(self) -> bool:
-        return bool(self._glides)
+        return bool(self._moving)
 
     def follow(
         self, frame_time: float, target: NodePath, ignore_list: Iterable[Any] | None
@@ -59,7 +60,7 @@ class EntityWorld:
         self._now += frame_time
         moved, altered = self._watch.changes()
         if self._collidables != scene.collidables:
-            altered |= self._take_census()
+            altered |= self._sync_collidables()
         ignored = set(map(id, ignore_list or ()))
         if ignored != self._ignored:
             altered |= ignored ^ self._ignored
@@ -68,33 +69,33 @@ class EntityWorld:
         self._target, self._ignored = target, ignored
 
         if altered:
-            self._review(altered)
+            self._rescan(altered)
         if moved or altered:
             for key in self._obstacles.keys() & (moved | altered):
                 self._place(key, frame_time)
-        if self._glides:
+        if self._moving:
             now = self._now
-            self._glides = {b: g for b, g in self._glides.items() if not g.has_stopped(now)}
+            self._moving = {b: i for b, i in self._moving.items() if not i.has_stopped(now)}
 
     def step(self, dt: float) -> None:
-        for glide in self._glides.values():
-            glide.step(self._tick_start, dt)
+        for interpolator in self._moving.values():
+            interpolator.step(self._tick_start, dt)
         self._tick_start += dt
         self.world.step(dt)
 
     def lead(self, body: Body | None, point: Vec3, blend: float) -> Vec3:
         """Bodies trail their Entities by up to a tick. Add this to draw a rider where it stands."""
-        glide = body and self._glides.get(body)
-        return glide.lead(point, blend) if glide else ZERO
+        interpolator = body and self._moving.get(body)
+        return interpolator.lead(point, blend) if interpolator else ZERO
 
     def clear(self) -> None:
         """Let go of every Entity."""
         keys = set(self._entities)
         self._entities.clear()
         self._collidables.clear()
-        self._review(keys)
+        self._rescan(keys)
 
-    def _take_census(self) -> set[int]:
+    def _sync_collidables(self) -> set[int]:
         # Sets are compared whole, by the hashes that they stored: a destroyed Entity's has changed.
         known, live = self._collidables, scene.collidables
         if len(live) > len(known):
@@ -110,7 +111,7 @@ class EntityWorld:
         self._entities.update((id(entity), entity) for entity in new)
         return {*map(id, gone), *map(id, new)}
 
-    def _review(self, keys: set[int]) -> None:
+    def _rescan(self, keys: set[int]) -> None:
         for key in keys:
             self._watch.forget_ancestors(key)
         for key in sorted(keys):  # By address, which makes polling kinder to the memory cache.
@@ -148,24 +149,22 @@ class EntityWorld:
     def _remove_body(self, obstacle: _Obstacle) -> None:
         if obstacle.body:
             self.world.remove(obstacle.body)
-            self._glides.pop(obstacle.body, None)
+            self._moving.pop(obstacle.body, None)
             obstacle.body = None
 
     def _place(self, key: int, frame_time: float) -> None:
         obstacle = self._obstacles[key]
-        parts = obstacle.splitter.split(obstacle.path.getMat(scene))
+        parts = obstacle.decomposer.decompose(obstacle.path.getMat(scene))
         if parts is None:
             self._remove_body(obstacle)
             return
-        (placement, stretch), body = parts, obstacle.body
-        if body is None or obstacle.stretch is None or not stretch.matches(obstacle.stretch):
+        (pose, scale), body = parts, obstacle.body
+        if body is None or obstacle.scale is None or not scale.matches(obstacle.scale):
             self._remove_body(obstacle)
-            position, rotation = placement
-            mesh = stretch.applied_to(obstacle.mesh)
-            body = self.world._add(mesh, position, rotation=rotation, moving=True)
+            body = add_moving_mesh(self.world, scale.applied_to(obstacle.mesh), pose)
             body.user_data = self._entities[key]
-            obstacle.body, obstacle.stretch = body, stretch
+            obstacle.body, obstacle.scale = body, scale
             return
-        if body not in self._glides:
-            self._glides[body] = Glide(body, self._now - frame_time)
-        self._glides[body].aim(placement, self._now, frame_time)
+        if body not in self._moving:
+            self._moving[body] = Interpolator(body, self._now - frame_time)
+        self._moving[body].aim(pose, self._now, frame_time)

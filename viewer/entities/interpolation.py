@@ -5,13 +5,13 @@ from itertools import accumulate
 from typing import Any
 
 from ...world import Body, Vec3
+from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
-from .placement import Placement
 
 # A move beyond this allowance plus this speed is a teleport, unless it was going that fast already.
-_STRIDE, _SPEED = 0.5, 30.0  # Metres, and metres a second.
-_SWING, _SPIN = math.radians(20), math.radians(720)  # The same for turning.
-_LONGEST_ANIMATION_STEP = 0.1  # Seconds.
+_MAX_STRIDE, _MAX_SPEED = 0.5, 30.0  # Metres, and metres a second.
+_MAX_SWING, _MAX_SPIN = math.radians(20), math.radians(720)  # The same for turning.
+_MAX_ANIMATION_STEP = 0.1  # Seconds.
 _ARRIVED = 1 - 1e-6  # Of the way. Sums of ticks and of frames round differently.
 _ANIMATORS = tuple(
     f"{space}{name}_animator"
@@ -20,22 +20,22 @@ _ANIMATORS = tuple(
 )
 
 
-class Glide:
-    """A body on its way to where its Entity is."""
+class Interpolator:
+    """Moves a body, a tick at a time, to where its Entity is."""
 
     def __init__(self, body: Body, now: float) -> None:
         self._body = body
-        self._earlier = self._later = self._goal = Placement(body.position, body.rotation)
+        self._earlier = self._later = self._goal = Pose(body.position, body.rotation)
         self._seen = self._due = now
         self._velocity, self._spin = ZERO, 0.0
 
-    def aim(self, goal: Placement, now: float, frame_time: float) -> None:
+    def aim(self, goal: Pose, now: float, frame_time: float) -> None:
         """The Entity is at `goal` now."""
         span = max(now - self._seen, frame_time, 1e-9)
         stride, swing = goal.position - self._goal.position, goal.angle_to(self._goal)
-        allowed = _STRIDE + _SPEED * span
+        allowed = _MAX_STRIDE + _MAX_SPEED * span
         leapt = math.hypot(*stride) > allowed and math.dist(stride, self._velocity * span) > allowed
-        if leapt or swing > _SWING + (self._spin + _SPIN) * span:
+        if leapt or swing > _MAX_SWING + (self._spin + _MAX_SPIN) * span:
             self._body.teleport(*goal)
             self._earlier = self._later = goal
         self._velocity, self._spin = stride / span, swing / span
@@ -75,6 +75,6 @@ def _until_next_step(entity: Any) -> float:
             waits = [wait for wait in sequence.args if not callable(wait)]
             if sequence.t >= waits[0]:  # Before that it only waits out its delay.
                 due = next((time for time in accumulate(waits) if time > sequence.t), sequence.t)
-                return min(due - sequence.t, _LONGEST_ANIMATION_STEP)
+                return min(due - sequence.t, _MAX_ANIMATION_STEP)
         entity = entity.parent
     return 0.0

@@ -1,5 +1,7 @@
 """Turns frames of any length into ticks of one length."""
 
+from ...world import Vec3
+
 TICK_RATE = 60.0
 # Seconds. Time beyond this in one frame is dropped, so a stall pauses the game.
 LONGEST_FRAME = 0.2
@@ -29,3 +31,9 @@ class TickClock:
     def blend(self) -> float:
         """The instant to draw: 0 is the tick before last, and 1 the last."""
         return self._ticks_owed
+
+
+def lerp(start: Vec3, end: Vec3, blend: float) -> Vec3:
+    """Runs on every frame, so it makes one Vec3 where the operators would make three."""
+    (x, y, z), (end_x, end_y, end_z) = start, end
+    return Vec3(x + (end_x - x) * blend, y + (end_y - y) * blend, z + (end_z - z) * blend)

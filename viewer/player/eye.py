@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from ...controller import Character, EventKind
+from ...controller import Character, EventKind, Mantle
 from ...world import Vec3, World
 from ...world.math.vec3 import UP, ZERO, horizontal
+from ...world.unchecked import overlaps
+from .clock import lerp
 
 EYE_BELOW_CROWN = 0.15  # metres
 # Metres kept clear round the eye. It holds a near plane at NEAR_PLANE up to a 120° view.
@@ -17,7 +19,7 @@ NEAR_PLANE = 0.04
 # Per second: how fast the head comes back after a mantle is cut short or a ceiling ends.
 _RECOVERY_RATE = 12.0
 _SETTLED = 1e-3  # metres
-
+_RESTING = 1e-5  # Metres or degrees. A recovery ends here.
 
 # How the head moves against the body in a mantle. The dip is a share of the height, the lean is
 # metres toward the wall, and the nod and roll are degrees.
@@ -46,52 +48,65 @@ class EyePose(NamedTuple):
     nod: float
     roll: float
 
-    def toward(self, later: "EyePose", blend: float) -> "EyePose":
-        return EyePose(
-            _between(self.feet, later.feet, blend),
-            _between(self.position, later.position, blend),
-            self.nod + (later.nod - self.nod) * blend,
-            self.roll + (later.roll - self.roll) * blend,
-        )
-
-
-def _between(start: Vec3, end: Vec3, blend: float) -> Vec3:
-    """Runs on every frame, so it makes one Vec3 where the operators would make three."""
-    (x, y, z), (end_x, end_y, end_z) = start, end
-    return Vec3(x + (end_x - x) * blend, y + (end_y - y) * blend, z + (end_z - z) * blend)
-
 
 class Eye:
-    """Follows one character, a tick at a time."""
+    """Follows one character, a tick at a time. It keeps `clearance` metres from all geometry."""
 
-    def __init__(self, world: World, hero: Character, below_crown: float = EYE_BELOW_CROWN) -> None:
-        self._world = world
-        self._hero = hero
-        self.below_crown = below_crown
-        self.reset()
+    def __init__(
+        self,
+        world: World,
+        hero: Character,
+        below_crown: float = EYE_BELOW_CROWN,
+        clearance: float = EYE_RADIUS,
+    ) -> None:
+        self._world, self._hero = world, hero
+        self.below_crown, self._clearance = below_crown, clearance
+        self.cut()
 
-    def reset(self) -> None:
-        """Put the head at rest."""
+    def cut(self) -> None:
+        """Put the head at rest, and forget the ticks before."""
         self._shift = ZERO
-        self._nod = self._roll = 0.0
-        self._held_back = 0.0
+        self._nod = self._roll = self._held_back = 0.0
+        self._earlier = self._later = self._next_pose(0.0)
 
     def follow(self, dt: float) -> EyePose:
         """The pose after a tick of `dt` seconds."""
-        hero = self._hero
-        fade = math.exp(-_RECOVERY_RATE * dt)
-        self._move_head(fade)
-        feet = hero.visual_position
-        eye_height = max(hero.visual_height - self.below_crown, hero.visual_height / 2)
-        wanted = feet + UP * eye_height + self._shift
-        return EyePose(feet, self._kept_clear(wanted, fade, dt), self._nod, self._roll)
+        self._earlier, self._later = self._later, self._next_pose(dt)
+        return self._later
 
-    def _move_head(self, fade: float) -> None:
+    def pose(self, blend: float) -> EyePose:
+        """The pose between the last two ticks: 0 is the earlier one, and 1 the later."""
+        start, end = self._earlier, self._later
+        return EyePose(
+            lerp(start.feet, end.feet, blend),
+            lerp(start.position, end.position, blend),
+            start.nod + (end.nod - start.nod) * blend,
+            start.roll + (end.roll - start.roll) * blend,
+        )
+
+    def _next_pose(self, dt: float) -> EyePose:
         hero = self._hero
-        mantle = hero.mantle
+        feet, height, mantle = hero.visual_position, hero.visual_height, hero.mantle
+        eye = Vec3(feet.x, feet.y + max(height - self.below_crown, height / 2), feet.z)
+        fade = math.exp(-_RECOVERY_RATE * dt)
+        if mantle or self._nod:
+            self._move_head(mantle, fade)
+            eye += self._shift
+        x, y, z = feet if mantle else hero.position
+        head = Vec3(x, y + hero.height - hero.radius, z)
+        # Seldom is anything near, and that is far cheaper to learn than how far the eye can go.
+        reach = hero.radius if height > hero.height + _SETTLED else 0.0
+        mask = hero.settings.collision_mask
+        if self._held_back or overlaps(self._world, head, eye, self._clearance + reach, mask):
+            eye = self._kept_clear(head, eye, fade, dt)
+        return EyePose(feet, eye, self._nod, self._roll)
+
+    def _move_head(self, mantle: Mantle | None, fade: float) -> None:
+        hero = self._hero
         if mantle is None:
-            if any(event.kind == EventKind.MANTLE_FINISHED for event in hero.events):
-                fade = 0.0  # the keyframes end at rest
+            finished = any(event.kind == EventKind.MANTLE_FINISHED for event in hero.events)
+            if finished or abs(self._nod) < _RESTING:  # The keyframes end at rest.
+                fade = 0.0
             self._shift *= fade
             self._nod *= fade
             self._roll *= fade
@@ -101,13 +116,11 @@ class Eye:
         dip, lean, self._nod, self._roll = (stoop * _mantle_head(mantle.progress)).tolist()
         self._shift = mantle.facing * lean - UP * (dip * hero.height)
 
-    def _kept_clear(self, wanted: Vec3, fade: float, dt: float) -> Vec3:
+    def _kept_clear(self, head: Vec3, wanted: Vec3, fade: float, dt: float) -> Vec3:
         """As near to `wanted` as a sphere gets from inside the capsule's head, which is clear."""
         hero = self._hero
-        feet = hero.position if hero.mantle is None else hero.visual_position
-        head = feet + UP * (hero.height - hero.radius)
         way = wanted - head
-        radius = min(EYE_RADIUS, hero.radius * 0.9)
+        radius = min(self._clearance, hero.radius * 0.9)
         held_back = max(self._held_back * fade, self._blocked(head, way, radius))
 
         # In a crouch the eye sinks after the capsule, so it could meet a roof's edge side on.
@@ -119,7 +132,7 @@ class Eye:
             haste = min(2.0 * velocity.length() * dt / room, 1.0)
             held_back += max(ahead - held_back, 0.0) * haste
 
-        self._held_back = min(held_back, way.length())
+        self._held_back = min(held_back, way.length()) if held_back > _RESTING else 0.0
         return wanted - way.normalized() * self._held_back
 
     def _blocked(self, start: Vec3, way: Vec3, radius: float) -> float:

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 from ...controller import Character, Intent
 from ...world import Vec3, World
-from .clock import LONGEST_FRAME, TickClock
-from .eye import EYE_BELOW_CROWN, Eye
-from .keys import KeyBindings, Keys
-from .look import Look, limit_pitch
-
-_KEY_LOOK_SPEED = 120.0  # degrees a second
+from .clock import TickClock
+from .eye import Eye
+from .keys import Keys
+from .look import Look, key_turn, limit_pitch
 
 
 class View(NamedTuple):
@@ -28,31 +26,20 @@ class View(NamedTuple):
 
 
 class FirstPerson:
-    def __init__(
-        self,
-        world: World,
-        hero: Character,
-        *,
-        bindings: KeyBindings | None = None,
-        eye_below_crown: float = EYE_BELOW_CROWN,
-    ) -> None:
-        self.keys = Keys(bindings)
+    def __init__(self, world: World, hero: Character) -> None:
+        self.keys = Keys()
         self.look = Look()
         self.clock = TickClock()
-        self.attach(world, hero, eye_below_crown=eye_below_crown)
+        self.attach(world, hero)
 
-    def attach(
-        self, world: World, hero: Character, *, eye_below_crown: float = EYE_BELOW_CROWN
-    ) -> None:
+    def attach(self, world: World, hero: Character) -> None:
         """Follow another character. Held keys stay held."""
-        self._hero = hero
-        self.eye = Eye(world, hero, eye_below_crown)
-        self.cut()
+        self._hero, self._eye = hero, Eye(world, hero)
+        self._last_turn = 0.0
 
     def cut(self) -> None:
         """Call after a teleport, so that the view does not glide there. A tick may call it."""
-        self.eye.reset()
-        self._earlier = self._later = self.eye.follow(0.0)
+        self._eye.cut()
         self._last_turn = 0.0
 
     def advance(self, frame_time: float, tick: Callable[[Intent, float], None]) -> None:
@@ -64,22 +51,18 @@ class FirstPerson:
             self.follow_tick(dt)
 
     def turn_with_keys(self, frame_time: float) -> None:
-        right, up = self.keys.look_direction()
-        degrees = _KEY_LOOK_SPEED * min(frame_time, LONGEST_FRAME)
-        self.look.turn(right * degrees, up * degrees)
+        self.look.turn(*key_turn(self.keys.look_direction(), frame_time))
 
     def follow_tick(self, dt: float, *, turning: bool = True) -> None:
         """`turning` lets the ground turn the view."""
-        self._earlier, self._later = self._later, self.eye.follow(dt)
+        self._eye.follow(dt)
         self._last_turn = self._hero.turn if turning else 0.0
         self.look.yaw += self._last_turn
 
     def view(self) -> View:
         """The view at `clock.blend`. Draw moving bodies at the same blend, or riders judder."""
         blend = self.clock.blend
-        pose = self._earlier.toward(self._later, blend)
+        feet, eye, nod, roll = self._eye.pose(blend)
         # The mouse acts at once, but the ground's turn is spread over the tick, as the ground is.
         yaw = self.look.yaw - self._last_turn * (1.0 - blend)
-        return View(
-            pose.feet, pose.position, limit_pitch(self.look.pitch + pose.nod), yaw, pose.roll
-        )
+        return View(feet, eye, limit_pitch(self.look.pitch + nod), yaw, roll)

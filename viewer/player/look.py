@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 
-STEEPEST_PITCH = 89.0
+from .clock import LONGEST_FRAME
+
+MAX_PITCH = 89.0
+_KEY_TURN_RATE = 120.0  # Degrees a second.
 
 
 def limit_pitch(pitch: float) -> float:
-    return min(max(pitch, -STEEPEST_PITCH), STEEPEST_PITCH)
+    return min(max(pitch, -MAX_PITCH), MAX_PITCH)
+
+
+def key_turn(direction: tuple[float, float], frame_time: float) -> tuple[float, float]:
+    """The degrees right and up by which the look keys turn the view in one frame."""
+    degrees = _KEY_TURN_RATE * min(frame_time, LONGEST_FRAME)
+    return direction[0] * degrees, direction[1] * degrees
 
 
 @dataclass

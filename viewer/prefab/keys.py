@@ -1,5 +1,6 @@
 """The prefab's keys. As with the stock controller, `held_keys` walks and `jump()` jumps."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TypeAlias
@@ -9,94 +10,87 @@ from ursina.input_handler import held_keys
 from ...controller import Intent
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
-from ..player.keys import KeyBindings, Keys
+from ...world.math.pose import direction_of_yaw
+from ..player.keys import KeyBindings
 
 KeyMap: TypeAlias = Mapping[str, str | Sequence[str] | None]
 
-_STOCK_KEYS = {
-    "forward": ("w",),
-    "back": ("s",),
-    "left": ("a",),
-    "right": ("d",),
-    "jump": ("space",),
-}
-_JUMP = "jump()"  # The only key that ticks know for jumping. `press_jump` presses it.
+_STOCK_KEYS = {"forward": "w", "back": "s", "left": "a", "right": "d", "jump": "space"}
+# Enough for a release, a press and its release. More would replay stale taps after a stall.
+_MAX_JUMP_CHANGES = 3
 
 
-class PrefabKeys(Keys):
+class PrefabKeys:
+    """It reads `held_keys`, which games write to, and which sees releases during a pause."""
+
     def __init__(self, changes: KeyMap | None) -> None:
-        bound = _bound_keys(changes)
-        self.jump_keys, bound["jump"] = bound["jump"], (_JUMP,)
-        super().__init__(KeyBindings(**bound))
-        self._names = [key for keys in (*bound.values(), self.jump_keys) for key in keys]
-        self._names.remove(_JUMP)
-        self._last_held: list[object] = []
-        self._jump_key_down = False
-        self.jump_held = False
-        self._last_intent, self._last_yaw, self._is_settled = Intent(), 0.0, False
+        self._bound = _bound_keys(changes)
+        self._names = [key for keys in self._bound.values() for key in keys]
+        self.can_look = any(keys for action, keys in self._bound.items() if "look" in action)
+        self.jump_held = self._jump_key_down = False
+        self._jump_changes: deque[bool] = deque(maxlen=_MAX_JUMP_CHANGES)  # Each tick sees one.
+        self._taps: set[str] = set()
+        self._inputs, self._intent = (), Intent()
 
-    def handle(self, event: str) -> None:
-        super().handle(event)
-        self._is_settled = False
+    def notice(self, event: str) -> bool:
+        """Take an event, so that a tap between two ticks counts. True for a jump key's press."""
+        key = event.replace("mouse down", "mouse")
+        if key in self._names:
+            self._taps.add(key)
+        elif key.removesuffix(" up") in self._bound["jump"]:
+            self.release_jump()
+        return key in self._bound["jump"]
 
     def take_intent(self, yaw: float) -> Intent:
         """While nothing changes this is the same object, which spares its users their work too."""
-        if not (self._is_settled and yaw == self._last_yaw):
-            self._last_intent, self._last_yaw = super().take_intent(yaw), yaw
-            self._is_settled = self._is_settled or self._has_shown_every_change()
-        return self._last_intent
-
-    def _has_shown_every_change(self) -> bool:
-        return not any(button._unseen for button in self._buttons.values())
-
-    def poll(self) -> None:
-        """Catch up with `held_keys`, which games write to, and which sees releases in a pause."""
-        held = list(map(held_keys.get, self._names))
-        if held == self._last_held:
-            return
-        self._last_held = list(held)
-        for key, is_down in zip(self._names, held, strict=True):
-            self.handle(key if is_down else f"{key} up")
         if self._jump_key_down and not self._is_jump_key_down():
             self.release_jump()
+        jump = self._jump_changes.popleft() if self._jump_changes else self.jump_held
+        inputs = (yaw, jump, *self._taps, *map(held_keys.get, self._names))
+        if inputs != self._inputs:
+            ahead, aside = self._axis("forward", "back"), self._axis("right", "left")
+            x, _, z = direction_of_yaw(yaw)
+            move = (ahead * x + aside * z, ahead * z - aside * x)
+            sprint, crouch = self._is_down("sprint"), self._is_down("crouch")
+            self._intent = Intent(move=move, jump=jump, sprint=sprint, crouch=crouch)
+        self._inputs = inputs
+        self._taps.clear()
+        return self._intent
 
-    def notice(self, event: str) -> bool:
-        """Take an event, so that a tap within one frame counts. True for a jump key's press."""
-        self._last_held = []
-        self.handle(event)
-        key = event.replace("mouse down", "mouse")
-        if key in self.jump_keys:
-            return True
-        if key.removesuffix(" up") in self.jump_keys:
-            self.release_jump()
-        return False
+    def look_direction(self) -> tuple[float, float]:
+        """Which way the look keys turn the view now: right and up."""
+        return self._axis("look_right", "look_left"), self._axis("look_up", "look_down")
 
     def press_jump(self) -> None:
         self.release_jump()
-        self.handle(_JUMP)
+        self._jump_changes.append(True)
         self.jump_held, self._jump_key_down = True, self._is_jump_key_down()
 
     def release_jump(self) -> None:
-        self.handle(f"{_JUMP} up")
+        if self.jump_held:
+            self._jump_changes.append(False)
         self.jump_held = self._jump_key_down = False
 
     def _is_jump_key_down(self) -> bool:
-        return any(map(held_keys.get, self.jump_keys))
+        return any(map(held_keys.get, self._bound["jump"]))
+
+    def _is_down(self, action: str) -> bool:
+        return any(held_keys.get(key) or key in self._taps for key in self._bound[action])
+
+    def _axis(self, positive: str, negative: str) -> float:
+        return self._is_down(positive) - self._is_down(negative)
 
 
 def _bound_keys(changes: KeyMap | None) -> dict[str, tuple[str, ...]]:
-    bound: dict[str, tuple[str, ...]] = {
-        action: _STOCK_KEYS.get(action, ()) for action in asdict(KeyBindings())
-    }
+    bound: dict[str, tuple[str, ...]] = dict.fromkeys(asdict(KeyBindings()), ())
     if not isinstance(changes, Mapping | None):
         checks.refuse("keys", 'a dict such as {"sprint": "left shift"}', changes)
-    for action, keys in (changes or {}).items():
+    for action, keys in {**_STOCK_KEYS, **(changes or {})}.items():
         if action not in bound:
-            raise ValueError(
-                f'keys has no action "{action}"{did_you_mean(str(action), list(bound))}'
-            )
+            hint = did_you_mean(str(action), bound)
+            raise ValueError(f'keys names the action "{action}", which does not exist{hint}')
         names = (keys,) if isinstance(keys, str) else keys or ()
         if not isinstance(names, Sequence) or not all(isinstance(key, str) for key in names):
-            checks.refuse(f'keys["{action}"]', "a key's name, a list of them, or None", keys)
+            checks.refuse(f'keys["{action}"]', "a key's name, a list of names, or None", keys)
         bound[action] = tuple(key.replace("mouse down", "mouse") for key in names)
     return bound

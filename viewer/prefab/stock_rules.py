@@ -9,11 +9,11 @@ from ...world.inputs import checks
 
 # Metres by which a tunnel `height` high is roomier than the capsule with its two skins.
 _TUNNEL_SLACK = 0.01
-_SHORTEST_CAPSULE = 0.02
-_SHORTEST_HOLD = 0.03  # Seconds.
+_MIN_HEIGHT = 0.02
+_MIN_HOLD = 0.03  # Seconds.
 # Shares of the time for which the stock jump is held up. The first makes its default symmetrical.
 _EARLIEST_PEAK, _LATEST_PEAK = 0.75, 0.99
-_STRONGEST_GRAVITY, _LARGEST_FALL_SCALE = 1e4, 100.0  # The most that Settings allows.
+_MAX_GRAVITY, _MAX_FALL_SCALE = 1e4, 100.0  # The most that Settings allows.
 
 STOCK_SETTINGS = Settings(
     height=1.97,
@@ -59,7 +59,7 @@ class Rulebook:
         if settings is not None and not isinstance(settings, Settings):
             checks.refuse("settings", "a Settings", settings)
         self._base = settings or STOCK_SETTINGS
-        self.rules = Rules()
+        self.is_stock, self.rules = settings is None, Rules()
         # The attributes that time a jump. With none, the settings' own gravity does.
         self._timers = set() if settings else {"jump_up_duration", "fall_after"}
         if settings:
@@ -96,15 +96,13 @@ class Rulebook:
 
 
 def _checked(name: str, value: Any) -> float:
-    if name == "gravity" and (
-        value is None or isinstance(value, bool)
-    ):  # Games use it as a switch.
+    if name == "gravity" and isinstance(value, bool | None):  # Games use it as a switch.
         return float(bool(value))
     return checks.number(name, value) if name == "speed" else checks.number(name, value, 0)
 
 
 def _derive(base: Settings, rules: Rules, timers: set[str]) -> tuple[Settings, Descent]:
-    height = max(round(rules.height - headroom(base), 9), _SHORTEST_CAPSULE)
+    height = max(round(rules.height - headroom(base), 9), _MIN_HEIGHT)
     # As in the stock one, `gravity` leaves a jump its height.
     rising, fall_scale = base.gravity, base.fall_gravity_scale * (rules.gravity or 1)
     falling, descent = rising * fall_scale, Descent(1.0, 0.0)
@@ -119,7 +117,7 @@ def _derive(base: Settings, rules: Rules, timers: set[str]) -> tuple[Settings, D
         crouch_height=min(base.crouch_height, height),
         jump_height=rules.jump_height,
         gravity=rising,
-        fall_gravity_scale=min(fall_scale, _LARGEST_FALL_SCALE),
+        fall_gravity_scale=min(fall_scale, _MAX_FALL_SCALE),
         ground_mask=base.ground_mask if rules.gravity else 0,
     )
     return settings, descent
@@ -131,9 +129,9 @@ def _time_jump(height: float, held_for: float, gravity: float) -> tuple[float, D
     That one is lifted and held, then drops as fast as if it had been falling since take-off.
     This one peaks sooner, and falls harder until it has the same height and speed.
     """
-    held_for = max(held_for, _SHORTEST_HOLD)
+    held_for = max(held_for, _MIN_HOLD)
     whole = math.sqrt(held_for**2 + 2 * height / gravity)
     # With a peak before `held_for / whole` of the hold, the two would meet only after landing.
     peak = min(max(held_for / whole, _EARLIEST_PEAK), _LATEST_PEAK)
-    rising = min(2 * height / (peak * held_for) ** 2, _STRONGEST_GRAVITY)
+    rising = min(2 * height / (peak * held_for) ** 2, _MAX_GRAVITY)
     return rising, Descent(1 / (1 - peak**2), gravity * held_for / peak)
