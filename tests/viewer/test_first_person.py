@@ -3,10 +3,11 @@ import random
 from itertools import pairwise
 
 import pytest
+from frames import advance
 
 from surefoot.controller import Settings
 from surefoot.scenes import RunningScene, load_scene
-from surefoot.viewer.player.clock import LONGEST_FRAME, TickClock
+from surefoot.viewer.player.clock import MAX_FRAME_TIME, TickClock
 from surefoot.viewer.player.eye import EYE_BELOW_CROWN, EYE_RADIUS
 from surefoot.viewer.player.first_person import FirstPerson
 
@@ -23,7 +24,7 @@ class Game:
         self.play(0.2)
 
     def frame(self, seconds=FRAME):
-        self.player.advance(seconds, self.running.tick)
+        advance(self.player, seconds, self.running.tick)
         return self.player.view()
 
     def play(self, seconds, *events):
@@ -61,7 +62,7 @@ def test_a_stall_does_not_fling():
     game = Game("walls", (-10, 0, -12), yaw=90)
     before = game.play(0.5, "w", "right arrow")[-1]
     after = game.frame(30.0)
-    assert math.dist(before.eye, after.eye) <= 5 * LONGEST_FRAME + 1e-6
+    assert math.dist(before.eye, after.eye) <= 5 * MAX_FRAME_TIME + 1e-6
     assert after.yaw - before.yaw < 30
 
 

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from frames import advance
 from ursina import destroy
 from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game, near, standing, stock_kind  # noqa: F401
 
@@ -84,7 +85,7 @@ def test_the_jump_arc_is_the_playgrounds(game, held):
     world.add_box((0, -0.5, 0), (200, 1, 200))
     hero = Character(world, settings, position=player.character.position)
     playground = FirstPerson(world, hero)
-    playground.advance(0.1, hero.step)
+    advance(playground, 0.1, hero.step)
     heights = []
     for events, seconds in ((("space", "w"), held), (("space up",), 1)):
         for event in events:
@@ -92,7 +93,7 @@ def test_the_jump_arc_is_the_playgrounds(game, held):
             playground.keys.handle(event)
         for _ in range(round(seconds * 60)):
             game.frame()
-            playground.advance(1 / 60, hero.step)
+            advance(playground, 1 / 60, hero.step)
             assert tuple(player.position) == near(playground.view().feet, 1e-5)
             heights.append(player.y)
     assert (max(heights) > 1.49) == (held == 1) and max(heights) > 0.5

@@ -11,7 +11,7 @@ from ...world import Body, Vec3, World
 from ...world.math.vec3 import ZERO
 from ...world.shapes import Mesh
 from ...world.unchecked import add_moving_mesh
-from ..player.clock import LONGEST_FRAME
+from ..player.clock import MAX_FRAME_TIME
 from .collider_mesh import collider_mesh
 from .collider_watch import ColliderWatch
 from .decompose import Decomposer, ScaleShear
@@ -56,7 +56,7 @@ class EntityWorld:
         self, frame_time: float, target: NodePath, ignore_list: Iterable[Any] | None
     ) -> None:
         """Take in all that the game has changed since the last call."""
-        frame_time = min(max(frame_time, 0.0), LONGEST_FRAME)
+        frame_time = min(max(frame_time, 0.0), MAX_FRAME_TIME)
         self._now += frame_time
         moved, altered = self._watch.changes()
         if self._collidables != scene.collidables:

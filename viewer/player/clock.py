@@ -4,7 +4,7 @@ from ...world import Vec3
 
 TICK_RATE = 60.0
 # Seconds. Time beyond this in one frame is dropped, so a stall pauses the game.
-LONGEST_FRAME = 0.2
+MAX_FRAME_TIME = 0.2
 # Of a tick. Keeps rounding from running 0 and 2 ticks by turns when frames last exactly one tick.
 _ROUNDING = 1e-9
 
@@ -18,7 +18,7 @@ class TickClock:
 
     def advance(self, frame_time: float) -> int:
         """Let a frame's seconds pass, and return the number of ticks to run."""
-        self._ticks_owed += min(max(frame_time, 0.0), LONGEST_FRAME) / self.dt
+        self._ticks_owed += min(max(frame_time, 0.0), MAX_FRAME_TIME) / self.dt
         ticks = int(self._ticks_owed + _ROUNDING)
         self._ticks_owed = max(self._ticks_owed - ticks, 0.0)
         return ticks

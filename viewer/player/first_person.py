@@ -1,13 +1,12 @@
 """The path from input, through fixed ticks, to a first-person camera.
 
 It imports no engine and touches no window. Its owner passes on key events, turns `look` with the
-mouse, calls `advance` once a frame, and puts a camera at `view()`.
+mouse, calls `follow_tick` after each tick that `clock` owes, and puts a camera at `view()`.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from ...controller import Character, Intent
+from ...controller import Character
 from ...world import Vec3, World
 from .clock import TickClock
 from .eye import Eye
@@ -41,14 +40,6 @@ class FirstPerson:
         """Call after a teleport, so that the view does not glide there. A tick may call it."""
         self._eye.cut()
         self._last_turn = 0.0
-
-    def advance(self, frame_time: float, tick: Callable[[Intent, float], None]) -> None:
-        """Run the ticks that this frame owes. `tick(intent, dt)` steps the world and character."""
-        self.turn_with_keys(frame_time)
-        dt = self.clock.dt
-        for _ in range(self.clock.advance(frame_time)):
-            tick(self.keys.take_intent(self.look.yaw), dt)
-            self.follow_tick(dt)
 
     def turn_with_keys(self, frame_time: float) -> None:
         self.look.turn(*key_turn(self.keys.look_direction(), frame_time))

@@ -7,7 +7,7 @@ from ...scenes.limits import COORDINATE
 from ...world import Vec3, World
 from ...world.math.pose import direction_of_yaw
 from ...world.math.vec3 import UP, ZERO
-from .clock import LONGEST_FRAME
+from .clock import MAX_FRAME_TIME
 from .eye import EYE_BELOW_CROWN
 from .first_person import View
 from .look import Look
@@ -27,7 +27,7 @@ class FlyCamera:
 
     def advance(self, intent: Intent, look: Look, frame_time: float) -> None:
         """Forward is where it looks, jump rises, crouch sinks and sprint is fast."""
-        seconds = min(frame_time, LONGEST_FRAME)
+        seconds = min(frame_time, MAX_FRAME_TIME)
         wish = _wish(intent, look)
         if intent.sprint and wish != ZERO:
             self._boost = min(max(self._boost * 2.0**seconds, _BOOST), _MAX_BOOST)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .clock import LONGEST_FRAME
+from .clock import MAX_FRAME_TIME
 
 MAX_PITCH = 89.0
 _KEY_TURN_RATE = 120.0  # Degrees a second.
@@ -14,7 +14,7 @@ def limit_pitch(pitch: float) -> float:
 
 def key_turn(direction: tuple[float, float], frame_time: float) -> tuple[float, float]:
     """The degrees right and up by which the look keys turn the view in one frame."""
-    degrees = _KEY_TURN_RATE * min(frame_time, LONGEST_FRAME)
+    degrees = _KEY_TURN_RATE * min(frame_time, MAX_FRAME_TIME)
     return direction[0] * degrees, direction[1] * degrees
 
 

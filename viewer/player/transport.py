@@ -10,7 +10,7 @@ from ...scenes.history.ghost import Ghost
 from ...scenes.history.playback import Playback
 from ...scenes.history.recording_format import RecordingError
 from ...scenes.history.timeline import Timeline
-from .clock import LONGEST_FRAME, TICK_RATE, TickClock
+from .clock import MAX_FRAME_TIME, TICK_RATE, TickClock
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 # Winding starts slowly, to find a moment, and gains this much speed a second, up to the fastest.
@@ -68,7 +68,7 @@ class Transport:
 
     def advance(self, frame_time: float, winding: int = 0) -> None:
         """One frame. `winding` is -1 while rewind is held, and 1 for fast forward."""
-        frame_time = min(frame_time, LONGEST_FRAME)
+        frame_time = min(frame_time, MAX_FRAME_TIME)
         if winding < 0 or (winding > 0 and not self.is_live):
             self._wind(frame_time, winding)
         else:

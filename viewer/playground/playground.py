@@ -17,7 +17,7 @@ from ...world import Vec3
 from ..devices.controls import Controls
 from ..lab.boards import BOARD_WIDTH
 from ..lab.lessons import Classroom
-from ..player.clock import LONGEST_FRAME
+from ..player.clock import MAX_FRAME_TIME
 from ..player.fly_camera import FlyCamera
 from ..player.transport import Transport
 from ..ui.hud import Covered, Hud
@@ -150,7 +150,7 @@ class Playground:
 
     def advance(self, frame_time: float) -> None:
         """One frame: take input, run the ticks that are due, and draw."""
-        frame_time = min(frame_time, LONGEST_FRAME)
+        frame_time = min(frame_time, MAX_FRAME_TIME)
         controls = self.controls
         self.preferences.update(frame_time)
         if controls.bindings is not self.preferences.bindings:
