@@ -130,6 +130,6 @@ def test_every_type_that_a_public_name_returns_is_exported():
         f"{item.path} gives {kind.name}"
         for item in public_names.everything()
         if not item.is_class
-        for kind in public_names.unexported_types(item.annotation)
+        for kind in public_names.unexported_types(public_names.result_type(item.annotation))
     ]
     assert hidden == []

@@ -10,12 +10,16 @@ from public_names import (
     exports,
     is_setting,
     members,
+    parts_of,
+    result_type,
     source,
     unexported_types,
 )
 
 PATH = ROOT / "docs/reference/api.md"
 LONGEST_LINE = 100
+# Names from inside the source that would mean nothing to a reader.
+SHOWN_AS = {"ZERO": "(0, 0, 0)", "ALL_LAYERS": "0xFFFFFFFF", "StrictBool": "bool"}
 
 INTRODUCTION = """\
 <!-- Made by `python docs/generate`. To change this page, edit the docstrings. -->
@@ -74,13 +78,13 @@ def _section(item: Any) -> Iterator[str]:
 
 def _attribute(member: Any) -> tuple[str, str, str]:
     note = " (assignable)" if "writable" in member.labels else ""
-    return f"`{member.name}`{note}", _code(member.annotation), _docstring(member)
+    return f"`{member.name}`{note}", _code(_result(member)), _docstring(member)
 
 
 def _declaration(item: Any) -> str:
     if item.is_function:
         decorator = "@classmethod\n" if "classmethod" in item.labels else ""
-        text = decorator + _signature(f"def {item.name}", item, f" -> {item.returns}")
+        text = decorator + _signature(f"def {item.name}", item, f" -> {_result(item)}")
     elif constructor := _constructor(item):
         text = _signature(item.name, constructor, "")
     elif item.is_class:
@@ -115,9 +119,15 @@ def _parameter(parameter: Any) -> str:
     text = f"{stars.get(parameter.kind, '')}{parameter.name}: {parameter.annotation}"
     if parameter.kind in stars or parameter.default is None:
         return text
-    # A reader cannot import these two constants, so their values are shown.
-    default = str(parameter.default)
-    return f"{text} = { {'ZERO': '(0, 0, 0)', 'ALL_LAYERS': '0xFFFFFFFF'}.get(default, default) }"
+    return f"{text} = {_shown(parameter.default)}"
+
+
+def _result(member: Any) -> str:
+    return "".join(map(_shown, result_type(member.annotation)))
+
+
+def _shown(name: Any) -> str:
+    return SHOWN_AS.get(str(name), str(name))
 
 
 def _argument_types() -> list[Any]:
@@ -128,7 +138,7 @@ def _argument_types() -> list[Any]:
         for function in callables
         if function and function.is_function
         for parameter in function.parameters
-        for kind in unexported_types(parameter.annotation)
+        for kind in unexported_types(parts_of(parameter.annotation))
     }
     return [found[name] for name in sorted(found)]
 
@@ -138,7 +148,7 @@ def _docstring(item: Any) -> str:
 
 
 def _code(expression: Any) -> str:
-    return "" if expression is None else f"`{expression}`"
+    return f"`{expression}`" if expression else ""
 
 
 def _table(header: tuple[str, ...], rows: list[Any]) -> str:

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,8 +32,8 @@ def exports(module_name: str) -> list[Any]:
 
 def members(item: Any) -> list[Any]:
     """The public members of a class, with those that it inherits from other Surefoot classes."""
-    found = item.all_members.items() if item.is_class else ()
-    return [_definition(member) for name, member in found if not name.startswith("_")]
+    found = item.all_members.values() if item.is_class else ()
+    return [member for member in map(_definition, found) if not _is_internal(member)]
 
 
 def everything() -> list[Any]:
@@ -47,14 +47,37 @@ def is_setting(member: Any) -> bool:
     return member.parent.name == "Settings" and member.is_attribute
 
 
-def unexported_types(annotation: Any) -> Iterator[Any]:
+def unexported_types(parts: Iterable[Any]) -> list[Any]:
     """The classes and type aliases in an annotation that are Surefoot's, but are not exported."""
     exported = {item.path for module in PUBLIC_MODULES for item in exports(module)}
-    for part in annotation.iterate(flat=True) if isinstance(annotation, griffe.Expr) else ():
-        if isinstance(part, griffe.ExprName) and part.canonical_path.startswith("surefoot."):
-            item = _definition(source()[part.canonical_path.removeprefix("surefoot.")])
-            if item.path not in exported and not item.is_module:
-                yield item
+    paths = (part.canonical_path for part in parts if isinstance(part, griffe.ExprName))
+    items = (_definition(source()[p.partition(".")[2]]) for p in paths if p.startswith("surefoot."))
+    return [item for item in items if item.path not in exported and not item.is_module]
+
+
+def parts_of(annotation: Any) -> Iterable[Any]:
+    """An annotation as a flat run of names and punctuation."""
+    return annotation.iterate(flat=True) if isinstance(annotation, griffe.Expr) else ()
+
+
+def result_type(annotation: Any) -> Iterator[Any]:
+    """Like `parts_of`, but with private aliases spelled out and `Annotated` unwrapped."""
+    if isinstance(annotation, griffe.ExprSubscript) and str(annotation.left) == "Annotated":
+        yield from result_type(next(iter(annotation.slice)))
+    elif isinstance(annotation, griffe.ExprName):
+        aliases = [item for item in unexported_types([annotation]) if item.is_attribute]
+        yield from result_type(aliases[0].value) if aliases else [annotation]
+    elif isinstance(annotation, griffe.Expr):
+        for part in annotation:
+            yield from result_type(part)
+    elif annotation is not None:
+        yield annotation
+
+
+def _is_internal(member: Any) -> bool:
+    """A member that other packages use can have no underscore, so its docstring marks it."""
+    text = member.docstring.value if member.docstring else ""
+    return member.name.startswith("_") or text.startswith("Internal:")
 
 
 def _definition(item: Any) -> Any:
