@@ -4,15 +4,10 @@ The frame needs a display: `xvfb-run -s "-screen 0 1600x1000x24" python benchmar
 """
 
 import argparse
-import importlib.util
 import os
-import shutil
 import statistics
-import sys
 import tempfile
 import time
-from itertools import permutations
-from pathlib import Path
 
 from surefoot.viewer.render.engine import import_ursina, start_window
 
@@ -77,60 +72,30 @@ def frames(laps):
         print(f"| {name} | {median:.2f} | {slow:.2f} | {median / plain:.1f} |")
 
 
-def controller_with_no_trace(folder):
-    """A copy of the package in which the compiler drops all tracing. It compiles afresh."""
-    from surefoot import controller
-
-    copy = folder / "untraced"
-    shutil.copytree(Path(controller.__file__).parent, copy, ignore=lambda *_: ["__pycache__"])
-    senses = (copy / "senses.py").read_text("utf-8")
-    assert "if report.tracing and" in senses
-    (copy / "senses.py").write_text(
-        senses.replace("if report.tracing and", "if False and"), "utf-8"
-    )
-    # Numba knows a record by its fields' names, so both packages must use the very same ones.
-    for name in ("state", "trace", "planes", "intent", "settings"):
-        sys.modules[f"surefoot.untraced.{name}"] = sys.modules[f"surefoot.controller.{name}"]
-    spec = importlib.util.spec_from_file_location("surefoot.untraced", copy / "__init__.py")
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-def trace(folder):
+def trace():
     import courses
     import engines
 
-    from surefoot import controller
+    from surefoot.controller import Intent
     from surefoot.controller.inspection import set_tracing
 
-    def walker(package, course, tracing):
-        hero = package.Character(engines.surefoot_hero(course).world)
-        set_tracing(hero, tracing)
-        intents = [package.Intent(move=move) for move in course.moves]
+    def lap(hero, course, intents):
+        hero.teleport(course.start)
+        start = time.thread_time()
+        for intent in intents:
+            hero.step(intent, DT)
+        return (time.thread_time() - start) / len(intents) * 1e6
 
-        def lap():
-            hero.teleport(course.start)
-            start = time.thread_time()
-            for intent in intents:
-                hero.step(intent, DT)
-            return (time.thread_time() - start) / len(intents) * 1e6
-
-        return lap
-
-    bare = controller_with_no_trace(folder)
-    builds = [(bare, False), (bare, False), (controller, False), (controller, True)]
-    print("\n| course | no trace code, µs | the same again | trace off | trace on |")
-    print("|---|---|---|---|---|")
+    print("\n| course | trace off, µs | trace on, as a ratio |")
+    print("|---|---|---|")
     for course in (courses.flat(), courses.stairs(), courses.terrain(20_000)):
-        laps = [walker(package, course, tracing) for package, tracing in builds]
-        rounds = []
-        for order in list(permutations(range(len(laps)))) * 12:  # Going second finds warm caches.
-            times = {at: min(laps[at](), laps[at]()) for at in order}
-            rounds.append([times[at] for at in range(len(laps))])
-        ratios = (statistics.median(row[at] / row[0] for row in rounds) for at in (1, 2, 3))
-        cells = " | ".join(f"{ratio:.3f}" for ratio in ratios)
-        print(f"| {course.name} | {statistics.median(row[0] for row in rounds):.2f} | {cells} |")
+        hero, times = engines.surefoot_hero(course), {False: [], True: []}
+        intents = [Intent(move=move) for move in course.moves]
+        for tracing in (False, True, True, False) * 50:  # Going second finds warm caches.
+            set_tracing(hero, tracing)
+            times[tracing].append(lap(hero, course, intents))
+        off, on = (statistics.median(each) for each in times.values())
+        print(f"| {course.name} | {off:.2f} | {on / off:.3f} |")
 
 
 def main():
@@ -144,7 +109,7 @@ def main():
         if arguments.only != "trace":
             frames(arguments.laps)
         if arguments.only != "frame":
-            trace(Path(folder))
+            trace()
 
 
 if __name__ == "__main__":

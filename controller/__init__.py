@@ -1,6 +1,6 @@
 """A kinematic capsule character: its settings, what it is asked to do, and what it reports."""
 
-from .character import Character, warm_up
+from .character import Character, Snapshot, warm_up
 from .data.intent import Intent
 from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.settings import Settings
@@ -14,5 +14,6 @@ __all__ = [
     "Mantle",
     "Mode",
     "Settings",
+    "Snapshot",
     "warm_up",
 ]

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 
 from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
-from ..world.collision.overlaps import ContactRow
 from ..world.inputs import checks
 from ..world.jit.compiling import load_all
-from ..world.jit.records import Table
-from ..world.math.plane_solver import Plane
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import ZERO, horizontal, with_y
+from ..world.world import body_in, store_of
+from .collide.slope import planar_velocity, project_keep_speed, rise_along
 from .data.intent import Intent
+from .data.mover import MAX_CONTACTS
 from .data.results import Event, EventKind, Ground, Mantle, Mode
+from .data.roster import take_row, this_thread
 from .data.settings import Settings
-from .data.state import LONG_AGO, NO_ANCHOR, NO_SUPPORT, Buffers, Params, State, TickResult
-from .data.trace import TraceRow
-from .ground.slope import planar_velocity, project_keep_speed, rise_along
+from .data.state import LONG_AGO, MANTLE, NO_ANCHOR, NO_SUPPORT, WALK, State
+from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
 from .tick import tick
@@ -26,8 +26,6 @@ from .tick import tick
 MAX_SPEED = 1e5  # Metres a second.
 MAX_JUMP_HEIGHT = 1e4  # Metres.
 MIN_DT = 1e-9  # Seconds. A shorter one does nothing, like one of 0.
-MAX_CONTACTS = 16
-MAX_TRACED = 256
 
 
 def warm_up(progress: Callable[[float], object] | None = None) -> None:
@@ -40,75 +38,78 @@ def warm_up(progress: Callable[[float], object] | None = None) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """A character's whole state, but not its settings. Opaque, and not for storing in files."""
+    """A character's whole state, but not its settings. It is opaque, and not for files."""
 
     _tables: tuple[bytes, ...] = field(repr=False)
 
 
 class Character:
-    """An upright capsule that walks, jumps and climbs in a `World`. Its position is its feet."""
+    """An upright capsule that walks, jumps and climbs in a `World`."""
 
     def __init__(
         self, world: World, settings: Settings | None = None, *, position: Numbers = ZERO
     ) -> None:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
-        self._world = world
-        self._memory = Buffers(
-            state=Table.of(State),
-            params=Table.of(Params),
-            result=Table.of(TickResult),
-            touched=Table.of(ContactRow, MAX_CONTACTS),
-            found=Table.of(ContactRow, MAX_CONTACTS),
-            planes=Table.of(Plane, MAX_CONTACTS),
-            trace=Table.of(TraceRow, MAX_TRACED),
-        )
-        self._state, self._result = self._memory.state[0], self._memory.result[0]
-        self._state_bytes = self._memory.state.memory
+        self._world, self._store = world, store_of(world)
+        self._tables, self._index, self._row = take_row(world)
+        self._state, self._result = self._row.state, self._row.result
+        self._state_bytes = self._state.memory
+        self._contacts = self._tables.contacts[
+            self._index * MAX_CONTACTS : (self._index + 1) * MAX_CONTACTS
+        ]
+        self._trace = NO_TRACE
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
         self.teleport(position)
 
     def step(self, intent: Intent, dt: float) -> None:
-        """Advance by `dt` seconds. Call `World.step` first."""
+        """Advance by one tick of `dt` seconds. Call `World.step` first."""
         if type(intent) is not Intent and not isinstance(intent, Intent):
             checks.refuse("intent", "an Intent", intent)
         if type(dt) is not float or not MIN_DT <= dt <= checks.MAX_DT:
             dt = checks.seconds(dt)
             if dt < MIN_DT:
                 return
-        world = self._world
+        store = self._store
         tick.run(
-            world._store.geometry, self._memory, intent._command, dt, world._moves, world._edits
-        )
+            store.geometry, self._tables, self._index, this_thread.scratch, self._trace,
+            intent._command, dt, store.moves, store.edits,
+        )  # fmt: skip
 
     @property
     def world(self) -> World:
+        """The world that the character moves in."""
         return self._world
 
     @property
     def settings(self) -> Settings:
-        """Assign new ones between steps. They take effect on the next."""
+        """How it is shaped and how it moves. Settings that you assign apply from the next step."""
         return self._settings
 
     @settings.setter
     def settings(self, settings: Settings) -> None:
         if not isinstance(settings, Settings):
             checks.refuse("settings", "a Settings", settings)
-        self._memory.params[0].take(settings)
+        self._row.params.take(settings)
         self._settings = settings
 
     @property
     def position(self) -> Vec3:
+        """Where the feet are. On the ground they rest `skin` above it."""
         return _new(Vec3, _read_vector(self._state_bytes, _POSITION))
 
     @property
     def grounded(self) -> bool:
+        """Whether it stood on the ground at the end of the last step."""
         return self._state_bytes[_GROUNDED] != 0
 
     @property
     def velocity(self) -> Vec3:
-        """Relative to the ground while on it. Assigning one that rises more leaves the ground."""
+        """The velocity: relative to the ground while on it, and in the world otherwise.
+
+        If you assign one with more upward speed than it has, the character leaves the ground.
+        """
         return self._state.velocity
 
     @velocity.setter
@@ -118,33 +119,36 @@ class Character:
 
     @property
     def mode(self) -> Mode:
+        """What the character is doing."""
         state = self._state
-        if state.mantling:
+        if state.mode == MANTLE:
             return Mode.MANTLING
-        if state.supported:
+        if state.mode == WALK:
             return Mode.GROUNDED
-        return Mode.SLIDING if state.sliding else Mode.AIRBORNE
+        return Mode.SLIDING if state.air.sliding else Mode.AIRBORNE
 
     @property
     def ground(self) -> Ground | None:
+        """What it stands on, or None."""
         support = self._state.ground
         body = self._body(support.body)
         return body and Ground(support.normal, support.point, body)
 
     @property
     def mantle(self) -> Mantle | None:
+        """The climb onto a ledge that is under way, or None."""
         state = self._state
-        body = self._body(state.anchor.body) if state.mantling else None
+        body = self._body(state.anchor.body) if state.mode == MANTLE else None
         if body is None:
             return None
-        transform, climb = body._row().transform, state.climb
+        transform, climb = self._store.geometry.bodies[state.anchor.body].transform, state.mantle
         facing = horizontal(direction_to_world(transform, climb.facing)).normalized()
-        return Mantle(state.mantle_progress, point_to_world(transform, climb.edge), facing, body)
+        return Mantle(state.mantle.progress, point_to_world(transform, climb.edge), facing, body)
 
     @property
     def contacts(self) -> tuple[Contact, ...]:
         """What the last step touched, the ground included."""
-        touched = (self._memory.touched[row].contact for row in range(self._result.touch_count))
+        touched = (self._contacts[row].contact for row in range(self._result.contact_count))
         return tuple(
             Contact(each.point, each.normal, each.depth, body)
             for each in touched
@@ -169,74 +173,84 @@ class Character:
 
     @property
     def turn(self) -> float:
-        """The degrees by which the ground turned it in the last step. Positive is to the right."""
+        """The degrees by which the ground turned it to the right in the last step.
+
+        Add them to your camera's yaw.
+        """
         return self._result.turn
 
     @property
     def radius(self) -> float:
-        """The capsule's now. It follows the settings as soon as there is room."""
+        """The capsule's radius now. It follows the settings as soon as there is room."""
         return self._state.radius
 
     @property
     def height(self) -> float:
-        """The capsule's now. It follows the settings and the crouch as soon as there is room."""
+        """The capsule's height now. It follows the settings and the crouch when there is room."""
         return self._state.height
 
     @property
     def crouched(self) -> bool:
+        """Whether the capsule is shorter than its standing height."""
         return self._state.height < self._settings.height
 
     @property
     def visual_position(self) -> Vec3:
         """Where to draw the feet: smooth over steps, and moving during a mantle."""
-        return self._state.visual_position
+        return self._state.visual.position
 
     @property
     def visual_height(self) -> float:
         """How tall to draw it, above `visual_position`: eased while crouching and rising."""
-        return self._state.height + self._state.head_lag
+        return self._state.height + self._state.visual.head_lag
 
     def add_impulse(self, velocity: Numbers) -> None:
-        """Add to the velocity. An upward impulse leaves the ground."""
+        """Add to the velocity. This lets go of a ledge, and an upward impulse leaves the ground."""
         change = checks.vector("velocity", velocity, MAX_SPEED)
         total = checks.vector("velocity after the impulse", self.velocity + change, MAX_SPEED)
         self._set_velocity(total, lifts_off=change.y > 0)
 
     def jump(self, height: float | None = None) -> None:
-        """Jump now, even in the air. It uses up a buffered press, and one in the next step."""
+        """Jump now, even in the air. The next step reports `jumped`.
+
+        This lets go of a ledge, and uses up a buffered press and a press in the next step.
+        """
         height = self._settings.jump_height if height is None else height
         height = checks.number("height", height, 0, MAX_JUMP_HEIGHT)
         let_go(self._state)
-        take_off(self._state, self._memory.params[0], height)
-        self._state.jump_pending = True
+        take_off(self._state, self._row.params, height)
+        self._state.jump.pending = True
 
     def teleport(self, position: Numbers) -> None:
         """Put the feet there, at rest. The next step gets it out of anything that is in the way."""
         state = self._state
-        state.position = state.visual_position = checks.vector("position", position)
+        state.position = state.visual.position = checks.vector("position", position)
         launch(state)
         state.velocity = state.base_velocity = ZERO
-        state.mantle_offset = state.body_lag = ZERO
-        state.step_lag = state.head_lag = state.stairs_left = state.grab_wait = 0.0
-        state.since_jump_press = state.since_takeoff = state.since_wall_contact = LONG_AGO
+        state.visual.mantle_offset = state.visual.body_lag = ZERO
+        state.visual.step_lag = state.visual.head_lag = state.walk.stairs_left = (
+            state.mantle.grab_wait
+        ) = 0.0
+        state.jump.since_press = state.jump.since_takeoff = state.mantle.since_wall_contact = (
+            LONG_AGO
+        )
         state.ground, state.anchor, state.current_skin = NO_SUPPORT, NO_ANCHOR, self._settings.skin
-        state.mantling = state.sliding = state.crushed = state.jump_pending = False
-        state.just_placed, state.seen_moves = True, self._world._moves
+        state.air.sliding = state.crushed = state.jump.pending = False
+        state.just_placed, state.seen_moves = True, self._store.moves
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(tuple(bytes(memory) for memory in self._saved_memory()))
+        """Save the character's state for `restore`. The settings and the world are not in it."""
+        contacts = self._contacts[0 : self._result.contact_count].memory
+        return Snapshot((bytes(self._state_bytes), bytes(self._result.memory), bytes(contacts)))
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot. In the same world, the same intents then give the same bits."""
         if not isinstance(snapshot, Snapshot):
             checks.refuse("snapshot", "what snapshot() returned", snapshot)
-        tracing = self._result.tracing
-        for memory, saved in zip(self._saved_memory(), snapshot._tables, strict=True):
-            memory[:] = saved
-        self._result.tracing, self._result.trace_count = tracing, 0
-
-    def _saved_memory(self) -> tuple[memoryview, ...]:
-        return self._memory.state.memory, self._memory.result.memory, self._memory.touched.memory
+        state, result, contacts = snapshot._tables
+        self._state_bytes[:], self._result.memory[:] = state, result
+        self._contacts.memory[: len(contacts)] = contacts
+        self._result.trace_count = 0
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
@@ -245,7 +259,7 @@ class Character:
         let_go(state)
         if lifts_off:
             launch(state)
-        elif state.supported:  # The ground takes up whatever does not go along it.
+        elif state.mode == WALK:  # The ground takes up whatever does not go along it.
             normal = state.ground.normal
             low, high = sorted((0.0, rise_along(normal, velocity)))
             velocity = project_keep_speed(
@@ -255,8 +269,7 @@ class Character:
 
     def _body(self, slot: int) -> Body | None:
         """The body that the last step met in this row, unless it has been removed since."""
-        body = self._world._bodies.get(slot)
-        return body if body and body._edit <= self._state.seen_edits else None
+        return body_in(self._world, slot, self._state.seen_edits)
 
 
 # These two are read on every tick, so they go straight to the bytes.

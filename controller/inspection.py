@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from ..world.collision.casts import Cast, RawHit
 from ..world.collision.tables import NONE
+from ..world.jit.records import Table
 from ..world.math.vec3 import Vec3
 from .character import Character
+from .collide.slope import project_keep_speed
 from .data.intent import Intent
-from .data.state import Mover
-from .data.trace import TraceTag
-from .ground.slope import project_keep_speed
+from .data.state import WALK
+from .data.trace import MAX_TRACED, NO_TRACE, TraceRow, TraceTag
 from .moves import steer
 from .moves.jump import INSTANT
 
@@ -35,14 +36,15 @@ class Windows(NamedTuple):
 
 def set_tracing(hero: Character, on: bool) -> None:
     """Tracing changes nothing about how the character moves."""
-    hero._result.tracing, hero._result.trace_count = on, 0
+    hero._trace = Table.of(TraceRow, MAX_TRACED) if on else NO_TRACE
+    hero._result.trace_count = 0
 
 
 def trace_of(hero: Character) -> list[TracedCast | Decision]:
     """What the last tick cast and decided, in order."""
     entries: list[TracedCast | Decision] = []
     for index in range(hero._result.trace_count):
-        row = hero._memory.trace[index]
+        row = hero._trace[index]
         tag = TraceTag(row.tag)
         if tag >= TraceTag.STEP_TAKEN:
             entries.append(Decision(tag, row.value))
@@ -55,18 +57,13 @@ def trace_of(hero: Character) -> list[TracedCast | Decision]:
 def windows_of(hero: Character) -> Windows:
     state, settings = hero._state, hero.settings
     return Windows(
-        coyote=not state.supported and state.air_time < settings.coyote_time - INSTANT,
-        buffer=state.since_jump_press < settings.jump_buffer - INSTANT,
-        reground=not state.supported and state.since_takeoff < settings.reground_delay,
+        coyote=state.mode != WALK and state.jump.since_grounded < settings.coyote_time - INSTANT,
+        buffer=state.jump.since_press < settings.jump_buffer - INSTANT,
+        reground=state.mode != WALK and state.jump.since_takeoff < settings.reground_delay,
     )
 
 
 def wish_velocity(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
     """The level velocity that an intent asks for, and that laid along the ground."""
-    memory, state = hero._memory, hero._state
-    whole = Mover(
-        hero.world._store.geometry, intent._command, state, memory.params[0], hero._result,
-        memory.touched, memory.found, memory.planes, memory.trace,
-    )  # fmt: skip
-    wish = steer.wish_velocity(whole)
-    return wish, project_keep_speed(state.ground.normal, wish)
+    wish = steer.wish_velocity(hero._state, hero._row.params, intent._command)
+    return wish, project_keep_speed(hero._state.ground.normal, wish)

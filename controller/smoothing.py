@@ -4,7 +4,7 @@ import math
 
 from ..world.jit.compiling import compiled
 from ..world.math.vec3 import UP, ZERO, length
-from .data.state import Mover
+from .data.mover import Mover
 
 STAIR_CATCH_UP = 0.4  # Metres of walking that also ease a step, so a sprint cannot outrun the view.
 BODY_EASE = 0.09  # Seconds, for crouching and for letting go of a ledge.
@@ -15,20 +15,20 @@ SETTLED = 1e-6  # Metres.
 @compiled
 def smooth_visuals(mover: Mover, dt: float) -> None:
     state, smoothing = mover.state, mover.params.step_smoothing
-    if smoothing == 0 or abs(state.step_lag) < SETTLED:
-        state.step_lag = 0.0
+    if smoothing == 0 or abs(state.visual.step_lag) < SETTLED:
+        state.visual.step_lag = 0.0
     else:
         walked = length(state.velocity) * dt
-        eased = state.step_lag * math.exp(-dt / smoothing - walked / STAIR_CATCH_UP)
-        state.step_lag = min(max(eased, -state.height / 2), state.height / 2)
+        eased = state.visual.step_lag * math.exp(-dt / smoothing - walked / STAIR_CATCH_UP)
+        state.visual.step_lag = min(max(eased, -state.height / 2), state.height / 2)
 
     # One factor for both, so that the head holds still while the feet tuck up in the air.
-    largest = max(length(state.body_lag), abs(state.head_lag))
+    largest = max(length(state.visual.body_lag), abs(state.visual.head_lag))
     if largest < SETTLED:
-        state.body_lag, state.head_lag = ZERO, 0.0
+        state.visual.body_lag, state.visual.head_lag = ZERO, 0.0
     else:
         kept = max(math.exp(-dt / BODY_EASE), 1 - MAX_EASE_SPEED * dt / largest)
-        state.body_lag *= kept
-        state.head_lag *= kept
-    lag = state.mantle_offset + state.body_lag + UP * state.step_lag
-    state.visual_position = state.position + lag
+        state.visual.body_lag *= kept
+        state.visual.head_lag *= kept
+    lag = state.visual.mantle_offset + state.visual.body_lag + UP * state.visual.step_lag
+    state.visual.position = state.position + lag

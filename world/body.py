@@ -1,18 +1,15 @@
 """One shape in a world."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from .collision.store import Rows
+from .collision.store import Rows, Store
 from .collision.tables import BodyRow, velocity_at
 from .inputs import checks
 from .math.transform import Quaternion
 from .math.vec3 import Vec3
-
-if TYPE_CHECKING:
-    from .world import World
 
 Numbers: TypeAlias = Sequence[float] | np.ndarray
 
@@ -20,49 +17,55 @@ MAX_SURFACE_SPEED = 1e4  # Metres a second.
 
 
 class Body:
-    """What `World.add_box` and its kin return. `user_data` is yours."""
+    """One shape in a world, as `World.add_box` and the other `add_` methods return it."""
 
     def __init__(
         self,
-        world: "World",
+        store: Store,
+        goals: "dict[Body, tuple[Vec3, Quaternion]]",
         rows: Rows,
         position: Vec3,
         rotation: Quaternion,
         layer: int,
         moving: bool,
     ) -> None:
-        self._world: World | None = world
+        self._store: Store | None = store  # None once it has been removed.
+        self._goals = goals  # The world's moves for its next step.
         self._rows = rows
-        self._edit = world._edits  # Tells it from an earlier body that had the same row.
+        self._edit = store.edits  # Tells it from an earlier body that had the same row.
         self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
         self.user_data: Any = None
+        """Anything that you want to keep with the body. Surefoot's world never reads it."""
 
     @property
     def position(self) -> Vec3:
+        """Where the body's origin is in the world."""
         return self._position
 
     @property
     def rotation(self) -> Quaternion:
+        """How the body is turned about its origin."""
         return self._rotation
 
     @property
     def layer(self) -> int:
+        """The collision layer, from 0 to 31."""
         return self._layer
 
     @property
     def moving(self) -> bool:
-        """Whether `move_to` is allowed."""
+        """Whether the body was added with `moving=True`, which allows `move_to`."""
         return self._moving
 
     @property
     def triangles(self) -> np.ndarray:
         """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3)."""
-        return self._home()._store.triangles(self._rows)
+        return self._home().triangles(self._rows)
 
     @property
     def surface_velocity(self) -> Vec3:
-        """Makes a conveyor belt: the surface carries riders this way, in the body's own frame."""
+        """Assign this to make a conveyor belt. It is in the body's own frame."""
         return self._row().surface_velocity
 
     @surface_velocity.setter
@@ -77,34 +80,34 @@ class Body:
 
     def move_to(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
         """Have the next `World.step` take the body there, carrying and pushing characters."""
-        goals = self._home()._goals
+        self._home()
         if not self._moving:
             raise ValueError("move_to needs a body that was added with moving=True")
-        start = goals.get(self, (self._position, self._rotation))
-        goals[self] = checked_pose(position, rotation, *start)
+        start = self._goals.get(self, (self._position, self._rotation))
+        self._goals[self] = checked_pose(position, rotation, *start)
 
     def teleport(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
         """Put the body there now. It carries and pushes nobody on the way."""
-        world = self._home()
+        store = self._home()
         self._place(*checked_pose(position, rotation, self._position, self._rotation), 0.0)
-        world._goals.pop(self, None)
-        world._store.renew(self._rows.slot)
-        world._edits += 1
+        self._goals.pop(self, None)
+        store.renew(self._rows.slot)
+        store.edits += 1
 
     def __repr__(self) -> str:
         return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"
 
     def _place(self, position: Vec3, rotation: Quaternion, dt: float) -> None:
         self._position, self._rotation = position, rotation
-        self._home()._store.place(self._rows.slot, position, rotation, dt)
+        self._home().place(self._rows.slot, position, rotation, dt)
 
-    def _home(self) -> "World":
-        if self._world is None:
+    def _home(self) -> Store:
+        if self._store is None:
             raise ValueError("this body has been removed from its world")
-        return self._world
+        return self._store
 
     def _row(self) -> BodyRow:
-        return self._home()._store.geometry.bodies[self._rows.slot]
+        return self._home().geometry.bodies[self._rows.slot]
 
 
 def checked_pose(

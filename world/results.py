@@ -10,18 +10,27 @@ from .math.vec3 import Vec3
 class Hit:
     """The first thing in a cast's way."""
 
-    distance: float  # Travelled before the touch. 0 if the cast starts in something.
-    point: Vec3  # On the body.
-    normal: Vec3  # From the point toward the shape that was cast.
-    surface_normal: Vec3  # The face's own. It differs from `normal` on an edge or a corner.
+    distance: float
+    """How far the shape travelled before it touched. It is 0 if it started in a surface."""
+    point: Vec3
+    """The point of contact on the body."""
+    normal: Vec3
+    """The direction from that point toward the shape that was cast."""
+    surface_normal: Vec3
+    """The face's own normal. On an edge, it is that of the face most square to the cast."""
     body: Body
+    """The body that was hit."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contact:
     """A place where a shape touches or overlaps a body."""
 
-    point: Vec3  # On the body.
-    normal: Vec3  # The way out.
-    depth: float  # How far to go that way to be clear.
+    point: Vec3
+    """The point of contact on the body."""
+    normal: Vec3
+    """The direction in which the shape gets out."""
+    depth: float
+    """How far the shape must move along `normal` to be clear."""
     body: Body
+    """The body that is touched."""

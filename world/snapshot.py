@@ -42,7 +42,7 @@ class WorldHistory:
         changed = np.flatnonzero((nodes != self._first_nodes).any(axis=1))
         poses = tuple((body.position, body.rotation) for body in self._movers)
         return WorldState(
-            self, world._moves, tuple(world._moved), poses,
+            self, world._store.moves, tuple(world._moved), poses,
             self._body_rows()[self._slots], changed, nodes[changed],
         )  # fmt: skip
 
@@ -57,10 +57,10 @@ class WorldHistory:
         self._body_rows()[self._slots] = state.body_rows
         for body, pose in zip(self._movers, state.poses, strict=True):
             body._position, body._rotation = pose
-        world._moves, world._moved = state.moves, list(state.moved)
+        world._store.moves, world._moved = state.moves, list(state.moved)
 
     def _edits(self) -> tuple[int, int]:
-        return self._world._edits, len(self._world._bodies)
+        return self._world._store.edits, len(self._world._bodies)
 
     def _nodes(self) -> np.ndarray:
         return _as_words(self._world._store.geometry.nodes)

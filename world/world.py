@@ -29,7 +29,13 @@ class BodyOptions(TypedDict, total=False):
 
 
 class World:
-    """Everything that characters collide with. Every shape becomes two-sided triangles."""
+    """Everything that characters collide with. Every shape becomes two-sided triangles.
+
+    Each `add_` method returns the new `Body`, and also takes `rotation` (a quaternion), `layer` (0
+    to 31, default 0) and `moving` (default False; True allows `Body.move_to`). Each query takes a
+    `mask` of the layers that it sees, and a direction of any length. Queries see surfaces and not
+    volumes, so a sphere that is wholly inside a box overlaps nothing.
+    """
 
     def __init__(self) -> None:
         self._store = Store()
@@ -37,22 +43,20 @@ class World:
         self._goals: dict[Body, tuple[Vec3, Quaternion]] = {}
         self._moved: list[Body] = []
         self._found = Table.of(ContactRow, 64)
-        # Characters compare these counts with the ones they last saw, to learn what is new.
-        self._moves = 0  # Steps in which a body moved.
-        self._edits = 0  # Bodies added or teleported.
 
     @property
     def bodies(self) -> tuple[Body, ...]:
-        """In the order they were added."""
+        """Every body, in the order in which they were added."""
         return tuple(self._bodies.values())
 
     def add_box(self, center: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
+        """Add a box whose `size` is its width, height and depth."""
         return self._add(shapes.box(size), checks.vector("center", center), **options)
 
     def add_sphere(
         self, center: Numbers, radius: float, *, segments: int = 24, **options: Unpack[BodyOptions]
     ) -> Body:
-        """A ball with `segments` sides round its equator."""
+        """Add a sphere with `segments` sides round its equator."""
         mesh = shapes.sphere(radius, segments)
         return self._add(mesh, checks.vector("center", center), **options)
 
@@ -65,12 +69,12 @@ class World:
         segments: int = 24,
         **options: Unpack[BodyOptions],
     ) -> Body:
-        """An upright cylinder with `segments` sides."""
+        """Add an upright cylinder with `segments` sides."""
         mesh = shapes.cylinder(radius, height, segments)
         return self._add(mesh, checks.vector("center", center), **options)
 
     def add_ramp(self, position: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
-        """A wedge (width, rise, run) that climbs toward +Z from the middle of its low edge."""
+        """Add a wedge (width, rise, run) that climbs toward +Z from the middle of its low edge."""
         return self._add(shapes.ramp(size), position, **options)
 
     def add_stairs(
@@ -84,14 +88,17 @@ class World:
         tread_thickness: float | None = None,
         **options: Unpack[BodyOptions],
     ) -> Body:
-        """Steps that climb toward +Z from the middle of their foot. Thin treads make them open."""
+        """Add steps that climb toward +Z from the middle of their foot.
+
+        With a `tread_thickness`, the treads float and the risers are open.
+        """
         mesh = shapes.stairs(steps, rise, run, width, tread_thickness)
         return self._add(mesh, position, **options)
 
     def add_hull(
         self, points: Any, *, position: Numbers = ZERO, **options: Unpack[BodyOptions]
     ) -> Body:
-        """The smallest convex shape round some points."""
+        """Add the convex hull of some points."""
         return self._add(shapes.hull(points), position, **options)
 
     def add_height_field(
@@ -102,22 +109,23 @@ class World:
         position: Numbers = ZERO,
         **options: Unpack[BodyOptions],
     ) -> Body:
-        """Terrain centred on `position`. `heights[row][column]` has rows along Z."""
+        """Add terrain centred on `position`. `heights[row][column]` has its rows along Z."""
         return self._add(shapes.height_field(heights, spacing), position, **options)
 
     def add_mesh(
         self, vertices: Any, faces: Any, *, position: Numbers = ZERO, **options: Unpack[BodyOptions]
     ) -> Body:
-        """Any triangles: each face is three indices into `vertices`. Those with no area go."""
+        """Add triangles, each as three indices into `vertices`. Those with no area are dropped."""
         return self._add(shapes.mesh(vertices, faces), position, **options)
 
     def remove(self, body: Body) -> None:
-        if not isinstance(body, Body) or body._world is not self:
+        """Take a body out. This works at any time, also from under a character's feet."""
+        if not isinstance(body, Body) or body._store is not self._store:
             checks.refuse("body", "a body that is in this world", body)
         self._store.remove(body._rows)
         del self._bodies[body._rows.slot]
         self._goals.pop(body, None)
-        body._world = None
+        body._store = None
 
     def step(self, dt: float) -> None:
         """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
@@ -129,6 +137,7 @@ class World:
     def raycast(
         self, origin: Numbers, direction: Numbers, distance: float, *, mask: int = ALL_LAYERS
     ) -> Hit | None:
+        """The first hit along a ray, or None if there is none within `distance`."""
         start = checks.vector("origin", origin)
         return self._cast(Capsule(start, start, 0.0), direction, distance, mask)
 
@@ -141,6 +150,7 @@ class World:
         *,
         mask: int = ALL_LAYERS,
     ) -> Hit | None:
+        """The first hit of a moving sphere, or None. One that only grazes a surface misses it."""
         return self._cast(_sphere(center, radius), direction, distance, mask)
 
     def capsule_cast(
@@ -153,19 +163,19 @@ class World:
         *,
         mask: int = ALL_LAYERS,
     ) -> Hit | None:
-        """`a` and `b` are the centres of the capsule's two ends."""
+        """The first hit of a moving capsule whose ends are centred on `a` and `b`, or None."""
         return self._cast(_capsule(a, b, radius), direction, distance, mask)
 
     def overlap_sphere(
         self, center: Numbers, radius: float, *, mask: int = ALL_LAYERS
     ) -> list[Contact]:
-        """The surfaces inside a sphere, deepest first."""
+        """The surfaces inside a sphere, deepest first. A flat face gives one contact."""
         return self._overlap(_sphere(center, radius), mask)
 
     def overlap_capsule(
         self, a: Numbers, b: Numbers, radius: float, *, mask: int = ALL_LAYERS
     ) -> list[Contact]:
-        """The surfaces inside a capsule, deepest first."""
+        """The surfaces inside a capsule whose ends are centred on `a` and `b`, deepest first."""
         return self._overlap(_capsule(a, b, radius), mask)
 
     def _add(
@@ -180,19 +190,19 @@ class World:
         pose = checked_pose(None, rotation, checks.vector("position", position), IDENTITY)
         layer, moving = checks.whole("layer", layer, 0, 31), checks.switch("moving", moving)
         rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
-        self._edits += 1
-        self._bodies[rows.slot] = body = Body(self, rows, *pose, layer, moving)
+        self._store.edits += 1
+        self._bodies[rows.slot] = body = Body(self._store, self._goals, rows, *pose, layer, moving)
         body._place(*pose, 0.0)
         return body
 
     def _move_bodies(self, dt: float) -> None:
         goals = {b: goal for b, goal in self._goals.items() if goal != (b.position, b.rotation)}
         for body in self._moved:
-            if body._world is self and body not in goals:
+            if body._store is not None and body not in goals:
                 body._place(body.position, body.rotation, 0.0)  # It has stopped.
         for body, goal in goals.items():
             body._place(*goal, dt)
-        self._moves += bool(goals)
+        self._store.moves += bool(goals)
         self._moved = list(goals)
         self._goals.clear()
 
@@ -221,6 +231,17 @@ class World:
 
     def _contact(self, raw: RawContact) -> Contact:
         return Contact(raw.point, raw.normal, raw.depth, self._bodies[raw.body])
+
+
+def store_of(world: World) -> Store:
+    """The world's tables, for the other packages of Surefoot. This is not public."""
+    return world._store
+
+
+def body_in(world: World, slot: int, edits: int) -> Body | None:
+    """The body that had this slot when `Store.edits` had that value, unless it was removed."""
+    body = world._bodies.get(slot)
+    return body if body and body._edit <= edits else None
 
 
 def _sphere(center: Numbers, radius: float) -> Capsule:

@@ -1,1 +1,1 @@
-"""How the capsule meets the world: queries, sliding, depenetration and moving platforms."""
+"""How the capsule moves through the world: sliding, finding ground and leaving overlaps."""

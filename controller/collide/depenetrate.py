@@ -1,16 +1,15 @@
-"""Stage 2, Recover: get out of whatever the capsule overlaps."""
+"""Depenetration: get out of whatever the capsule overlaps."""
 
 import math
 
-from ...world.collision.overlaps import is_enclosed
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import nearest_allowed, set_plane
 from ...world.math.tolerances import SLOP
 from ...world.math.vec3 import UP, ZERO, Vec3, length, normalize
-from ..data.state import CRUSHED, Mover
+from ..data.mover import CRUSHED, Mover
 from ..data.trace import TraceTag
+from ..query.gate import body_info, free_distance, is_inside_solid, obstacles, overlap, ray
 from .displace import displace
-from .queries import free_distance, overlap, ray
 
 MAX_PUSHES = 8
 # A push may be this many times the overlap, enough for a 15° corner. More would shoot us out.
@@ -83,7 +82,7 @@ def _fit_in(mover: Mover) -> bool:
 @compiled
 def _is_buried(mover: Mover, feet: Vec3) -> bool:
     center = feet + UP * (mover.state.height / 2)
-    return is_enclosed(mover.world, center, mover.params.collision_mask)
+    return is_inside_solid(mover, center)
 
 
 @compiled
@@ -91,7 +90,7 @@ def _touches_moved_body(mover: Mover) -> bool:
     count = overlap(mover, mover.state.position, mover.state.radius + mover.params.skin)
     moved = False
     for index in range(count):
-        moved = moved or mover.world.bodies[mover.found[index].contact.body].moved
+        moved = moved or body_info(mover, mover.found[index].contact.body).moved
     return moved
 
 
@@ -113,7 +112,7 @@ def _unstick(mover: Mover) -> None:
         if found:
             start, state.position, state.current_skin = state.position, feet, mover.params.skin
             displace(
-                mover, start - feet, TraceTag.RECOVER
+                mover, start - feet, obstacles(mover), TraceTag.RECOVER
             )  # The search is coarse: slide back what it overshot.
             return
 

@@ -4,15 +4,18 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SLOP
 from ...world.math.vec3 import DOWN, UP, length, normalize
-from ..data.state import Mover
+from ..data.mover import Mover
+from ..data.state import MANTLE, WALK
 from ..data.trace import TraceTag
+from ..query.gate import free_distance, sweep
 from .depenetrate import push_clear
-from .queries import free_distance, sweep
 
 
 @compiled
 def resize(mover: Mover) -> None:
     state, params = mover.state, mover.params
+    if state.mode == MANTLE:
+        return
     state.radius = min(state.radius, params.radius)
     growth = (params.crouch_height if mover.intent.crouch else params.height) - state.height
     if growth != 0:
@@ -41,7 +44,7 @@ def _widen(mover: Mover) -> None:
 def _change_height(mover: Mover, growth: float) -> None:
     """On the ground the head moves. In the air the feet do, as far as they can."""
     state, params = mover.state, mover.params
-    feet_drop = 0.0 if state.supported else growth
+    feet_drop = 0.0 if state.mode == WALK else growth
     if growth > 0:
         feet_drop = free_distance(
             sweep(mover, state.position, DOWN, feet_drop, TraceTag.RESIZE), feet_drop
@@ -54,5 +57,5 @@ def _change_height(mover: Mover, growth: float) -> None:
             return
     state.height = params.crouch_height if mover.intent.crouch else params.height
     state.position -= UP * feet_drop
-    state.body_lag += UP * feet_drop
-    state.head_lag -= growth
+    state.visual.body_lag += UP * feet_drop
+    state.visual.head_lag -= growth

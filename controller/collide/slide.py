@@ -4,13 +4,13 @@ This is what its two forms share: walk.py on the ground, and fly.py in the air.
 """
 
 from ...world.collision.casts import MISS, RawHit
-from ...world.collision.tables import NONE, velocity_at
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import nearest_allowed, set_plane
 from ...world.math.vec3 import ZERO, Vec3, dot, length
-from ..data.state import Mover
+from ..data.mover import Mover
 from ..data.trace import TraceTag
-from .queries import free_distance, record_contact, sweep
+from ..query.gate import free_distance, record_contact, surface_velocity, sweep
 
 MAX_SLIDES = 8
 NO_MOVE = 1e-12  # Metres.
@@ -29,7 +29,7 @@ def advance(mover: Mover, velocity: Vec3, dt: float) -> tuple[RawHit, float]:
         return hit, dt
     record_contact(mover, hit)
     if hit.normal.y < mover.params.min_ground_y:
-        state.since_wall_contact = 0.0
+        state.mantle.since_wall_contact = 0.0
     return hit, min(hit.distance / speed, dt)
 
 
@@ -50,4 +50,4 @@ def allowed(mover: Mover, wanted: Vec3, count: int) -> Vec3:
 
 @compiled
 def relative_velocity(mover: Mover, body: int, point: Vec3) -> Vec3:
-    return velocity_at(mover.world.bodies[body], point) - mover.state.base_velocity
+    return surface_velocity(mover, body, point) - mover.state.base_velocity

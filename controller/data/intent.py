@@ -22,10 +22,9 @@ class Command(NamedTuple):
 
 
 class Intent:
-    """Immutable. Buttons are held states: the character finds presses and releases itself.
+    """What the player wants for one tick. It is immutable.
 
-    `move` is world (x, z) as a share of the speed; longer than 1 is cut to 1.
-    `steer=False` skips acceleration and braking, as a dash needs.
+    A button is True for as long as it is held: the character finds presses and releases itself.
     """
 
     __slots__ = ("_command",)
@@ -56,26 +55,32 @@ class Intent:
 
     @property
     def move(self) -> tuple[float, float]:
+        """The world's (x, z), as a share of the speed. It is cut to 1, and has no dead zone."""
         return float(self._command.move_x), float(self._command.move_z)
 
     @property
     def jump(self) -> bool:
+        """Whether the jump button is held."""
         return self._command.jump
 
     @property
     def sprint(self) -> bool:
+        """Whether the sprint button is held."""
         return self._command.sprint
 
     @property
     def crouch(self) -> bool:
+        """Whether the crouch button is held."""
         return self._command.crouch
 
     @property
     def steer(self) -> bool:
+        """False skips acceleration and braking for this tick, as a dash needs."""
         return self._command.steer
 
     @property
     def gravity_scale(self) -> float:
+        """A factor on gravity for this tick."""
         return self._command.gravity_scale
 
     def replace(self, **changes: Any) -> "Intent":

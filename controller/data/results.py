@@ -7,47 +7,72 @@ from ...world import Body, Vec3
 
 
 class Mode(StrEnum):
-    """Later versions may add members."""
+    """What a character is doing. Each member is also a string. Later versions may add members."""
 
     GROUNDED = "grounded"
+    """It stands or walks on the ground."""
     AIRBORNE = "airborne"
+    """It is jumping or falling."""
     SLIDING = "sliding"
+    """It is falling along a face that cannot be stood on."""
     MANTLING = "mantling"
+    """It is climbing onto a ledge."""
 
 
 class EventKind(StrEnum):
-    """Later versions may add members."""
+    """What can happen in a step. Each member is also a string. Later versions may add members."""
 
     JUMPED = "jumped"
+    """The character took off in a jump."""
     BUMPED_HEAD = "bumped_head"
+    """A ceiling ended its rise."""
     LANDED = "landed"
+    """It came down on the ground."""
     STEPPED = "stepped"
+    """It was lifted onto a step."""
     MANTLE_STARTED = "mantle_started"
+    """It caught a ledge."""
     MANTLE_FINISHED = "mantle_finished"
+    """It stands on top of the ledge. Letting go has no event: `mode` changes."""
     CRUSHED = "crushed"
+    """A moving body leaves it no room. This comes on every such tick, and only then may the capsule
+    overlap something. Respawn the character, or move the body back.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """Something that happened in a step."""
+
     kind: EventKind
-    speed: float = 0.0  # Of `landed`: how fast the character fell, relative to the ground.
-    height: float = 0.0  # Of `stepped`: how much higher the new support is.
+    """What happened."""
+    speed: float = 0.0
+    """For `landed`, how fast the character fell, relative to the ground."""
+    height: float = 0.0
+    """For `stepped`, how much higher the new ground is."""
 
 
 @dataclass(frozen=True, slots=True)
 class Ground:
     """What the character stands on."""
 
-    normal: Vec3  # On a stair's edge this is straight up, like the treads.
+    normal: Vec3
+    """The ground's normal. On the edge of a step it points straight up, as on the treads."""
     point: Vec3
+    """The point where the capsule rests."""
     body: Body
+    """The body that is stood on."""
 
 
 @dataclass(frozen=True, slots=True)
 class Mantle:
     """A climb that is under way, for animating it."""
 
-    progress: float  # 0 to 1.
-    edge: Vec3  # The point on the lip in front of the character.
-    facing: Vec3  # Level, of length 1, toward the wall.
+    progress: float
+    """How much of the climb is done, from 0 to 1."""
+    edge: Vec3
+    """The point on the ledge's edge in front of the character."""
+    facing: Vec3
+    """The horizontal direction toward the wall, with length 1."""
     body: Body
+    """The body that is climbed."""

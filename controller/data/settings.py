@@ -18,59 +18,59 @@ class Settings:
     """How a character is shaped and how it moves. Frozen: use `replace` to get a changed copy."""
 
     radius: float = number(0.3, "body", "m", (0.01, 50), (0.1, 1),
-        "Of the capsule. It grows only when there is room.")
+        "The capsule's radius. The capsule grows only when there is room.")
     height: float = number(1.8, "body", "m", (0.02, 200), (0.5, 3),
-        "Of the capsule, standing. At least twice the radius.")
+        "The capsule's height when standing. It must be at least twice the radius.")
     crouch_height: float = number(1.1, "body", "m", (0.02, 200), (0.3, 2),
-        "Of the capsule, crouching. From twice the radius up to the height.")
+        "The capsule's height when crouching, from twice the radius up to the height.")
     skin: float = number(0.01, "body", "m", (0, 1), (0.001, 0.05),
-        "The gap kept between the capsule and everything else.")
+        "The gap that is kept between the capsule and everything else.")
     collision_mask: int = mask("body",
-        "The layers that block the capsule, one bit each.")
+        "The layers that block the capsule, with one bit for each layer.")
     ground_mask: int = mask("body",
-        "Of those, the layers that can be stood on.")
+        "The layers that can be stood on, among those that block the capsule.")
 
     walk_speed: float = number(5, "move", "m/s", (0, 1e4), (0, 15),
-        "Along the surface, with the move at full length.")
+        "The speed along the ground when the move is at full length.")
     sprint_speed: float = number(8, "move", "m/s", (0, 1e4), (0, 25),
-        "Replaces walk_speed while sprint is held.")
+        "The speed that replaces walk_speed while sprint is held.")
     crouch_speed: float = number(2.5, "move", "m/s", (0, 1e4), (0, 10),
-        "Replaces walk_speed while crouched on the ground.")
+        "The speed that replaces walk_speed while crouched on the ground.")
     acceleration: float = number(50, "move", "m/s²", (0, 1e9), (1, 200),
-        "How quickly the velocity on the ground approaches the wished one.")
+        "How quickly the velocity on the ground approaches the one that is asked for.")
     braking: float = number(60, "move", "m/s²", (0, 1e9), (0, 200),
-        "How quickly the character stops on the ground with no input. Low is ice.")
+        "How quickly the character stops on the ground with no input. Low values feel like ice.")
     air_acceleration: float = number(15, "move", "m/s²", (0, 1e9), (0, 100),
         "How quickly input steers in the air. With 0, a jump cannot be steered.")
-    air_strafe: float = number(0, "move", "times", (0, 1), (0, 1),
+    air_strafe: float = number(0, "move", "factor", (0, 1), (0, 1),
         "The share of sideways speed that steering in the air keeps. With 1, turning gains speed.")
 
     ground_check: Literal["probe", "contact"] = choice(("probe", "contact"), "ground",
         'With "contact", any touch permits a jump: the classic bug that climbs walls.')
     probe_distance: float = number(0.05, "ground", "m", (0, 10), (0, 0.3),
-        "Ground this far under the feet still counts.")
-    probe_width: float = number(0.9, "ground", "of the radius", (0, 1), (0, 1),
-        "Of the sphere that feels for ground. Wider stands further past an edge; 0 is one ray.")
+        "Ground that is this far under the feet still counts as being stood on.")
+    probe_width: float = number(0.9, "ground", "share of radius", (0, 1), (0, 1),
+        "The size of the sphere that feels for ground. Wider stands further past an edge.")
     max_slope: float = number(50, "ground", "°", (0, 89), (0, 85),
-        "The steepest walkable face. Steeper ones are walls to walk along and slides to fall on.")
+        "The steepest walkable slope. Anything steeper blocks a walk, and is slid down.")
     snap_distance: float = number(0.5, "ground", "m", (0, 100), (0, 1),
-        "How far down the feet follow the ground on stairs and small drops. 0 is off.")
+        "How far down the feet follow the ground on stairs and crests. 0 turns this off.")
     platform_velocity: Literal["all", "upward", "none"] = choice(
         ("all", "upward", "none"), "ground",
         "How much of a moving body's velocity is kept on leaving it.")
 
     gravity: float = number(20, "jump", "m/s²", (0, 1e4), (1, 60),
-        "With more, the same jump is quicker.")
+        "The downward acceleration. With more, a jump of the same height is quicker.")
     jump_height: float = number(1.2, "jump", "m", (0, 1e3), (0, 4),
-        "The peak of a jump with the button held.")
-    jump_cut: float = number(0.5, "jump", "times", (0, 1), (0, 1),
-        "Scales the jump's own upward speed once, when the button is released. 1 is off.")
-    fall_gravity_scale: float = number(1, "jump", "times", (0, 100), (0.5, 3),
-        "Scales gravity on the way down.")
+        "The height of a jump when the button is held.")
+    jump_cut: float = number(0.5, "jump", "factor", (0, 1), (0, 1),
+        "The share of a jump's upward speed that is kept when the button is released early.")
+    fall_gravity_scale: float = number(1, "jump", "factor", (0, 100), (0.5, 3),
+        "The factor on gravity while the character is on its way down.")
     coyote_time: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
         "A jump still works this long after walking off an edge.")
     jump_buffer: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
-        "A press this long before landing jumps on landing.")
+        "A press this long before landing still jumps, as soon as the character lands.")
     auto_jump: bool = switch(False, "jump",
         "Holding the button jumps again on landing, before the ground can brake.")
     reground_delay: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
@@ -79,23 +79,23 @@ class Settings:
         "Gravity adds no speed beyond this.")
 
     step_height: float = number(0.4, "step", "m", (0, 100), (0, 1),
-        "The highest riser that is walked up.")
+        "The highest step or obstacle that is walked over.")
     step_min_depth: float = number(0.1, "step", "m", (0, 100), (0, 0.5),
         "The free space that a tread needs before the next riser.")
     step_check: Literal["measured", "equal_rays"] = choice(("measured", "equal_rays"), "step",
         'With "equal_rays", two rays of one length decide: the classic bug that climbs slopes.')
     step_smoothing: float = number(0.12, "step", "s", (0, 10), (0, 0.4),
-        "How long visual_position takes to catch up with a step. 0 is off.")
+        "How long the view takes to catch up with a step. 0 turns this off.")
 
     ledge_grab: bool = switch(True, "ledge",
-        "Climb onto a flat top that a jump would miss.")
+        "The character climbs onto a flat top that a jump would miss.")
     ledge_reach: float = number(1.9, "ledge", "m", (0, 200), (0, 3),
-        "The highest top that can be grabbed, above the feet.")
+        "The highest top that can be grabbed, measured from the feet.")
     ledge_max_slope: float = number(5, "ledge", "°", (0, 89), (0, 45),
         "The steepest top that can be grabbed.")
     mantle_time: float = number(0.6, "ledge", "s", (0.01, 60), (0.2, 2),
-        "How long the climb takes.")
-    mantle_speed_kept: float = number(0.3, "ledge", "times", (0, 1), (0, 1),
+        "How long the climb onto a ledge takes.")
+    mantle_speed_kept: float = number(0.3, "ledge", "factor", (0, 1), (0, 1),
         "The share of the speed before the wall that is left after the climb.")
     # fmt: on
 

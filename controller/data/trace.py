@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from ...world.collision.casts import Cast, RawHit
-from ...world.jit.records import Record
+from ...world.jit.records import Record, Table
 
 
 class TraceTag(IntEnum):
@@ -42,3 +42,7 @@ class TraceRow(Record):
     value: float  # Of a decision.
     cast: Cast
     hit: RawHit
+
+
+MAX_TRACED = 256
+NO_TRACE = Table.of(TraceRow, 0)

@@ -1,4 +1,4 @@
-"""Stage 5 in the air: every contact is a plane to slide on, until one can be landed on."""
+"""The air mode: every contact is a plane to slide on, until one can be landed on."""
 
 import math
 
@@ -8,29 +8,42 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import set_plane
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
-from ..collide.queries import is_walkable
+from ..collide.ground import NO_GROUND, GroundHit, find_ground, seek_ground, snap_to_ground
 from ..collide.slide import MAX_SLIDES, advance, allowed, relative_velocity, set_barrier
-from ..data.state import BUMPED_HEAD, Mover, State
-from ..ground.snap import NO_GROUND, GroundHit, seek_ground
-from ..ground.support import UPRIGHT, SupportKind
-from .steer import fall
+from ..data.mover import BUMPED_HEAD, Mover
+from ..data.state import State
+from ..query.gate import is_walkable
+from ..query.support import UPRIGHT, SupportKind
+from .steer import fall, steer_in_air
 
 SAME_BARRIER = 0.99  # The dot product of two normals. One rounded face must not count as two.
 CEILING = -0.5  # A normal with a lower upward part ends a jump. Others only deflect it.
 
 
 @compiled
-def air_move(mover: Mover, dt: float) -> tuple[float, GroundHit]:
+def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
+    """Fly for the time that is `left` of the tick, or until a landing. Returns the time used."""
+    if steers:
+        steer_in_air(mover, dt)
+    used, ground = _fly(mover, left)
+    if ground.kind == SupportKind.NONE:
+        ground = find_ground(mover, 0.0, 0.0)
+    snap_to_ground(mover, ground, 0.0, used)
+    return used
+
+
+@compiled
+def _fly(mover: Mover, dt: float) -> tuple[float, GroundHit]:
     """Move through the air. Returns the time that took, and what it landed on, if anything."""
     state = mover.state
     fall(mover, dt / 2)  # Half before the move and half after gives the exact arc at any tick rate.
     wanted = state.velocity
     velocity = _less_head_start(mover, wanted, dt)
     left, ground = dt, NO_GROUND
-    state.other_barrier_age += dt
-    if not state.sliding:
-        state.barrier = ZERO
-    state.sliding = False
+    state.air.since_other_wall += dt
+    if not state.air.sliding:
+        state.air.wall_normal = ZERO
+    state.air.sliding = False
     for count in range(MAX_SLIDES):
         hit, used = advance(mover, velocity, left)
         left -= used
@@ -55,7 +68,7 @@ def air_move(mover: Mover, dt: float) -> tuple[float, GroundHit]:
 def _landing(mover: Mover, hit: RawHit, velocity: Vec3) -> GroundHit:
     """On the way up only walkable ground ends a jump, and not straight after take-off."""
     rise = velocity.y - relative_velocity(mover, hit.body, hit.point).y
-    is_early = mover.state.since_takeoff < mover.params.reground_delay
+    is_early = mover.state.jump.since_takeoff < mover.params.reground_delay
     may_land = rise <= 0 or (not is_early and is_walkable(mover, hit.body, hit.normal))
     return (
         seek_ground(mover, 0.0, 0.0, math.inf) if may_land and hit.normal.y > UPRIGHT else NO_GROUND
@@ -81,10 +94,10 @@ def _velocity_along_faces(mover: Mover, wanted: Vec3, count: int, give: float) -
 def _note_face(state: State, normal: Vec3) -> None:
     """Keep the last two faces, which are all that a crease has, for the next tick's steering."""
     barrier = normalize(horizontal(normal))
-    if dot(barrier, state.barrier) < SAME_BARRIER:
-        state.other_barrier, state.other_barrier_age = state.barrier, 0.0
-    state.barrier = barrier
-    state.sliding = state.sliding or normal.y > UPRIGHT
+    if dot(barrier, state.air.wall_normal) < SAME_BARRIER:
+        state.air.other_wall_normal, state.air.since_other_wall = state.air.wall_normal, 0.0
+    state.air.wall_normal = barrier
+    state.air.sliding = state.air.sliding or normal.y > UPRIGHT
 
 
 @compiled

@@ -1,16 +1,26 @@
-"""Stage 8, Ledge: catch a flat top that a jump has missed, and start the mantle."""
+"""The way into the mantle mode: catch a flat top that a jump has missed, and start the mantle."""
 
 import math
 
 from ...world.collision.casts import MISS, RawHit
-from ...world.collision.tables import NONE, velocity_at
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
-from ..collide.queries import free_distance, is_walkable, padded_radius, ray, sweep, trace_decision
-from ..data.state import Mover
+from ..data.mover import Mover
+from ..data.state import AIR
 from ..data.trace import TraceTag
-from ..ground.support import SupportKind, classify_support, has_floor_beside
+from ..query.gate import (
+    body_info,
+    free_distance,
+    is_walkable,
+    padded_radius,
+    ray,
+    surface_velocity,
+    sweep,
+    trace_decision,
+)
+from ..query.support import SupportKind, classify_support, has_floor_beside
 from .mantle import start_mantle
 
 ARMS_REACH = 0.03  # Metres ahead of the capsule at which a wall is as good as touched.
@@ -20,20 +30,24 @@ RUN_UP_MEMORY = 0.5  # Seconds after touching a wall for which the speed before 
 
 
 @compiled
-def grab_ledge(mover: Mover) -> None:
+def grab_ledge(mover: Mover, dt: float) -> None:
     state, intent = mover.state, mover.intent
+    _note_run_up(mover, dt)
+    if state.mode != AIR:
+        return
     heading = normalize(Vec3(intent.move_x, 0.0, intent.move_z))
-    if not mover.params.ledge_grab or intent.crouch or state.grab_wait > 0 or length(heading) == 0:
+    if (
+        not mover.params.ledge_grab
+        or intent.crouch
+        or state.mantle.grab_wait > 0
+        or length(heading) == 0
+    ):
         return
     wall = sweep(mover, state.position, heading, ARMS_REACH, TraceTag.LEDGE_WALL)
     toward = -normalize(horizontal(wall.normal))
     if wall.body == NONE or dot(heading, toward) < SQUARE_ON:
         return
-    rise = (
-        state.velocity
-        + state.base_velocity
-        - velocity_at(mover.world.bodies[wall.body], wall.point)
-    )
+    rise = state.velocity + state.base_velocity - surface_velocity(mover, wall.body, wall.point)
     if rise.y > 0 or classify_support(mover, wall, math.inf) != SupportKind.NONE:
         return  # It may yet get there by itself.
     top = _find_top(mover, wall, toward)
@@ -46,15 +60,17 @@ def grab_ledge(mover: Mover) -> None:
 
 
 @compiled
-def note_run_up(mover: Mover, dt: float) -> None:
+def _note_run_up(mover: Mover, dt: float) -> None:
     """Keep the speed from before a wall was touched, a share of which outlasts a mantle."""
     state = mover.state
     speed = length(horizontal(state.velocity))
-    state.run_up_speed = (
-        speed if state.since_wall_contact > RUN_UP_MEMORY else max(state.run_up_speed, speed)
+    state.mantle.run_up_speed = (
+        speed
+        if state.mantle.since_wall_contact > RUN_UP_MEMORY
+        else max(state.mantle.run_up_speed, speed)
     )
-    state.since_wall_contact += dt
-    state.grab_wait = max(state.grab_wait - dt, 0.0)
+    state.mantle.since_wall_contact += dt
+    state.mantle.grab_wait = max(state.mantle.grab_wait - dt, 0.0)
 
 
 @compiled
@@ -65,7 +81,7 @@ def _find_top(mover: Mover, wall: RawHit, toward: Vec3) -> RawHit:
     for inset in INSETS:
         above = with_y(wall.point + toward * (inset * state.radius), state.position.y + reach)
         top = ray(mover, above, DOWN, above.y - wall.point.y + 10 * RAY_OFFSET, TraceTag.LEDGE_TOP)
-        if top.body == NONE or (top.from_behind and mover.world.bodies[top.body].solid):
+        if top.body == NONE or (top.from_behind and body_info(mover, top.body).solid):
             trace_decision(mover, TraceTag.LEDGE_TOO_HIGH, 0.0)
             return MISS
         if _is_flat(mover, top):

@@ -4,13 +4,13 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, horizontal, normalize
-from ..collide.queries import free_distance, overlap, padded_radius, ray, sweep, trace_decision
-from ..data.state import Mover
+from ..collide.ground import NO_GROUND, GroundHit
+from ..collide.walk_slide import walk
+from ..data.mover import Mover
 from ..data.trace import TraceTag
-from ..ground.snap import NO_GROUND, GroundHit
-from ..ground.support import SupportKind
+from ..query.gate import free_distance, overlap, padded_radius, ray, sweep, trace_decision
+from ..query.support import SupportKind
 from .step_up import ANKLE
-from .walk import walk
 
 
 @compiled
@@ -18,7 +18,7 @@ def touches_anything(mover: Mover) -> bool:
     """`ground_check="contact"`: a wall or a ceiling counts as ground, so jumps climb walls."""
     state = mover.state
     return (
-        mover.result.touch_count > 0
+        mover.result.contact_count > 0
         or overlap(mover, state.position, padded_radius(state) + RAY_OFFSET) > 0
     )
 

@@ -10,14 +10,15 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
-from ..collide.queries import free_distance, is_walkable, padded_radius, ray, sweep, trace_decision
-from ..data.state import STEPPED, Mover, Support
+from ..collide.ground import NO_GROUND, GroundHit, remember_stairs, seek_ground
+from ..collide.slope import rise_along
+from ..collide.walk_slide import walk
+from ..data.mover import STEPPED, Mover
+from ..data.state import Support
 from ..data.trace import TraceTag
-from ..ground.slope import rise_along
-from ..ground.snap import NO_GROUND, GroundHit, remember_stairs, seek_ground
-from ..ground.support import UPRIGHT, SupportKind
-from ..ground.tread import find_tread
-from .walk import walk
+from ..query.gate import free_distance, is_walkable, padded_radius, ray, sweep, trace_decision
+from ..query.support import UPRIGHT, SupportKind
+from ..query.tread import find_tread
 
 MAX_TREADS = 3  # A wide capsule can meet more than one in a single piece of a move.
 ANKLE = 0.02  # Metres above the ground at which the low ray runs.
@@ -28,7 +29,7 @@ MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled ov
 def step_up(mover: Mover, start: Vec3, velocity: Vec3, walls: int, dt: float) -> GroundHit:
     """Redo the walk from `start`. Returns where it comes down, or NO_REST with nothing changed."""
     state = mover.state
-    slid_to, slid_velocity, stairs_left = state.position, state.velocity, state.stairs_left
+    slid_to, slid_velocity, stairs_left = state.position, state.velocity, state.walk.stairs_left
     base, lift = state.ground, 0.0
     for _ in range(MAX_TREADS):
         tread = _tread_among(mover, walls, base)
@@ -49,7 +50,7 @@ def step_up(mover: Mover, start: Vec3, velocity: Vec3, walls: int, dt: float) ->
             return ground
     if base.point.y != state.ground.point.y:
         trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
-    state.position, state.velocity, state.stairs_left = slid_to, slid_velocity, stairs_left
+    state.position, state.velocity, state.walk.stairs_left = slid_to, slid_velocity, stairs_left
     return NO_GROUND
 
 

@@ -10,6 +10,7 @@ from checker import find_faults
 from player import Episode
 
 from surefoot.controller import Character, Intent, Settings
+from surefoot.controller.data.state import AIR
 from surefoot.scenes import load_scene
 from surefoot.scenes.history.replay import replay
 
@@ -57,7 +58,7 @@ def is_glued(hero, tick):
 
 
 def hangs(hero, tick):
-    hero._state.position, hero._state.supported = (0, 0.01, 1.685), False
+    hero._state.position, hero._state.mode = (0, 0.01, 1.685), AIR
 
 
 def faults_with(plant, tmp_path, monkeypatch):

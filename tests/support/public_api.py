@@ -46,6 +46,7 @@ def names():
             found[path] = parameters_of(value) if inspect.isfunction(value) else "readable"
             if inspect.isclass(value):
                 found |= {f"{path}.{each}": kind for each, kind in members_of(value).items()}
+    del found["world.Body.__init__"]  # Its arguments are private types: only a World makes one.
     return found
 
 

@@ -1,4 +1,4 @@
-"""The tree over the bodies. Adding, moving or removing one changes one path through it."""
+"""The dynamic BVH over the bodies. Adding, moving or removing one changes one path through it."""
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table

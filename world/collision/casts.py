@@ -8,6 +8,7 @@ from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import ZERO, Vec3, dot
 from .distance import CROSSING, ClosestPoints, closest_points
+from .filter import Filter, accepts
 from .tables import BODY_TREE, NONE, Geometry, Triangle, next_leaf
 
 PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
@@ -44,20 +45,19 @@ NO_IMPACT = ClosestPoints(-1.0, ZERO, ZERO)
 
 @entry
 def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
-    return cast_world(geometry, cast, mask, False)
+    return cast_world(geometry, cast, Filter(mask, NONE, 0))
 
 
 @compiled
-def cast_world(geometry: Geometry, cast: Cast, mask: int, still_only: bool) -> RawHit:
-    """The first hit on the layers in `mask`. `still_only` leaves out bodies that just moved."""
+def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
+    """The first hit on a body that the filter accepts."""
     nodes, shape = geometry.nodes, cast.shape
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, cast.direction)
     best, reach = MISS, cast.distance
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, reach)
     while leaf != NONE:
         slot = nodes[leaf].first
-        body = geometry.bodies[slot]
-        if body.layer_bit & mask and not (still_only and body.moved):
+        if accepts(geometry, filter, slot):
             hit = cast_body(geometry, Cast(shape, cast.direction, reach, cast.may_leave), slot)
             if _beats(hit, best, cast.direction):
                 best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
@@ -126,8 +126,9 @@ def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
 def _time_of_impact(triangle: Triangle, cast: Cast) -> ClosestPoints:
     """Where the shape meets a triangle, with the distance travelled. NO_GAP for a miss.
 
-    The gap between two convex things shrinks ever more slowly as one moves in a line. So it is
-    safe to advance as if it went on shrinking at its present rate, and then to look again.
+    This is conservative advancement. The distance between two convex shapes shrinks ever more
+    slowly as one moves in a line, so it is safe to advance as if it went on shrinking at its
+    present rate, and then to measure again.
     """
     shape, direction = cast.shape, cast.direction
 

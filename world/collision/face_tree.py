@@ -1,4 +1,4 @@
-"""Builds the tree over one body's triangles, by halving space along its longest side."""
+"""Builds the BVH over one body's triangles, by halving space along its longest side."""
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table

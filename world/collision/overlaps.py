@@ -10,6 +10,7 @@ from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
 from .casts import Capsule, Cast, cast_body
 from .distance import CROSSING, closest_points
+from .filter import Filter, accepts
 from .tables import BODY_TREE, NONE, Geometry, next_leaf
 
 
@@ -26,12 +27,12 @@ class ContactRow(Record):
 
 @entry
 def run_overlap(geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow]) -> int:
-    return overlap_world(geometry, shape, mask, found, True)
+    return overlap_world(geometry, shape, Filter(mask, NONE, 0), found, True)
 
 
 @compiled
 def overlap_world(
-    geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow], each_body: bool
+    geometry: Geometry, shape: Capsule, filter: Filter, found: Table[ContactRow], each_body: bool
 ) -> int:
     """Fill `found` with the deepest contacts and count them. See `_keep` for `each_body`."""
     nodes = geometry.nodes
@@ -40,22 +41,21 @@ def overlap_world(
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
-        if geometry.bodies[slot].layer_bit & mask:
+        if accepts(geometry, filter, slot):
             count = _overlap_body(geometry, shape, slot, found, count, each_body)
         leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
     return count
 
 
 @compiled
-def is_enclosed(geometry: Geometry, point: Vec3, mask: int) -> bool:
+def is_enclosed(geometry: Geometry, point: Vec3, filter: Filter) -> bool:
     """Is the point inside a solid body? Then a ray from it meets that body from behind."""
     nodes = geometry.nodes
     swept = make_swept_aabb(point, point, 0.0, ZERO)
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         node = nodes[leaf]
-        body = geometry.bodies[node.first]
-        if body.solid and body.layer_bit & mask:
+        if geometry.bodies[node.first].solid and accepts(geometry, filter, node.first):
             ray = Cast(Capsule(point, point, 0.0), UP, node.box.high.y - point.y + 1, False)
             if cast_body(geometry, ray, node.first).from_behind:
                 return True

@@ -31,6 +31,9 @@ class Store:
     def __init__(self) -> None:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
         self._generations = itertools.count(1)
+        # Characters compare these counts with the ones they last saw, to learn what is new.
+        self.moves = 0  # Steps in which a body moved.
+        self.edits = 0  # Bodies added or teleported.
         # The tree starts with a leaf for a body on no layer, so that it is never empty.
         self._nodes.take(1)
         leaf = self._nodes.take(1)

@@ -1,6 +1,7 @@
 """The world as compiled code sees it: three tables, and the walk that both trees share.
 
-Each body has a tree over its own triangles, in its own frame. A second tree holds the bodies.
+Each body has a bounding volume hierarchy (BVH) over its own triangles, in its own frame. A second
+BVH holds the bodies.
 """
 
 from typing import NamedTuple
@@ -58,7 +59,7 @@ class Geometry(NamedTuple):
 
 @compiled
 def next_leaf(nodes: Table[Node], index: int, swept: SweptAabb, distance: float) -> int:
-    """The first leaf that the probe meets, from node `index` on. Go on from the leaf's `skip`."""
+    """The first leaf that the swept box touches, from `index` on. Go on from its `skip`."""
     while index != NONE:
         node = nodes[index]
         if not intersects(swept, distance, node.box):

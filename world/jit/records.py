@@ -1,14 +1,15 @@
 """Mutable records that Python and compiled code share, with the same named fields in both.
 
 NumPy's records cannot hold a `Vec3`. These can, so a kernel writes `state.position += motion`.
-A field is a float, an int, a bool, or a NamedTuple of those with at most one bool, placed last.
+A field is a float, an int, a bool, a NamedTuple of those with at most one bool, placed last, or
+another record. A compiled helper can take a record, but cannot return one.
 """
 
 import struct
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from operator import itemgetter
-from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints, overload
 
 import numpy as np
 from numba.core import types
@@ -32,11 +33,15 @@ class Record:
             if get_origin(kind) is not ClassVar:
                 cls.fields[name] = field = Field(kind, cls.size)
                 setattr(cls, name, field)
-                cls.size += field.layout.size
+                cls.size += field.size
 
     def __init__(self, memory: memoryview, start: int) -> None:
         self._memory = memory
         self._start = start
+
+    @property
+    def memory(self) -> memoryview:
+        return self._memory[self._start : self._start + self.size]
 
 
 class Field(property):
@@ -45,8 +50,13 @@ class Field(property):
     def __init__(self, kind: type, offset: int) -> None:
         self.kind = kind
         self.offset = offset
-        self.layout = struct.Struct("=" + _codes(kind))
-        unpack, pack, build = self.layout.unpack_from, self.layout.pack_into, _builder(kind)
+        if issubclass(kind, Record):
+            self.size = kind.size
+            super().__init__(lambda record: kind(record._memory, record._start + offset))
+            return
+        layout = struct.Struct("=" + _codes(kind))
+        unpack, pack, build = layout.unpack_from, layout.pack_into, _builder(kind)
+        self.size = layout.size
 
         def read_number(record: Record) -> Any:
             return unpack(record._memory, record._start + offset)[0]
@@ -76,10 +86,19 @@ class Table(np.ndarray, Generic[T]):
         table.record, table.memory = record, raw.data.cast("B")
         return table
 
-    def __getitem__(self, row: int) -> T:  # pyright: ignore[reportIncompatibleMethodOverride]
+    @overload
+    def __getitem__(self, row: int) -> T: ...
+    @overload
+    def __getitem__(self, row: slice) -> "Table[T]": ...
+    def __getitem__(self, row: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        size = self.record.size
+        if isinstance(row, slice):
+            part: Any = super().__getitem__(row)
+            part.record, part.memory = self.record, self.memory[row.start * size : row.stop * size]
+            return part
         if not 0 <= row < len(self):
             raise IndexError(f"row {row} of {len(self)}")
-        return self.record(self.memory, row * self.record.size)
+        return self.record(self.memory, row * size)
 
     def grown(self, rows: int, used: int) -> "Table[T]":
         """A longer table that starts with this one's first `used` rows."""
@@ -95,6 +114,8 @@ def numba_type(kind: Any) -> Any:
         return _SCALARS[kind]
     if get_origin(kind) is Table:
         return types.Array(_RecordType(get_args(kind)[0]), 1, "C")
+    if issubclass(kind, Record):
+        return _RecordType(kind)
     return types.BaseTuple.from_types([numba_type(part) for part in _parts(kind)], kind)
 
 

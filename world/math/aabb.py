@@ -1,4 +1,4 @@
-"""Axis-aligned boxes: what the trees are made of."""
+"""Axis-aligned bounding boxes (AABBs), which the bounding volume hierarchies are made of."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from ..jit.compiling import compiled
 from .transform import Transform, point_to_world
 from .vec3 import Vec3
 
-PADDING = 1e-6  # Metres added round a probe, so that rounding never hides a flat box from it.
+PADDING = 1e-6  # Metres added round a query, so that rounding never hides a flat box from it.
 NEVER = 1e30  # Stands for 1 / 0, and unlike infinity gives 0 when multiplied by 0.
 
 
@@ -70,7 +70,7 @@ def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAa
 
 @compiled
 def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
-    """Does the probe touch the box within `distance`? It must on all three axes at once."""
+    """The slab test: within `distance`, do the boxes overlap on all three axes at once?"""
     to_low, to_high = box.low - swept.box.high, box.high - swept.box.low
     rate = swept.inverse_direction
     first = Vec3(to_low.x * rate.x, to_low.y * rate.y, to_low.z * rate.z)

@@ -9,10 +9,16 @@ from .vec3 import Vec3, cross, dot, length, normalize
 
 
 class Quaternion(NamedTuple):
+    """A rotation, which acts as SciPy's `Rotation.from_quat(q).apply` does."""
+
     x: float
+    """The X part of the axis, times the sine of half the angle."""
     y: float
+    """The Y part of the axis, times the sine of half the angle."""
     z: float
+    """The Z part of the axis, times the sine of half the angle."""
     w: float
+    """The cosine of half the angle."""
 
 
 IDENTITY = Quaternion(0.0, 0.0, 0.0, 1.0)

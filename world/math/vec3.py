@@ -12,11 +12,14 @@ from ..jit.compiling import HELPER_OPTIONS, compiled
 
 
 class Vec3(NamedTuple):
-    """Three floats: +X is right, +Y is up and +Z is forward."""
+    """An immutable tuple of three floats, with vector arithmetic: `+`, `-`, `*` and `/`."""
 
     x: float
+    """The part to the right."""
     y: float
+    """The upward part."""
     z: float
+    """The forward part."""
 
     # Between a NumPy scalar's and an array's: `scalar * vec` is a Vec3, `array - vec` an array.
     __array_priority__ = -1.0  # pyright: ignore[reportGeneralTypeIssues]
@@ -48,12 +51,15 @@ class Vec3(NamedTuple):
         return Vec3(-self.x, -self.y, -self.z)
 
     def dot(self, other: Sequence[float]) -> float:
+        """The dot product with another vector."""
         return dot(self, Vec3(*other))
 
     def cross(self, other: Sequence[float]) -> "Vec3":
+        """The cross product with another vector."""
         return cross(self, Vec3(*other))
 
     def length(self) -> float:
+        """The Euclidean length."""
         return length(self)
 
     def normalized(self) -> "Vec3":

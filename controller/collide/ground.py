@@ -1,29 +1,31 @@
-"""Stage 7, Ground: feel for something to stand on, and settle onto it."""
+"""Ground detection and snapping: feel for something to stand on, and settle onto it."""
 
 import math
 from typing import NamedTuple
 
-from ...world.collision.casts import MISS, Capsule, Cast, RawHit
-from ...world.collision.tables import NONE, velocity_at
+from ...world.collision.casts import MISS, RawHit
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import nearest_allowed, set_plane
 from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize, with_y
-from ..collide.queries import (
+from ..data.mover import LANDED, Mover, gravity_of
+from ..data.state import AIR, NO_SUPPORT, WALK, State, Support
+from ..data.trace import TraceTag
+from ..query.gate import (
     SAME_FACING,
-    cast_shape,
+    body_info,
     free_distance,
     is_walkable,
     lower_center,
     padded_radius,
     record_contact,
+    sphere_cast,
+    surface_velocity,
     sweep,
 )
-from ..data.state import LANDED, NO_SUPPORT, Mover, State, Support
-from ..data.trace import TraceTag
-from ..moves.steer import gravity_of
+from ..query.support import SupportKind, classify_support
 from .slope import planar_velocity, project_keep_speed
-from .support import SupportKind, classify_support
 
 MAX_WEDGE_SLIDES = 10
 SAME_PLACE = 1e-5  # Metres. A face that was met further back may have curved away since.
@@ -53,15 +55,15 @@ def find_ground(mover: Mover, climbed: float, blocked: float) -> GroundHit:
     """
     state, params = mover.state, mover.params
     near, far, highest_tread = params.probe_distance, 0.0, math.inf
-    if state.supported:
+    if state.mode == WALK:
         near += max(climbed, 0.0)
-        far = 0.0 if state.on_edge else params.snap_distance
+        far = 0.0 if state.walk.on_edge else params.snap_distance
         highest_tread = state.ground.point.y + params.step_height + RAY_OFFSET
     ground = seek_ground(mover, max(near, min(blocked, PINCH)), max(near, far), highest_tread)
-    if ground.kind == SupportKind.NONE or state.supported:
+    if ground.kind == SupportKind.NONE or state.mode == WALK:
         return ground
     velocity = _velocity_over(mover, ground.hit)
-    is_early = velocity.y > 0 and state.since_takeoff < params.reground_delay
+    is_early = velocity.y > 0 and state.jump.since_takeoff < params.reground_delay
     return (
         NO_GROUND
         if is_early or dot(velocity, _movement_normal(mover, ground)) > PARTING
@@ -77,9 +79,7 @@ def seek_ground(mover: Mover, slide: float, drop: float, highest_tread: float) -
     # The probe is narrower than the capsule, so that it feels the floor and not the walls.
     center, radius = lower_center(state), state.radius * params.probe_width
     span = (padded_radius(state) - radius) / params.min_ground_y + params.probe_distance
-    probe = cast_shape(
-        mover, Cast(Capsule(center, center, radius), DOWN, span + RAY_OFFSET, True), TraceTag.PROBE
-    )
+    probe = sphere_cast(mover, center, radius, DOWN, span + RAY_OFFSET, TraceTag.PROBE)
     is_flat = is_walkable(mover, probe.body, probe.normal) and probe.normal.y > FLAT
     if is_flat and abs(center.y - probe.point.y - padded_radius(state)) < 2 * SLOP:
         return GroundHit(SupportKind.SLOPE, probe, ZERO)  # Most ticks end here, already at rest.
@@ -99,36 +99,36 @@ def snap_to_ground(mover: Mover, ground: GroundHit, climbed: float, dt: float) -
     """Stand on what was found, or leave the ground if that is nothing."""
     state = mover.state
     shift, holds = ground.shift, ground.kind != SupportKind.NONE
-    if ground.kind == SupportKind.EDGE and state.supported:
+    if ground.kind == SupportKind.EDGE and state.mode == WALK:
         given_back = min(max(climbed, 0.0), -shift.y)
-        over_the_drop = dt if state.on_edge else _time_past_edge(state, ground.hit, dt)
+        over_the_drop = dt if state.walk.on_edge else _time_past_edge(state, ground.hit, dt)
         shift = DOWN * (given_back + _sink(mover, -shift.y - given_back, over_the_drop))
         holds = length(ground.shift - shift) <= mover.params.probe_distance + RAY_OFFSET
     if not holds:
-        if state.supported and state.on_edge:
+        if state.mode == WALK and state.walk.on_edge:
             if ground.kind == SupportKind.NONE:  # The fall has gone on during this last piece too.
                 _sink(mover, free_distance(ground.hit, math.inf), dt)
-            state.velocity = with_y(state.velocity, min(state.velocity.y, -state.sink_speed))
-        state.supported, state.ground, state.stairs_left = False, NO_SUPPORT, 0.0
+            state.velocity = with_y(state.velocity, min(state.velocity.y, -state.walk.sink_speed))
+        state.mode, state.ground, state.walk.stairs_left = AIR, NO_SUPPORT, 0.0
         return
 
     state.position += shift
     planar = planar_velocity(state.velocity)
-    if not state.supported or ground.hit.body != state.ground.body:
+    if state.mode != WALK or ground.hit.body != state.ground.body:
         velocity = _velocity_over(mover, ground.hit)
-        if state.supported:
+        if state.mode == WALK:
             planar += horizontal(velocity - state.velocity)
         else:
-            planar, state.can_cut, state.sink_speed = horizontal(velocity), False, 0.0
-            state.step_lag -= shift.y
+            planar, state.jump.can_cut, state.walk.sink_speed = horizontal(velocity), False, 0.0
+            state.visual.step_lag -= shift.y
             mover.result.events |= LANDED
             mover.result.landing_speed = max(-velocity.y, 0.0)
-        state.base_velocity = velocity_at(mover.world.bodies[ground.hit.body], state.position)
+        state.base_velocity = surface_velocity(mover, ground.hit.body, state.position)
     state.ground = Support(ground.hit.point, _movement_normal(mover, ground), ground.hit.body)
     state.velocity = project_keep_speed(state.ground.normal, planar)
-    state.supported, state.on_edge = True, ground.kind == SupportKind.EDGE
-    if not state.on_edge:
-        state.sink_speed = 0.0
+    state.mode, state.walk.on_edge = WALK, ground.kind == SupportKind.EDGE
+    if not state.walk.on_edge:
+        state.walk.sink_speed = 0.0
     if ground.kind == SupportKind.STAIR:
         remember_stairs(state)
     record_contact(mover, ground.hit)
@@ -138,11 +138,11 @@ def snap_to_ground(mover: Mover, ground: GroundHit, climbed: float, dt: float) -
 def place_on_ground(mover: Mover) -> None:
     """Find the ground after being put somewhere: no landing, and no skid if the ground moves."""
     state = mover.state
-    events, lag, velocity = mover.result.events, state.step_lag, state.velocity
-    state.supported = False
+    events, lag, velocity = mover.result.events, state.visual.step_lag, state.velocity
+    state.mode = AIR
     snap_to_ground(mover, find_ground(mover, 0.0, 0.0), 0.0, 0.0)
-    mover.result.events, state.step_lag = events, lag
-    if state.supported:
+    mover.result.events, state.visual.step_lag = events, lag
+    if state.mode == WALK:
         state.velocity = project_keep_speed(state.ground.normal, horizontal(velocity))
 
 
@@ -159,7 +159,7 @@ def would_slip_back(
     # When it pushes against the very edge that it rests on, level is as bad as up.
     facing = -dot(normalize(horizontal(ground.hit.normal)), normalize(horizontal(velocity)))
     is_same_edge = length(ground.hit.point - state.ground.point) < state.radius
-    is_on_edge = state.stairs_left > 0 and facing > 0 and is_same_edge
+    is_on_edge = state.walk.stairs_left > 0 and facing > 0 and is_same_edge
     has_climbed = moved.y > (-RAY_OFFSET if is_on_edge and walls > 0 else SLOP)
     return ground.hit.body != NONE and has_climbed and (walls > 0 or facing > HEAD_ON)
 
@@ -167,7 +167,7 @@ def would_slip_back(
 @compiled
 def remember_stairs(state: State) -> None:
     """Stay on stairs for a little way, over bevels and the flat tops of the edges."""
-    state.stairs_left = state.radius / 2
+    state.walk.stairs_left = state.radius / 2
 
 
 @compiled
@@ -176,7 +176,7 @@ def _wedge(mover: Mover, hit: RawHit, left: float, highest_tread: float) -> Grou
     shift = DOWN * hit.distance
     count = 0
     for _ in range(MAX_WEDGE_SLIDES):
-        if not mover.world.bodies[hit.body].layer_bit & mover.params.ground_mask:
+        if not body_info(mover, hit.body).layer_bit & mover.params.ground_mask:
             break
         count = count + 1 if hit.distance < SAME_PLACE else 1
         set_plane(mover.planes[count - 1], hit.normal, 0.0)
@@ -202,9 +202,11 @@ def _sink(mover: Mover, gap: float, dt: float) -> float:
     state, gravity = mover.state, gravity_of(mover) * mover.params.fall_gravity_scale
     if dt <= 0:
         return 0.0
-    drop = min(gap, (state.sink_speed + gravity * dt / 2) * dt)
+    drop = min(gap, (state.walk.sink_speed + gravity * dt / 2) * dt)
     mean = drop / dt
-    state.sink_speed = mean + max(mean - state.sink_speed, 0.0)  # As if it had sped up evenly.
+    state.walk.sink_speed = mean + max(
+        mean - state.walk.sink_speed, 0.0
+    )  # As if it had sped up evenly.
     return drop
 
 
@@ -220,7 +222,7 @@ def _time_past_edge(state: State, edge: RawHit, dt: float) -> float:
 def _velocity_over(mover: Mover, hit: RawHit) -> Vec3:
     """The character's velocity as the ground that was hit sees it."""
     state = mover.state
-    surface = velocity_at(mover.world.bodies[hit.body], state.position)
+    surface = surface_velocity(mover, hit.body, state.position)
     return state.velocity + state.base_velocity - surface
 
 

@@ -3,14 +3,14 @@
 import math
 from enum import IntEnum
 
-from ...world.collision.casts import MISS, Capsule, Cast, RawHit
+from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize
-from ..collide.queries import SAME_FACING, cast_shape, is_on_face, is_walkable, padded_radius, ray
-from ..data.state import Mover
+from ..data.mover import Mover
 from ..data.trace import TraceTag
+from .gate import SAME_FACING, is_on_face, is_walkable, padded_radius, ray, sphere_cast
 from .tread import find_tread
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
@@ -63,9 +63,7 @@ def has_floor_beside(mover: Mover, edge: Vec3, outward: Vec3) -> bool:
     # A sphere finds the narrowest rung. A ray further out sees past a short, steep bank.
     for offset, radius in ((0.6 * reach, 0.4 * reach), (reach, 0.0)):
         start = edge + outward * offset
-        hit = cast_shape(
-            mover, Cast(Capsule(start, start, radius), DOWN, deepest, True), TraceTag.FOOTING
-        )
+        hit = sphere_cast(mover, start, radius, DOWN, deepest, TraceTag.FOOTING)
         if hit.body == NONE:
             return False
         if is_walkable(mover, hit.body, hit.face_normal):

@@ -5,9 +5,9 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, horizontal, length, normalize, with_y
-from ..collide.queries import free_distance, is_walkable, padded_radius, ray
-from ..data.state import Mover
+from ..data.mover import Mover
 from ..data.trace import TraceTag
+from .gate import free_distance, is_walkable, padded_radius, ray
 
 # How far past the contact the tread is looked for, in radii. The first finds a square edge or a
 # thin rail. The others get over a rounded or steeply bevelled one.

@@ -1,11 +1,11 @@
-"""Stage 1, Ride: go along with the body underfoot, and give way to other moving bodies."""
+"""Moving platforms: go along with the body underfoot, and give way to other moving bodies."""
 
 import math
 
-from ...world.collision.casts import Cast, back_out, cast_body
-from ...world.collision.tables import BODY_TREE, NONE, next_leaf, velocity_at
+from ...world.collision.casts import Capsule, Cast
+from ...world.collision.filter import SKIP_MOVED, Filter
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SLOP
 from ...world.math.transform import (
     direction_to_local,
@@ -14,10 +14,22 @@ from ...world.math.transform import (
     point_to_world,
 )
 from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, length, normalize
-from ..data.state import CRUSHED, NO_ANCHOR, Anchor, Mover
+from ..collide.displace import STILL, displace
+from ..data.mover import CRUSHED, Mover
+from ..data.state import MANTLE, NO_ANCHOR, Anchor
 from ..data.trace import TraceTag
-from .displace import STILL, displace
-from .queries import capsule_at, lower_center, padded_radius, record_contact
+from ..query.gate import (
+    body_info,
+    capsule_at,
+    cast_at_body,
+    is_attached,
+    lower_center,
+    next_moved_body,
+    obstacles,
+    padded_radius,
+    record_contact,
+    surface_velocity,
+)
 
 MAX_PUSH_ROUNDS = 6
 
@@ -32,15 +44,8 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
 
 
 @compiled
-def is_attached(mover: Mover) -> bool:
-    """False too if the anchor's body has been removed or teleported."""
-    anchor, bodies = mover.state.anchor, mover.world.bodies
-    return 0 <= anchor.body < len(bodies) and bodies[anchor.body].generation == anchor.generation
-
-
-@compiled
 def attach(mover: Mover, slot: int) -> None:
-    body = mover.world.bodies[slot]
+    body = body_info(mover, slot)
     point = point_to_local(body.transform, lower_center(mover.state))
     mover.state.anchor = Anchor(
         slot, body.generation, point, direction_to_local(body.transform, FORWARD)
@@ -57,25 +62,35 @@ def detach(mover: Mover) -> None:
     elif params.keeps_platform_rise:
         kept = UP * max(state.base_velocity.y, 0.0)
     state.velocity += kept
-    state.cut_floor += kept.y
+    state.jump.cut_floor += kept.y
     state.base_velocity, state.anchor = ZERO, NO_ANCHOR
+
+
+@compiled
+def _unmoved(mover: Mover) -> Filter:
+    """Bodies that moved are left out, because each is swept against by its own motion."""
+    return Filter(mover.params.collision_mask, NONE, SKIP_MOVED)
 
 
 @compiled
 def _follow_anchor(mover: Mover, dt: float) -> None:
     state, anchor = mover.state, mover.state.anchor
-    body = mover.world.bodies[anchor.body]
+    body = body_info(mover, anchor.body)
     displace(
-        mover, point_to_world(body.transform, anchor.point) - lower_center(state), TraceTag.RIDE
+        mover,
+        point_to_world(body.transform, anchor.point) - lower_center(state),
+        _unmoved(mover),
+        TraceTag.RIDE,
     )
-    if not state.mantling:
+    if state.mode != MANTLE:
         belt = direction_to_world(body.transform, body.surface_velocity)
         displace(
             mover,
             (belt - state.ground.normal * dot(belt, state.ground.normal)) * dt,
+            obstacles(mover),
             TraceTag.SLIDE,
         )
-    state.base_velocity = velocity_at(body, state.position)
+    state.base_velocity = surface_velocity(mover, anchor.body, state.position)
 
     forward = direction_to_world(body.transform, anchor.forward)
     if abs(forward.x) > STILL:
@@ -94,17 +109,17 @@ def _follow_anchor(mover: Mover, dt: float) -> None:
 @compiled
 def _be_pushed_by_bodies(mover: Mover, start: Vec3) -> None:
     """Let every moved body push, until none has to."""
-    state, nodes = mover.state, mover.world.nodes
+    state = mover.state
     carried = state.position
     deepest = 0.0
     for _ in range(MAX_PUSH_ROUNDS):
         deepest = 0.0
         shape = capsule_at(state, state.position, padded_radius(state))
-        swept = make_swept_aabb(shape.a, shape.b, shape.radius + length(shape.a - start), ZERO)
-        leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
-        while leaf != NONE:
-            deepest = max(deepest, _be_pushed(mover, nodes[leaf].first, start))
-            leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
+        near = Capsule(shape.a, shape.b, shape.radius + length(shape.a - start))
+        slot = next_moved_body(mover, near, NONE)
+        while slot != NONE:
+            deepest = max(deepest, _be_pushed(mover, slot, start))
+            slot = next_moved_body(mover, near, slot)
         if deepest == 0:
             break
     mover.result.head_start = state.position - carried
@@ -115,19 +130,17 @@ def _be_pushed_by_bodies(mover: Mover, start: Vec3) -> None:
 @compiled
 def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     """Sweep as the body saw us move, and undo what went into it. Returns how much that was."""
-    state, body = mover.state, mover.world.bodies[slot]
-    if not (body.moved and body.layer_bit & mover.params.collision_mask):
-        return 0.0
+    state, body = mover.state, body_info(mover, slot)
     seen_start = point_to_world(body.transform, point_to_local(body.previous_transform, start))
     motion = lower_center(state) - seen_start
     if length(motion) < STILL:
         return 0.0
     shape = capsule_at(state, state.position - motion, padded_radius(state))
     cast = Cast(shape, normalize(motion), length(motion), True)
-    hit = back_out(cast_body(mover.world, cast, slot), cast)
+    hit = cast_at_body(mover, cast, slot)
     depth = (cast.distance - hit.distance) * -dot(cast.direction, hit.normal)
     if hit.body == NONE or depth < SLOP or (hit.from_behind and body.solid):
         return 0.0
     record_contact(mover, hit)
-    displace(mover, hit.normal * depth, TraceTag.RIDE)
+    displace(mover, hit.normal * depth, _unmoved(mover), TraceTag.RIDE)
     return depth

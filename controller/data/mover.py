@@ -1,0 +1,73 @@
+"""What one tick works on: the intent, the lasting state, the tick's result and scratch space."""
+
+from typing import NamedTuple
+
+from ...world.collision.overlaps import ContactRow
+from ...world.collision.tables import Geometry
+from ...world.jit.compiling import compiled
+from ...world.jit.records import Record, Table
+from ...world.math.plane_solver import Plane
+from ...world.math.vec3 import Vec3
+from .intent import Command
+from .params import Params
+from .state import State
+from .trace import TraceRow
+
+MAX_CONTACTS = 16
+
+# Bits of `TickResult.events`, in the order of `EventKind`.
+JUMPED, BUMPED_HEAD, LANDED, STEPPED, MANTLE_STARTED, MANTLE_FINISHED, CRUSHED = (
+    1 << bit for bit in range(7)
+)
+
+
+class TickResult(Record):
+    """What one tick found. The next starts afresh."""
+
+    events: int
+    landing_speed: float
+    step_rise: float
+    turn: float
+    head_start: Vec3  # How far moving bodies pushed before the character's own move.
+    contact_count: int
+    trace_count: int
+
+
+class CharacterRow(Record):
+    state: State
+    result: TickResult
+    params: Params
+
+
+class CharacterTables(NamedTuple):
+    """Many characters. Row `n` owns the `MAX_CONTACTS` contacts from `n * MAX_CONTACTS` on."""
+
+    rows: Table[CharacterRow]
+    contacts: Table[ContactRow]
+
+
+class Scratch(NamedTuple):
+    """Working space that means nothing between ticks. Each thread has its own."""
+
+    found: Table[ContactRow]  # The last overlap's contacts, or the last slide's walls.
+    planes: Table[Plane]  # For the plane solver.
+
+
+class Mover(NamedTuple):
+    """One character during one tick. It is the first argument of every stage."""
+
+    world: Geometry  # Only query/gate.py reads this.
+    intent: Command
+    state: State
+    params: Params
+    result: TickResult
+    contacts: Table[ContactRow]
+    found: Table[ContactRow]
+    planes: Table[Plane]
+    trace: Table[TraceRow]  # It has no rows unless tracing is on.
+
+
+@compiled
+def gravity_of(mover: Mover) -> float:
+    """None while crushed: the floor may be inside the capsule then, and could not stop a fall."""
+    return 0.0 if mover.state.crushed else mover.params.gravity * mover.intent.gravity_scale

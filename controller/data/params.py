@@ -1,0 +1,43 @@
+"""The settings in the form that compiled code reads."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ...world.jit.records import Record
+from .fields import describe
+from .settings import Settings
+
+if TYPE_CHECKING:
+    _PlainSettings = Settings
+else:
+
+    class _PlainSettings:
+        __annotations__ = {
+            field.name: type(field.default)
+            for field in describe(Settings)
+            if field.kind != "choice"
+        }
+
+
+class Params(Record, _PlainSettings):
+    """The settings as compiled code sees them: all numbers and switches, and these."""
+
+    min_ground_y: float  # The least upward part of a walkable normal.
+    min_ledge_y: float
+    any_touch_grounds: bool
+    equal_step_rays: bool
+    keeps_platform_rise: bool
+    keeps_platform_velocity: bool
+
+    def take(self, settings: Settings) -> None:
+        # The slack lets a face pass that was built at exactly the limit.
+        values = vars(settings) | {
+            "min_ground_y": math.cos(math.radians(settings.max_slope)) - 1e-9,
+            "min_ledge_y": math.cos(math.radians(settings.ledge_max_slope)) - 1e-9,
+            "any_touch_grounds": settings.ground_check == "contact",
+            "equal_step_rays": settings.step_check == "equal_rays",
+            "keeps_platform_rise": settings.platform_velocity != "none",
+            "keeps_platform_velocity": settings.platform_velocity == "all",
+        }
+        for name, field in self.fields.items():
+            field.__set__(self, values[name])

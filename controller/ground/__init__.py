@@ -1,1 +1,0 @@
-"""What can be stood on, and how the capsule stays on it."""

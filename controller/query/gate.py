@@ -1,0 +1,179 @@
+"""The one gate between the tick and the world. Every query that a stage makes goes through here."""
+
+from typing import NamedTuple
+
+from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
+from ...world.collision.filter import Filter, accepts
+from ...world.collision.overlaps import RawContact, is_enclosed, overlap_world
+from ...world.collision.tables import BODY_TREE, NONE, next_leaf, velocity_at
+from ...world.jit.compiling import compiled
+from ...world.math.aabb import make_swept_aabb
+from ...world.math.transform import Transform
+from ...world.math.vec3 import UP, ZERO, Vec3, dot
+from ..data.mover import Mover
+from ..data.state import State
+from ..data.trace import TraceTag
+
+SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
+
+
+class BodyInfo(NamedTuple):
+    """What the tick may know about a body. The fields are those of `BodyRow`."""
+
+    transform: Transform
+    previous_transform: Transform
+    surface_velocity: Vec3
+    generation: int
+    layer_bit: int
+    moved: bool
+    solid: bool
+
+
+@compiled
+def padded_radius(state: State) -> float:
+    """How far the capsule keeps everything from its axis."""
+    return state.radius + state.current_skin
+
+
+@compiled
+def lower_center(state: State) -> Vec3:
+    return state.position + UP * state.radius
+
+
+@compiled
+def capsule_at(state: State, feet: Vec3, radius: float) -> Capsule:
+    return Capsule(feet + UP * state.radius, feet + UP * (state.height - state.radius), radius)
+
+
+@compiled
+def obstacles(mover: Mover) -> Filter:
+    """The filter for all that blocks the capsule."""
+    return Filter(mover.params.collision_mask, NONE, 0)
+
+
+@compiled
+def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
+    """Move the capsule, with its skin, until it touches something."""
+    shape = capsule_at(mover.state, feet, padded_radius(mover.state))
+    return cast_shape(mover, Cast(shape, direction, distance, True), obstacles(mover), tag)
+
+
+@compiled
+def sphere_cast(
+    mover: Mover, center: Vec3, radius: float, direction: Vec3, distance: float, tag: TraceTag
+) -> RawHit:
+    cast = Cast(Capsule(center, center, radius), direction, distance, True)
+    return cast_shape(mover, cast, obstacles(mover), tag)
+
+
+@compiled
+def ray(mover: Mover, origin: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
+    return sphere_cast(mover, origin, 0.0, direction, distance, tag)
+
+
+@compiled
+def cast_shape(mover: Mover, cast: Cast, filter: Filter, tag: TraceTag) -> RawHit:
+    """The tag only labels the cast in the trace. It never changes what is hit."""
+    hit, result = cast_world(mover.world, cast, filter), mover.result
+    if result.trace_count < len(mover.trace):
+        row = mover.trace[result.trace_count]
+        row.tag, row.cast, row.hit = tag.value, cast, hit
+        result.trace_count += 1
+    return hit
+
+
+@compiled
+def cast_at_body(mover: Mover, cast: Cast, slot: int) -> RawHit:
+    return back_out(cast_body(mover.world, cast, slot), cast)
+
+
+@compiled
+def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
+    """The next obstacle near the shape that moved in the last step. Start with `last` as NONE."""
+    world, swept = mover.world, make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    nodes = world.nodes
+    index = nodes[BODY_TREE].left if last == NONE else nodes[world.bodies[last].leaf].skip
+    leaf = next_leaf(nodes, index, swept, 0.0)
+    while leaf != NONE:
+        slot = nodes[leaf].first
+        if world.bodies[slot].moved and accepts(world, obstacles(mover), slot):
+            return slot
+        leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
+    return NONE
+
+
+@compiled
+def is_inside_solid(mover: Mover, point: Vec3) -> bool:
+    return is_enclosed(mover.world, point, obstacles(mover))
+
+
+@compiled
+def body_info(mover: Mover, slot: int) -> BodyInfo:
+    body = mover.world.bodies[slot]
+    return BodyInfo(
+        body.transform, body.previous_transform, body.surface_velocity,
+        body.generation, body.layer_bit, body.moved, body.solid,
+    )  # fmt: skip
+
+
+@compiled
+def is_attached(mover: Mover) -> bool:
+    """False too if the anchor's body has been removed or teleported."""
+    anchor, bodies = mover.state.anchor, mover.world.bodies
+    return 0 <= anchor.body < len(bodies) and bodies[anchor.body].generation == anchor.generation
+
+
+@compiled
+def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
+    return velocity_at(mover.world.bodies[slot], point)
+
+
+@compiled
+def trace_decision(mover: Mover, tag: TraceTag, value: float) -> None:
+    result = mover.result
+    if result.trace_count < len(mover.trace):
+        row = mover.trace[result.trace_count]
+        row.tag, row.value = tag.value, value
+        result.trace_count += 1
+
+
+@compiled
+def overlap(mover: Mover, feet: Vec3, radius: float) -> int:
+    """Put what is within `radius` of the capsule's axis in `mover.found`, and count it."""
+    shape = capsule_at(mover.state, feet, radius)
+    return overlap_world(mover.world, shape, obstacles(mover), mover.found, False)
+
+
+@compiled
+def free_distance(hit: RawHit, distance: float) -> float:
+    """How far a cast of `distance` got."""
+    return distance if hit.body == NONE else hit.distance
+
+
+@compiled
+def is_walkable(mover: Mover, body: int, normal: Vec3) -> bool:
+    """Can a surface with this normal be stood on? False for a miss."""
+    return (
+        body != NONE
+        and normal.y >= mover.params.min_ground_y
+        and body_info(mover, body).layer_bit & mover.params.ground_mask != 0
+    )
+
+
+@compiled
+def is_on_face(hit: RawHit) -> bool:
+    """As opposed to an edge or a corner."""
+    return dot(hit.normal, hit.face_normal) > SAME_FACING
+
+
+@compiled
+def record_contact(mover: Mover, hit: RawHit) -> None:
+    """Note a contact for `Character.contacts`, once."""
+    count = mover.result.contact_count
+    for index in range(count):
+        known = mover.contacts[index].contact
+        if known.body == hit.body and dot(known.normal, hit.normal) > SAME_FACING:
+            return
+    if count < len(mover.contacts):
+        mover.contacts[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
+        mover.result.contact_count += 1
