@@ -1,9 +1,10 @@
 """Geometry to collide with, and ray, sphere and capsule queries on it."""
 
 from .body import Body
-from .math.transform import Quaternion, rotation_from_degrees
+from .math.transform import Quaternion
 from .math.vec3 import Vec3
 from .results import Contact, Hit
+from .rotation import rotation_from_degrees
 from .world import World
 
 __all__ = ["Body", "Contact", "Hit", "Quaternion", "Vec3", "World", "rotation_from_degrees"]
