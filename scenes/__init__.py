@@ -8,31 +8,21 @@ from .format.catalog import BUILT_IN_SCENES
 
 if TYPE_CHECKING:
     from .format.loader import load_scene
-    from .format.scene import Scene
+    from .format.scene import Scene, Solid
     from .levels import LoadedLevel, load_level
-    from .run.running import RunningScene
+    from .run.running import Mishap, RunningScene, SceneSnapshot
 
 __all__ = [
-    "BUILT_IN_SCENES",
-    "LoadedLevel",
-    "RunningScene",
-    "Scene",
-    "SceneError",
-    "load_level",
-    "load_scene",
-]
+    "BUILT_IN_SCENES", "LoadedLevel", "Mishap", "RunningScene", "Scene", "SceneError",
+    "SceneSnapshot", "Solid", "load_level", "load_scene",
+]  # fmt: skip
 
 # These import Numba, which listing the scenes should not wait for.
-_MODULE_OF = {
-    "LoadedLevel": ".levels",
-    "load_level": ".levels",
-    "RunningScene": ".run.running",
-    "Scene": ".format.scene",
-    "load_scene": ".format.loader",
-}
+_MODULES = (".levels", ".format.scene", ".format.loader", ".run.running")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_MODULE_OF[name], __name__), name)
+    for module in _MODULES if name in __all__ else ():
+        if value := getattr(import_module(module, __name__), name, None):
+            return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

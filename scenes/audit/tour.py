@@ -69,9 +69,9 @@ def walk_route(running: RunningScene, tick: Tick | None = None) -> TourResult:
 def _intents(running: RunningScene, leg: Leg) -> Iterator[Intent]:
     hero = running.hero
     deadline = running.time + LONGEST_WAIT
-    while leg.wait is not None and not _is_over(leg.wait, running.time):
+    while leg.wait is not None and not _is_over(leg.wait, running):
         if running.time > deadline:
-            raise _Lost(f"waited {LONGEST_WAIT:g} s for {leg.wait.solid.name!r}")
+            raise _Lost(f"waited {LONGEST_WAIT:g} s for {leg.wait.solid!r}")
         yield Intent(crouch=leg.crouch)
 
     nearest, deadline = math.inf, math.inf
@@ -101,9 +101,10 @@ def _is_at(feet: Vec3, goal: Vec3) -> bool:
     return horizontal(goal - feet).length() <= REACH and abs(goal.y - feet.y) <= HEIGHT_REACH
 
 
-def _is_over(wait: Wait, now: float) -> bool:
-    times = (now, now + wait.stays / 2, now + wait.stays)
-    return all(math.dist(wait.solid.pose_at(time).position, wait.at) <= _IN_PLACE for time in times)
+def _is_over(wait: Wait, running: RunningScene) -> bool:
+    solid = next(each for each in running.scene.solids if each.name == wait.solid and each.motion)
+    times = (running.time + wait.stays * share for share in (0, 0.5, 1))
+    return all(math.dist(solid.pose_at(time).position, wait.at) <= _IN_PLACE for time in times)
 
 
 def _turned(yaw: float, toward: Vec3) -> float:

@@ -5,9 +5,20 @@ from pathlib import Path
 
 from ..errors import SceneError
 
-# In the order of the playground's number keys.
 BUILT_IN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
+"""The names of the scenes that ship with Surefoot, in the order of the playground's number keys."""
+
 _FOLDER = Path(__file__).parents[1] / "builtin"
+# The first four are read. The others get the advice to export the model as GLB.
+_MESH_SUFFIXES = (
+    *(".obj", ".gltf", ".glb", ".stl"),
+    *(".blend", ".blend1", ".fbx", ".dae", ".3ds", ".max", ".ma", ".mb", ".c4d", ".skp"),
+    *(".ply", ".usd", ".usda", ".usdc", ".usdz", ".bam", ".egg", ".ursinamesh"),
+)
+
+
+def is_level(path: Path) -> bool:
+    return path.suffix.lower() in _MESH_SUFFIXES
 
 
 def built_in_description(name: str) -> str:

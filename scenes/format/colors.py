@@ -2,7 +2,8 @@
 
 import re
 
-from .toml_table import Table
+from ...world.inputs import checks
+from .schema import plain_text
 
 Color = tuple[float, float, float]  # sRGB, 0 to 1
 
@@ -20,11 +21,11 @@ NAMED_COLORS = {
 }
 
 
-def read_color(table: Table) -> Color:
-    code = table.text("color", "white")
+def read_color(value: object) -> Color:
+    code = plain_text(value).lower()
     if not code.startswith("#"):
-        code = NAMED_COLORS[table.choice("color", NAMED_COLORS, "white")]
-    if not re.fullmatch(r"#[0-9a-fA-F]{6}", code):
-        table.fail(f'must be a name or six hex digits, such as "#f29a3f", not {code!r}', "color")
+        code = NAMED_COLORS[checks.choice("it", code, NAMED_COLORS)]
+    if not re.fullmatch(r"#[0-9a-f]{6}", code):
+        checks.refuse("it", 'a name or six hex digits, such as "#f29a3f"', code)
     red, green, blue = (channel / 255 for channel in bytes.fromhex(code[1:]))
     return red, green, blue

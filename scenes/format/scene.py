@@ -2,112 +2,146 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+from pydantic import StrictBool
 
 from ...world import Body, Vec3, World
 from ...world.math.pose import Pose
+from .. import limits
 from ..errors import SceneError
-from .colors import Color
 from .motion import Motion
+from .schema import Invalid, Number, Schema, Seconds, Size, Text, Vector, number
 from .shapes import Shape
 from .source import Address, Source
 
 
 @dataclass(frozen=True, kw_only=True)
 class Solid:
+    """One shape of a scene. In a `RunningScene`, it is the `user_data` of the shape's body."""
+
     name: str
-    address: Address  # where its file has it, for errors
-    shape: Shape
-    rest: Pose
-    color: Color | None  # None shows a level's own colours
+    """The name that the scene file gives it, or an empty string."""
+    color: tuple[float, float, float] | None
+    """Red, green and blue in sRGB, from 0 to 1. None means that a mesh shows its own colours."""
     layer: int
-    motion: Motion | None
+    """The layer of its body, from 0 to 31."""
     conveyor: Vec3 | None
+    """The velocity of its surface in its own frame, if it is a conveyor belt."""
     launch: Vec3 | None
+    """The velocity that it gives a character, in its own frame, if it is a jump pad."""
+    address: Address
+    """Internal: where its file has it, for errors."""
+    shape: Shape
+    """Internal: how it is added to a world."""
+    rest: Pose
+    """Internal: its pose before its motion is applied."""
+    motion: Motion | None
+    """Internal: how it moves."""
 
     def pose_at(self, time: float) -> Pose:
+        """Internal: where its motion has it at a time of the scene."""
         return self.rest if self.motion is None else self.motion.pose_at(self.rest, time)
 
     def add_to(self, world: World, source: Source) -> Body:
-        """Add it as it is when the scene starts."""
+        """Internal: add it as it is when the scene starts."""
         pose, moving = self.pose_at(0.0), self.motion is not None
-        options: dict[str, Any] = {"rotation": pose.rotation, "layer": self.layer, "moving": moving}
+        place = {self.shape.position_keyword: pose.position, "rotation": pose.rotation}
         try:
-            return self.shape.add(world, pose.position, options)
+            return self.shape.add(world, **place, layer=self.layer, moving=moving)
         except ValueError as error:
             raise SceneError(f"{source.describe(self.address)}: {error}") from None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Sign:
-    title: str
-    text: str
-    position: Vec3
-    yaw: float  # the heading of someone who reads it square on
-    scale: float
+class Sign(Schema):
+    """A board with words on it. It collides with nothing."""
+
+    position: Vector
+    title: Text = ""
+    text: Text = ""
+    yaw: Number = 0.0  # The heading of someone who faces it.
+    scale: Annotated[float, number(0.01, 100)] = 1.0
+
+    def __post_init__(self) -> None:
+        if not self.title and not self.text:
+            raise Invalid("a sign needs a 'title' or a 'text'")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Zone:
+class Zone(Schema):
     """An upright box that collides with nothing."""
 
-    center: Vec3
-    size: Vec3
+    position: Vector
+    size: Size
 
     def contains(self, point: Vec3) -> bool:
-        offset = point - self.center
+        offset = point - self.position
         return all(abs(part) <= side / 2 for part, side in zip(offset, self.size, strict=True))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Course:
-    """The ends of a timed run."""
+class Course(Schema):
+    """The two ends of a timed run."""
 
     start: Zone
     finish: Zone
-    lost_below: float
+    lost_below: Number = -limits.COORDINATE
 
 
-@dataclass(frozen=True, kw_only=True)
-class Overview:
+class Overview(Schema):
     """A camera that shows the whole scene."""
 
-    position: Vec3
-    look_at: Vec3
+    position: Vector
+    look_at: Vector
+
+    def __post_init__(self) -> None:
+        if self.position == self.look_at:
+            raise Invalid("it must differ from 'position'", "look_at")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Wait:
-    """Lasts until a moving solid is at a place, and is going to stay for a while."""
+class Wait(Schema):
+    """A pause in a route, until a moving solid is at a place and is going to stay there."""
 
-    solid: Solid
-    at: Vec3
-    stays: float  # seconds
+    solid: Text  # Its name.
+    at: Vector
+    stays: Seconds = 1.0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Leg:
-    """One stretch of a route."""
+class Leg(Schema):
+    """One straight stretch of the route that `surefoot tour` walks."""
 
-    to: Vec3
-    wait: Wait | None
-    jump: bool
-    sprint: bool
-    crouch: bool
+    to: Vector
+    wait: Wait | None = None
+    jump: StrictBool = False
+    sprint: StrictBool = False
+    crouch: StrictBool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
+    """What `load_scene` returns. It is frozen, and may gain fields. `RunningScene` plays it."""
+
     name: str
-    source: Source
+    """The name of its file, without the extension."""
     description: str
+    """The text that the playground shows on entering the scene."""
     spawn: Vec3
+    """Where the character's feet start."""
     spawn_yaw: float
-    respawn_below: float | None  # None is some way under the lowest solid
+    """The heading at the start, in degrees, as Ursina's `rotation_y`."""
+    respawn_below: float | None
+    """Feet below this height have fallen. None means 15 m under the lowest solid."""
     overview: Overview | None
+    """Internal: the camera for `surefoot shot`, if the file gives one."""
     solids: tuple[Solid, ...]
+    """Every solid, including each copy."""
     signs: tuple[Sign, ...]
+    """Internal: the signs, in the order of the file."""
     course: Course | None
+    """Internal: the timed run, if there is one."""
     route: tuple[Leg, ...]
+    """Internal: the legs that `surefoot tour` walks, if there are any."""
     warnings: tuple[str, ...]
-    files: tuple[Path, ...]  # its own, its meshes and theirs: a change to any calls for a reload
+    """Messages about flaws that did not stop the load."""
+    files: tuple[Path, ...]
+    """The scene file, its meshes and their side files. A change to any calls for a reload."""
+    source: Source
+    """Internal: the text that it was read from."""

@@ -1,152 +1,225 @@
-"""The shapes of a scene file. To add one, write its reader and list it in SHAPES.
-
-A reader allocates nothing large: it says how many triangles it would make and how far they would
-reach, so that the loader can refuse a scene before it is built.
-"""
+"""The tables that describe solids. To add a shape, write its table and list it in `SolidTables`."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from inspect import get_annotations
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import PlainValidator
 
 from ...world import Body, Vec3, World
+from ...world.inputs import checks
+from ...world.math.vec3 import ZERO
 from ...world.shapes import MAX_SEGMENTS, MAX_STEPS
 from .. import limits
 from ..levels.level import Level
-from .toml_table import Table
+from .colors import Color, read_color
+from .motion import Motion
+from .schema import (
+    Invalid,
+    Length,
+    Number,
+    Schema,
+    Size,
+    T,
+    Text,
+    Vector,
+    checked,
+    choice,
+    entries,
+    number,
+    validate,
+    whole,
+)
+
+_Velocity = Annotated[Vec3, checked(checks.vector, limits.SPEED)]
+_Segments = Annotated[int, whole(4, MAX_SEGMENTS)]
+_Face = Annotated[list[float], checked(checks.numbers_of, 3)]
+_Row = Annotated[tuple[Number, ...], entries(least=2)]
+_Area = Annotated[Any, checked(checks.numbers_of, 2, limits.COORDINATE, limits.SMALLEST_SIZE)]
+_NameOrMotion = Annotated[
+    str | Motion,
+    PlainValidator(lambda value: value if isinstance(value, str) else validate(Motion, value)),
+]
 
 
 @dataclass(frozen=True)
 class Shape:
+    """It holds nothing large, so that the loader can refuse a scene before it is built."""
+
     triangles: int  # at most
     reach: float  # metres from its position, at most
-    # Called with a world, a position and the options that every `World.add_*` takes.
-    add: Callable[[World, Vec3, dict[str, Any]], Body]
+    add: Callable[..., Body]  # One of `World.add_*`, with the shape's own arguments filled in.
+    position_keyword: str = "position"  # What that method calls it.
     level: Level | None = None  # what a [[level]] read from its file
 
 
-def _box(table: Table) -> Shape:
-    size = table.size("size")
-    return Shape(
-        12, math.hypot(*size) / 2, lambda world, at, options: world.add_box(at, size, **options)
-    )
+class Copies(Schema):
+    count: Annotated[int, whole(1, limits.SOLIDS)]
+    offset: Vector = ZERO
+    turn: Number = 0.0
+    pivot: Vector | None = None  # None is the solid's position.
 
 
-def _ramp(table: Table) -> Shape:
-    width, rise = table.length("width"), table.length("rise")
-    if ("run" in table) == ("angle" in table):
-        table.fail("give either 'run' or 'angle'")
-    if "run" in table:
-        run = table.length("run")
-    else:
-        run = rise / math.tan(math.radians(table.number("angle", low=0.1, high=89.9)))
-    size = (width, rise, run)
-    return Shape(
-        8, math.hypot(*size), lambda world, at, options: world.add_ramp(at, size, **options)
-    )
+class SolidTable(Schema):
+    """The keys that every solid takes."""
+
+    position: Vector = ZERO
+    rotation: Vector = ZERO
+    name: Text = ""
+    color: Annotated[Color, PlainValidator(read_color)] | None = None
+    layer: Annotated[int, whole(0, 31)] = 0
+    motion: _NameOrMotion | None = None
+    conveyor: _Velocity | None = None
+    launch: _Velocity | None = None
+    copies: Copies = Copies(count=1)
+
+    def shape(self) -> Shape:
+        """Raises Invalid if the keys do not fit together."""
+        raise NotImplementedError
+
+    def _with_own_keys(self, add: Callable[..., Body]) -> Callable[..., Body]:
+        """For a method of `World` whose keywords are this table's own keys."""
+        return partial(add, **{key: getattr(self, key) for key in get_annotations(type(self))})
 
 
-def _stairs(table: Table) -> Shape:
-    steps = table.whole("steps", low=1, high=MAX_STEPS)
-    rise, run, width = table.length("rise"), table.length("run"), table.length("width")
-    thickness = table.length("tread_thickness") if "tread_thickness" in table else None
+class BoxTable(SolidTable):
+    size: Size
 
-    def add(world: World, at: Vec3, options: dict[str, Any]) -> Body:
-        return world.add_stairs(
-            at, steps=steps, rise=rise, run=run, width=width, tread_thickness=thickness, **options
-        )
-
-    return Shape(12 * steps, math.hypot(width, steps * rise, steps * run), add)
+    def shape(self) -> Shape:
+        add = partial(World.add_box, size=self.size)
+        return Shape(12, math.hypot(*self.size) / 2, add, "center")
 
 
-def _segments(table: Table) -> int:
-    return table.whole("segments", 32, low=4, high=MAX_SEGMENTS)
+class RampTable(SolidTable):
+    width: Length
+    rise: Length
+    run: Length | None = None
+    angle: Annotated[float, number(0.1, 89.9)] | None = None
+
+    def shape(self) -> Shape:
+        if (self.run is None) == (self.angle is None):
+            raise Invalid("a ramp needs either 'run' or 'angle', but not both")
+        run = self.run or self.rise / math.tan(math.radians(self.angle or 0))
+        size = (self.width, self.rise, run)
+        return Shape(8, math.hypot(*size), partial(World.add_ramp, size=size))
 
 
-def _cylinder(table: Table) -> Shape:
-    radius, height, segments = table.length("radius"), table.length("height"), _segments(table)
+class StairsTable(SolidTable):
+    steps: Annotated[int, whole(1, MAX_STEPS)]
+    rise: Length
+    run: Length
+    width: Length
+    tread_thickness: Length | None = None
 
-    def add(world: World, at: Vec3, options: dict[str, Any]) -> Body:
-        return world.add_cylinder(at, radius, height, segments=segments, **options)
-
-    return Shape(4 * segments, math.hypot(radius, height / 2), add)
-
-
-def _sphere(table: Table) -> Shape:
-    radius, segments = table.length("radius"), _segments(table)
-
-    def add(world: World, at: Vec3, options: dict[str, Any]) -> Body:
-        return world.add_sphere(at, radius, segments=segments, **options)
-
-    return Shape(segments * segments, radius, add)
+    def shape(self) -> Shape:
+        reach = math.hypot(self.width, self.steps * self.rise, self.steps * self.run)
+        return Shape(12 * self.steps, reach, self._with_own_keys(World.add_stairs))
 
 
-def _hull(table: Table) -> Shape:
-    points = table.rows("points", least=4)
-    return Shape(
-        2 * len(points) - 4,
-        max(math.hypot(*point) for point in points),
-        lambda world, at, options: world.add_hull(points, position=at, **options),
-    )
+class CylinderTable(SolidTable):
+    radius: Length
+    height: Length
+    segments: _Segments = 32
+
+    def shape(self) -> Shape:
+        reach = math.hypot(self.radius, self.height / 2)
+        return Shape(4 * self.segments, reach, self._with_own_keys(World.add_cylinder), "center")
 
 
-def _mesh(table: Table) -> Shape:
-    vertices = table.rows("vertices", least=3)
-    corners = np.array(table.rows("faces", least=1, low=0, high=len(vertices) - 1))
-    faces = corners.astype(np.int64)
-    if (faces != corners).any():
-        table.fail("must hold whole numbers, which count the vertices from 0", "faces")
-    return Shape(
-        len(faces),
-        max(math.hypot(*vertex) for vertex in vertices),
-        lambda world, at, options: world.add_mesh(vertices, faces, position=at, **options),
-    )
+class SphereTable(SolidTable):
+    radius: Length
+    segments: _Segments = 32
+
+    def shape(self) -> Shape:
+        return Shape(self.segments**2, self.radius, self._with_own_keys(World.add_sphere), "center")
 
 
-def _height_field(table: Table) -> Shape:
-    heights = np.array(table.rows("heights", least=2, width=None))
-    spacing = table.length("spacing", 1.0)
-    deep, wide = heights.shape[0] - 1, heights.shape[1] - 1
+class HullTable(SolidTable):
+    points: Annotated[tuple[Vector, ...], entries(least=4)]
 
-    def add(world: World, at: Vec3, options: dict[str, Any]) -> Body:
-        return world.add_height_field(heights, spacing=spacing, position=at, **options)
-
-    reach = math.hypot(wide * spacing / 2, np.abs(heights).max(), deep * spacing / 2)
-    return Shape(2 * wide * deep, reach, add)
+    def shape(self) -> Shape:
+        reach = max(math.hypot(*point) for point in self.points)
+        return Shape(2 * len(self.points) - 4, reach, self._with_own_keys(World.add_hull))
 
 
-def _hills(table: Table) -> Shape:
-    width, depth = table.numbers("size", 2, low=limits.SMALLEST_SIZE)
-    height, wavelength = table.length("height"), table.length("wavelength")
-    spacing = table.length("spacing", 0.5)
-    wide, deep = (max(round(side / spacing), 2) for side in (width, depth))
+class MeshTable(SolidTable):
+    vertices: Annotated[tuple[Vector, ...], entries(least=3)]
+    faces: Annotated[tuple[_Face, ...], entries(least=1)]
 
-    def add(world: World, at: Vec3, options: dict[str, Any]) -> Body:
-        across, along = np.meshgrid(np.linspace(-1, 1, wide + 1), np.linspace(-1, 1, deep + 1))
-        x, z = (math.pi * side / wavelength for side in (across * width, along * depth))
-        waves = 0.65 + 0.35 * np.cos(x) * np.cos(z)
-        down_to_the_rim = np.cos(across * math.pi / 2) * np.cos(along * math.pi / 2)
-        heights = height * waves * down_to_the_rim
-        return world.add_height_field(heights, spacing=spacing, position=at, **options)
-
-    return Shape(2 * wide * deep, math.hypot(wide * spacing / 2, height, deep * spacing / 2), add)
+    def shape(self) -> Shape:
+        count = len(self.vertices)
+        for bad in np.flatnonzero(~np.isin(self.faces, range(count)).all(axis=1)).tolist():
+            raise Invalid(f"it must be 3 vertex numbers from 0 to {count - 1}", "faces", bad)
+        add = partial(World.add_mesh, vertices=self.vertices, faces=np.array(self.faces, np.int64))
+        return Shape(len(self.faces), max(math.hypot(*vertex) for vertex in self.vertices), add)
 
 
-class ShapeKind(NamedTuple):
-    keys: tuple[str, ...]
-    read: Callable[[Table], Shape]
+class HeightFieldTable(SolidTable):
+    heights: Annotated[tuple[_Row, ...], entries(least=2)]
+    spacing: Length = 1.0
+
+    def shape(self) -> Shape:
+        deep, wide, spacing = len(self.heights) - 1, len(self.heights[0]) - 1, self.spacing
+        for index, row in enumerate(self.heights):
+            if len(row) != wide + 1:
+                raise Invalid(f"it must be {wide + 1} numbers, as the first is", "heights", index)
+        reach = math.hypot(wide * spacing / 2, np.abs(self.heights).max(), deep * spacing / 2)
+        return Shape(2 * wide * deep, reach, self._with_own_keys(World.add_height_field))
 
 
-SHAPES = {
-    "box": ShapeKind(("size",), _box),
-    "ramp": ShapeKind(("width", "rise", "run", "angle"), _ramp),
-    "stairs": ShapeKind(("steps", "rise", "run", "width", "tread_thickness"), _stairs),
-    "cylinder": ShapeKind(("radius", "height", "segments"), _cylinder),
-    "sphere": ShapeKind(("radius", "segments"), _sphere),
-    "hull": ShapeKind(("points",), _hull),
-    "mesh": ShapeKind(("vertices", "faces"), _mesh),
-    "height_field": ShapeKind(("heights", "spacing"), _height_field),
-    "hills": ShapeKind(("size", "height", "wavelength", "spacing"), _hills),
-}
+class HillsTable(SolidTable):
+    size: _Area
+    height: Length
+    wavelength: Length
+    spacing: Length = 0.5
+
+    def shape(self) -> Shape:
+        (width, depth), spacing = self.size, self.spacing
+        wide, deep = (max(round(side / spacing), 2) for side in self.size)
+
+        def add(world: World, **options: Any) -> Body:
+            across, along = np.meshgrid(np.linspace(-1, 1, wide + 1), np.linspace(-1, 1, deep + 1))
+            x, z = (math.pi * side / self.wavelength for side in (across * width, along * depth))
+            waves = 0.65 + 0.35 * np.cos(x) * np.cos(z)
+            down_to_the_rim = np.cos(across * math.pi / 2) * np.cos(along * math.pi / 2)
+            heights = self.height * waves * down_to_the_rim
+            return world.add_height_field(heights, spacing=spacing, **options)
+
+        reach = math.hypot(wide * spacing / 2, self.height, deep * spacing / 2)
+        return Shape(2 * wide * deep, reach, add)
+
+
+class LevelTable(SolidTable):
+    """Its shape comes from another file, by `level_shape`."""
+
+    file: Text
+    scale: Annotated[float, number(1e-9)] = 1.0
+    up: Annotated[str, choice(("y", "z"))] = "y"
+
+
+def level_shape(level: Level) -> Shape:
+    add = partial(World.add_mesh, vertices=level.vertices, faces=level.faces)
+    reach = float(np.linalg.norm(np.abs(level.bounds).max(axis=0)))
+    return Shape(len(level.faces), reach, add, level=level)
+
+
+_Tables = Annotated[tuple[T, ...], entries(limits.SOLIDS)]
+
+
+class SolidTables(Schema):
+    """Bodies are added in this order, and recordings depend on it: a new shape goes last."""
+
+    box: _Tables[BoxTable] = ()
+    ramp: _Tables[RampTable] = ()
+    stairs: _Tables[StairsTable] = ()
+    cylinder: _Tables[CylinderTable] = ()
+    sphere: _Tables[SphereTable] = ()
+    hull: _Tables[HullTable] = ()
+    mesh: _Tables[MeshTable] = ()
+    height_field: _Tables[HeightFieldTable] = ()
+    hills: _Tables[HillsTable] = ()
+    level: _Tables[LevelTable] = ()

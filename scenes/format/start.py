@@ -9,33 +9,35 @@ from ...controller import Settings
 from ...world import Vec3, World
 from ...world.math.pose import direction_of_yaw, rotated, yaw_of
 from ...world.math.vec3 import UP, ZERO
-from ..levels.level import Spawn
 from ..survey.clearance import fits
+from ..survey.spawn import NO_ROOM, Spawn, above, find_spawn
 from .scene import Solid
+from .schema import Invalid, Number, Schema, Vector
 from .source import Source
-from .toml_table import Table
 
 _SHORT_DROP = 0.5  # metres
 SLACK = 0.05  # metres: a capsule this far into a floor is out again at once
 
 
+class SpawnTable(Schema):
+    position: Vector | None = None
+    yaw: Number | None = None
+
+
 def find_start(
-    table: Table,
+    table: SpawnTable,
     solids: Sequence[Solid],
+    source: Source,
     earlier: Spawn | None,
     progress: Callable[[float], object],
 ) -> tuple[Spawn, tuple[str, ...]]:
-    """The spawn, given the [spawn] table, and any warning about it."""
-    table.allow("position", "yaw")
-    yaw = table.number("yaw", 0.0)
-    if "position" in table:
-        return Spawn(table.vector("position"), yaw), ()
-    spawn, warnings = _spawn_node(solids), ()
+    """The spawn, and any warning about it."""
+    spawn, warnings = Spawn(table.position, 0.0) if table.position else _spawn_node(solids), ()
     if spawn is None:
-        with _trial_world(solids, table.source) as world:
+        with _trial_world(solids, source) as world:
             progress(0.5)
-            spawn, warnings = _search(world, table, solids, earlier)
-    return Spawn(spawn.position, yaw if "yaw" in table else spawn.yaw), warnings
+            spawn, warnings = _search(world, source, solids, earlier)
+    return Spawn(spawn.position, spawn.yaw if table.yaw is None else table.yaw), warnings
 
 
 def ground_below(world: World, feet: Vec3, within: float) -> bool:
@@ -63,10 +65,8 @@ def _trial_world(solids: Sequence[Solid], source: Source) -> Iterator[World]:
 
 
 def _search(
-    world: World, table: Table, solids: Sequence[Solid], earlier: Spawn | None
+    world: World, source: Source, solids: Sequence[Solid], earlier: Spawn | None
 ) -> tuple[Spawn, tuple[str, ...]]:
-    from ..survey.spawn import NO_ROOM, above, find_spawn
-
     # The origin means something in a scene written by hand, but not in an exported level.
     by_hand = all(solid.shape.level is None for solid in solids)
     for known in (Spawn(ZERO, 0.0) if by_hand else None, earlier):
@@ -81,9 +81,9 @@ def _search(
         ]
     )
     if not len(corners):
-        table.fail("there is nothing to stand on, since no face has any area")
+        raise Invalid("there is nothing to stand on, since no face has any area")
     low, high = Vec3(*corners.min(axis=0).tolist()), Vec3(*corners.max(axis=0).tolist())
-    return above(low, high), (f"{table.source.path}: {NO_ROOM}",)
+    return above(low, high), (f"{source.path}: {NO_ROOM}",)
 
 
 def _can_stand(world: World, feet: Vec3) -> bool:

@@ -6,22 +6,42 @@ mesh reader or to the search cannot change an old recording. The recording's `fo
 
 import base64
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from ...world import Vec3
+from ...world.inputs import checks
 from .. import limits
 from ..format.loader import read_scene
-from ..format.mesh_cache import ReadLevels
+from ..format.meshes import stored_levels
 from ..format.scene import Scene
+from ..format.schema import Number, Schema, Text, checked, entries, whole
 from ..format.source import Source
-from ..format.toml_table import Table
-from ..levels.level import Dropped, Level, Spawn
+from ..levels.level import Level
+from ..survey.spawn import Spawn
 
 _VERTEX, _FACE, _FACE_COLORS = np.dtype("(3,)<f8"), np.dtype("(3,)<i4"), np.dtype("(3,3)u1")
+_DAMAGED_MESH = f"a mesh is damaged, or is over the limit of {limits.TRIANGLES:,} triangles"
+
+
+class PackedMesh(Schema):
+    vertices: str
+    faces: str
+    colors: str | None = None
+
+
+class PackedScene(Schema):
+    name: Text
+    text: str
+    # A spawn that was found may be just above the limit.
+    spawn: Annotated[Vec3, checked(checks.vector, 2 * limits.COORDINATE)]
+    spawn_yaw: Number
+    meshes: Annotated[tuple[PackedMesh, ...], entries(limits.SOLIDS)] = ()
+    levels: Annotated[tuple[Annotated[int, whole(0, limits.SOLIDS)], ...], entries(limits.SOLIDS)]
 
 
 def pack_scene(scene: Scene) -> dict[str, Any]:
@@ -38,26 +58,18 @@ def pack_scene(scene: Scene) -> dict[str, Any]:
     }
 
 
-def unpack_scene(data: Any, origin: Path) -> Scene:
-    """Raises SceneError. `origin` is the file that held the data, for messages."""
-    table = Table({"scene": data}, Source(origin, "")).table("scene")
-    text = table.raw("text")
-    if not isinstance(text, str) or len(text) > limits.FILE_BYTES:
-        table.fail("is damaged", "text")
+def unpack_scene(packed: PackedScene, origin: Path) -> Scene:
+    """Raises ValueError. `origin` is the file that held the data, for messages."""
+    if len(packed.text) > limits.FILE_BYTES or max(packed.levels, default=-1) >= len(packed.meshes):
+        raise ValueError("its scene is damaged")
     meshes: list[Level] = []
     triangles = 0
-    for mesh in table.tables("meshes", limits.SOLIDS):
+    for mesh in packed.meshes:
         meshes.append(_unpack_mesh(mesh, limits.TRIANGLES - triangles))
         triangles += len(meshes[-1].faces)
-    order = table.raw("levels")
-    if not isinstance(order, list) or any(
-        type(index) is not int or not 0 <= index < len(meshes) for index in order
-    ):
-        table.fail("is damaged", "levels")
-    far = 2 * limits.COORDINATE  # A spawn that was found may be just above the limit.
-    spawn = Spawn(table.vector("spawn", low=-far, high=far), table.number("spawn_yaw"))
-    shelf = ReadLevels([meshes[index] for index in order])
-    return replace(read_scene(Source(origin, text), shelf, spawn=spawn), name=table.text("name"))
+    fetch = stored_levels(meshes[index] for index in packed.levels)
+    spawn = Spawn(packed.spawn, packed.spawn_yaw)
+    return replace(read_scene(Source(origin, packed.text), fetch, spawn=spawn), name=packed.name)
 
 
 def _pack_mesh(level: Level) -> dict[str, str]:
@@ -65,40 +77,27 @@ def _pack_mesh(level: Level) -> dict[str, str]:
     return mesh if level.colors is None else mesh | {"colors": _pack(level.colors, _FACE_COLORS)}
 
 
-def _unpack_mesh(table: Table, most_triangles: int) -> Level:
-    faces = _unpack(table, "faces", _FACE, most_triangles)
-    vertices = _unpack(table, "vertices", _VERTEX, 3 * len(faces))
-    colors = _unpack(table, "colors", _FACE_COLORS, len(faces)) if "colors" in table else None
+def _unpack_mesh(mesh: PackedMesh, max_triangles: int) -> Level:
+    faces = _unpack(mesh.faces, _FACE, max_triangles)
+    vertices = _unpack(mesh.vertices, _VERTEX, 3 * len(faces))
+    colors = None if mesh.colors is None else _unpack(mesh.colors, _FACE_COLORS, len(faces))
     if not (
         0 <= faces.min() <= faces.max() < len(vertices)
         and np.abs(vertices).max() <= limits.COORDINATE
         and (colors is None or len(colors) == len(faces))
     ):
-        table.fail("is damaged")
-    return Level(
-        path=table.source.path,
-        vertices=vertices,
-        faces=faces,
-        colors=colors,
-        bounds=(Vec3(*vertices.min(axis=0).tolist()), Vec3(*vertices.max(axis=0).tolist())),
-        spawn=None,
-        warnings=(),
-        dropped=Dropped(),
-        other_files=(),
-    )
+        raise ValueError(_DAMAGED_MESH)
+    return Level(vertices=vertices, faces=faces, colors=colors)
 
 
 def _pack(rows: np.ndarray, row: np.dtype) -> str:
     return base64.b64encode(zlib.compress(rows.astype(row.base).tobytes(), 1)).decode("ascii")
 
 
-def _unpack(table: Table, key: str, row: np.dtype, most_rows: int) -> np.ndarray:
-    packed, stream = table.raw(key), zlib.decompressobj()
-    try:
-        content = stream.decompress(base64.b64decode(packed), most_rows * row.itemsize + 1)
-        rows = np.frombuffer(content, row)
-    except (TypeError, ValueError, zlib.error):
-        rows = None
-    if rows is None or not len(rows) or not stream.eof:
-        table.fail(f"is damaged, or over the limit of {limits.TRIANGLES:,} triangles", key)
-    return rows
+def _unpack(packed: str, row: np.dtype, max_rows: int) -> np.ndarray:
+    stream = zlib.decompressobj()
+    with suppress(ValueError, zlib.error):
+        content = stream.decompress(base64.b64decode(packed), max_rows * row.itemsize + 1)
+        if content and stream.eof:
+            return np.frombuffer(content, row)
+    raise ValueError(_DAMAGED_MESH)

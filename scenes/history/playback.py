@@ -139,10 +139,8 @@ class Playback:
                     self._settle()
                 case Rewind(ticks):
                     self._rewind(ticks)
-                case Teleport(position):
-                    self.timeline.teleport(position)
-                case Impulse(velocity):
-                    self.timeline.add_impulse(velocity)
+                case Teleport() | Impulse() as edit:
+                    self.timeline.apply(edit)
                 case Retune(settings):
                     self.running.hero.settings = settings
         except ValueError as error:

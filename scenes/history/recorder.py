@@ -98,5 +98,6 @@ class Recorder:
 
 def _is_as_made(hero: Character) -> bool:
     """Only then do the settings and the position say all there is about it."""
-    twin = Character(hero.world, hero.settings, position=hero.position)
-    return twin._state_bytes == hero._state_bytes
+    return (
+        Character(hero.world, hero.settings, position=hero.position).snapshot() == hero.snapshot()
+    )

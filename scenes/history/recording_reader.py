@@ -6,23 +6,28 @@ from array import array
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Annotated, Any, TextIO
 
 import numpy as np
+from pydantic import PlainValidator
 
 from ...controller import Settings
 from ...controller.character import MAX_SPEED
 from ...controller.data.intent import MAX_GRAVITY_SCALE
+from ...world import Vec3
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
-from ..errors import SceneError
+from ...world.inputs.text import check_file
+from ...world.inputs.toml_file import check_format
+from ..errors import SceneError, as_scene_error
+from ..format.schema import Invalid, Schema, checked, number, validate
 from ..run.actions import Edit, Impulse, Retune, Teleport
 from ..run.running import LATEST_START
-from .packing import unpack_scene
+from .packing import PackedScene, unpack_scene
 from .recording import Change, Enter, Recording, Rewind
 from .recording_format import BUTTONS, FORMAT, KIND, LONGEST_HEADER, RecordingError, open_text
 
-LARGEST_FILE = 2_000_000_000  # Bytes. Over 50 hours at 60 ticks a second.
+MAX_FILE_BYTES = 2_000_000_000  # Bytes. Over 50 hours at 60 ticks a second.
 _TICK = ("dt", "move_x", "move_z", "buttons", "gravity_scale", "yaw", "pitch", "x", "y", "z")
 _RECORDS = ("enter", "settings", "teleport", "impulse", "rewind", "end")
 _ALL_BUTTONS = 2 ** len(BUTTONS) - 1
@@ -32,19 +37,14 @@ _DAMAGED = object()
 
 def read_recording(path: str | PathLike[str]) -> Recording:
     """Raises RecordingError. A file that only lacks its end is no error: see `cut_off`."""
-    file = Path(path)
     try:
-        if file.stat().st_size > LARGEST_FILE:
-            raise RecordingError(f"{file}: it is over the limit of {LARGEST_FILE / 1e9:g} GB")
-        if not file.is_file():
-            raise RecordingError(f"{file}: this is not an ordinary file; give a recording")
-        with open_text(file) as stream:
-            made_by = _read_header(file, stream.readline(LONGEST_HEADER))
-            return _Reader(file).read(stream, made_by)
+        with as_scene_error(RecordingError):
+            file = check_file(path, MAX_FILE_BYTES)
+            with open_text(file) as stream:
+                made_by = _read_header(file, stream.readline(LONGEST_HEADER))
+                return _Reader(file).read(stream, made_by)
     except OSError as error:
-        raise RecordingError(f"{file}: cannot be read ({error.strerror})") from None
-    except UnicodeError:
-        raise RecordingError(f"{file}: this is not text, so it is not a recording") from None
+        raise RecordingError(f"{path}: the file cannot be read ({error.strerror})") from None
 
 
 def _read_header(file: Path, line: str) -> str:
@@ -52,12 +52,9 @@ def _read_header(file: Path, line: str) -> str:
     if not isinstance(header, dict) or header.get("kind") != KIND:
         what = "this is not a recording, or its first line is damaged" if line else "it is empty"
         raise RecordingError(f"{file}: {what}; make one with `surefoot play --record FILE`")
-    number = header.get("format")
-    if type(number) in _NUMBERS and header["format"] > FORMAT:
-        newer = f"format {number} is newer than this Surefoot reads ({FORMAT})"
-        raise RecordingError(f"{file}: {newer}; upgrade it")
-    if isinstance(number, bool) or number != FORMAT:
-        raise RecordingError(f'{file}, line 1: it must hold "format": {FORMAT}')
+    check_format(
+        header.get("format"), f"{file}, line 1", f'it must hold "format": {FORMAT}', FORMAT
+    )
     made_by = header.get("made_by")
     return made_by if isinstance(made_by, str) and made_by.isprintable() else "an unknown version"
 
@@ -84,6 +81,9 @@ class _Reader:
             except SceneError as error:
                 cause = str(error).removeprefix(str(self._file)).lstrip(":, ")
                 raise RecordingError(f"{self._file}, line {line}, in its scene: {cause}") from None
+            except Invalid as error:
+                place = "".join(f", {step}" for step in error.address)
+                raise RecordingError(f"{self._file}, line {line}{place}: {error}") from None
             except (ValueError, OverflowError) as error:
                 raise RecordingError(f"{self._file}, line {line}: {error}") from None
         start = self._changes[0].what if self._changes else None
@@ -140,7 +140,9 @@ class _Reader:
         match kind:
             case "enter":
                 self._entered_at = self._ticks
-                return self._enter(value)
+                enter = validate(_EnterRecord, value)
+                scene = unpack_scene(enter.scene, self._file)
+                return Enter(scene, enter.settings, enter.time, enter.position)
             case "settings":
                 return Retune(_settings(value))
             case "teleport":
@@ -151,22 +153,19 @@ class _Reader:
                 return Rewind(checks.whole(kind, value, self._entered_at, self._ticks))
         raise ValueError(f"there is no record {kind[:40]!r}{did_you_mean(kind[:40], _RECORDS)}")
 
-    def _enter(self, value: Any) -> Enter:
-        if not isinstance(value, dict) or value.keys() != set(Enter._fields):
-            checks.refuse("enter", f"an object with {', '.join(Enter._fields)}", value)
-        return Enter(
-            scene=unpack_scene(value["scene"], self._file),
-            settings=_settings(value["settings"]),
-            time=checks.number("time", value["time"], 0, LATEST_START),
-            position=checks.vector("position", value["position"]),
-        )
-
 
 def _settings(values: Any) -> Settings:
     """A setting that is newer than the recording gets its default."""
     if not isinstance(values, dict) or "self" in values:
         checks.refuse("settings", "an object of names and values", values)
     return Settings().replace(**values)
+
+
+class _EnterRecord(Schema):
+    time: Annotated[float, number(0, LATEST_START)]
+    position: Annotated[Vec3, checked(checks.vector)]
+    settings: Annotated[Settings, PlainValidator(_settings)]
+    scene: PackedScene
 
 
 def _check_tick(row: list[Any]) -> None:

@@ -80,14 +80,14 @@ class Timeline:
         self.teleport(self.running.scene.spawn)
 
     def teleport(self, position: Numbers) -> None:
-        teleport = Teleport(checks.vector("position", position))
-        self._catch_up()
-        self._edit(teleport)
+        self.apply(Teleport(checks.vector("position", position)))
 
     def add_impulse(self, velocity: Numbers) -> None:
-        impulse = Impulse(checks.vector("velocity", velocity, MAX_SPEED))
+        self.apply(Impulse(checks.vector("velocity", velocity, MAX_SPEED)))
+
+    def apply(self, edit: Teleport | Impulse) -> None:
         self._catch_up()
-        self._edit(impulse)
+        self._edit(edit)
 
     @property
     def last(self) -> int:

@@ -10,9 +10,10 @@ from ...world import Vec3
 from ...world.inputs import checks
 from ...world.math.pose import yaw_of
 from .. import limits
+from ..survey.spawn import Spawn
 from .advice import advise
 from .cleaning import has_area, is_repeat, without_unused
-from .level import Dropped, Level, Spawn
+from .level import Dropped, Level
 from .readers.context import EXPORT_AGAIN, Reading
 from .readers.gltf.reader import read_gltf
 from .readers.obj import read_obj
@@ -41,7 +42,7 @@ def read_level(
     most_triangles: int = limits.TRIANGLES,
     other_files: list[Path] | None = None,
 ) -> Level:
-    """Raises a ValueError that names the file, the place and the mend.
+    """Raises a ValueError that names the file, the line and how to fix it.
 
     `progress` is called with a share from 0 to 1. `most_triangles` is what is left of the limit,
     for a scene that holds other things too. `other_files` gains those that the file names, even if
@@ -50,22 +51,17 @@ def read_level(
     if not isinstance(path, str | PathLike):
         checks.refuse("path", "a file's path", path)
     scale = checks.positive("scale", scale)
-    if not isinstance(up, str) or up.lower() not in _TO_Y_UP:
-        checks.refuse("up", '"y" or "z"', up)
-    reading = Reading(Path(path), progress, most_triangles)
+    up = checks.choice("up", up.lower() if isinstance(up, str) else up, _TO_Y_UP)
+    other_files = [] if other_files is None else other_files
+    reading = Reading(Path(path), progress, most_triangles, other_files)
     suffix = reading.path.suffix.lower()
     if suffix not in _FORMATS:
         what = f"{suffix} files" if suffix else "files with no extension"
         reading.fail(f"{what} cannot be read; export it as GLB (or as glTF, OBJ or STL)")
     read, to_left_handed = _FORMATS[suffix]
     reading.report(0.0)
-    try:
-        with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
-            model = read(reading, _content(reading))
-            return _finish(reading, model, to_left_handed, scale, up.lower())
-    finally:
-        if other_files is not None:
-            other_files += reading.other_files
+    with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
+        return _finish(reading, read(reading, _content(reading)), to_left_handed, scale, up)
 
 
 def _content(reading: Reading) -> bytes:
@@ -104,15 +100,12 @@ def _finish(
     vertices, faces = without_unused(vertices, faces[kept])
     advice = [f"{reading.path}: {each}" for each in advise(vertices, faces, scale, up)]
     level = Level(
-        path=reading.path,
         vertices=vertices,
         faces=faces,
         colors=None if model.colors is None else model.colors[kept, ::-1],
-        bounds=(_vector(vertices.min(axis=0)), _vector(vertices.max(axis=0))),
         spawn=None if model.spawn is None else _spawn(reading, model.spawn, scale * axes, up),
         warnings=(*advice, *reading.warnings),
         dropped=dropped,
-        other_files=tuple(reading.other_files),
     )
     reading.report(1.0)
     return level

@@ -1,17 +1,12 @@
 """A level as it was read: in metres and Ursina's axes, and not yet in any world."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from ...world import Vec3
-
-
-@dataclass(frozen=True, slots=True)
-class Spawn:
-    position: Vec3  # The feet.
-    yaw: float  # Degrees from +Z toward +X, as Ursina's `rotation_y`.
+from ..survey.spawn import Spawn
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,12 +21,15 @@ class Dropped:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Level:
-    path: Path
     vertices: np.ndarray  # (count, 3) float64. Each is used by a face.
     faces: np.ndarray  # (count, 3) int32. The file's front side is toward (b - a) x (c - a).
     colors: np.ndarray | None  # (face, corner, 3) uint8 sRGB, or None if the file has none.
-    bounds: tuple[Vec3, Vec3]  # The low and the high corner.
-    spawn: Spawn | None  # From a glTF node named "spawn".
-    warnings: tuple[str, ...]
-    dropped: Dropped
-    other_files: tuple[Path, ...]  # Materials and buffers, also ones that were missing.
+    spawn: Spawn | None = None  # From a glTF node named "spawn".
+    warnings: tuple[str, ...] = ()
+    dropped: Dropped = field(default_factory=Dropped)
+
+    @cached_property
+    def bounds(self) -> tuple[Vec3, Vec3]:
+        """The low and the high corner."""
+        low, high = self.vertices.min(axis=0), self.vertices.max(axis=0)
+        return Vec3(*low.tolist()), Vec3(*high.tolist())

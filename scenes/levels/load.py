@@ -15,10 +15,14 @@ from .convert import read_level
 class LoadedLevel:
     """What `load_level` returns. It may gain fields."""
 
-    body: Body  # `world.remove(level.body)` takes the level out again.
-    spawn: Vec3  # For the feet.
-    spawn_yaw: float  # Degrees, as Ursina's `rotation_y`.
+    body: Body
+    """The level's body. `world.remove(level.body)` takes the level out again."""
+    spawn: Vec3
+    """Where to put a character's feet."""
+    spawn_yaw: float
+    """The heading at the spawn, in degrees, as Ursina's `rotation_y`."""
     warnings: tuple[str, ...]
+    """Messages about flaws that did not stop the load."""
 
 
 def load_level(
@@ -32,8 +36,9 @@ def load_level(
 ) -> LoadedLevel:
     """Add an OBJ, glTF, GLB or STL file to a world, as one body.
 
-    `scale` is the metres in one of the file's units, and `up` the file's upward axis. `progress`
-    is called with a share from 0 to 1. A bad file raises ValueError, and changes nothing.
+    `scale` is the length of one of the file's units in metres, and `up` is the file's upward axis.
+    `progress` is called with a number that rises from 0 to 1. A bad file raises `SceneError`, which
+    is a `ValueError`, and leaves the world as it was.
     """
     if not isinstance(world, World):
         checks.refuse("world", "a World", world)
@@ -46,7 +51,7 @@ def load_level(
         spawn, warnings = level.spawn or find_spawn(world, bodies=[body]), level.warnings
         if spawn is None:
             spawn = above(*level.bounds)
-            warnings += (f"{level.path}: {NO_ROOM}",)
+            warnings += (f"{path}: {NO_ROOM}",)
         report(1.0)
     except BaseException:  # `progress` may raise, to cancel.
         world.remove(body)

@@ -21,8 +21,12 @@ _FALL_ALLOWED = 15.0  # metres under the lowest solid, where the file gives no `
 
 
 class Mishap(StrEnum):
+    """Why `RunningScene.tick` put the character back at the spawn. Each equals its string."""
+
     FELL = "fell"
+    """The feet went below the scene's `respawn_below`."""
     CRUSHED = "crushed"
+    """A moving solid squeezed the character against something else."""
 
 
 class Part(NamedTuple):
@@ -32,7 +36,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SceneSnapshot:
-    """A running scene's whole state, settings included. Opaque, and not for storing in files."""
+    """A running scene's whole state, including the settings. It is not for storing in files."""
 
     _time: float
     _world: WorldState = field(repr=False)
@@ -42,7 +46,10 @@ class SceneSnapshot:
 
 
 class RunningScene:
-    """Each body's `user_data` is its Solid. `time` and `position` start it part of the way in."""
+    """A scene in motion, with a world and one character. It needs no window.
+
+    `time` starts the scene's clock part of the way in, and `position` replaces the spawn.
+    """
 
     def __init__(
         self,
@@ -52,22 +59,30 @@ class RunningScene:
         time: float = 0.0,
         position: Numbers | None = None,
     ) -> None:
-        self.scene = scene
-        self.time = checks.number("time", time, 0, LATEST_START)
-        self.world = World()
+        self.scene: Scene = scene
+        """The scene that it plays."""
+        self.time: float = checks.number("time", time, 0, LATEST_START)
+        """The scene's clock, in seconds. It decides where the moving solids are."""
+        self.world: World = World()
+        """It has one body for each solid, and that body's `user_data` is the `Solid`."""
         self.parts = tuple(Part(solid, self._add(solid)) for solid in scene.solids)
+        """Internal: each solid with its body."""
         self._movers = [part for part in self.parts if part.solid.motion is not None]
         self.bounds = _bounds(self.parts)
+        """Internal: the low and high corners of the scene as it starts."""
         lowest = min(self.bounds[0].y, scene.spawn.y)
         given = scene.respawn_below
         self.respawn_below = lowest - _FALL_ALLOWED if given is None else given
+        """Internal: the height under which the feet have fallen."""
         feet = scene.spawn if position is None else position
-        self.hero = Character(self.world, settings or Settings(), position=feet)
+        self.hero: Character = Character(self.world, settings or Settings(), position=feet)
+        """The character."""
         self.stopwatch = None if scene.course is None else Stopwatch(scene.course)
+        """Internal: it times the scene's course, if there is one."""
         self._history = WorldHistory(self.world)
 
     def tick(self, intent: Intent, dt: float) -> Mishap | None:
-        """Move the scene and the character on. Returns why the character respawned, if it did."""
+        """Move the solids and the character on by `dt`. Returns why it respawned, if it did."""
         if not isinstance(intent, Intent):
             checks.refuse("intent", "an Intent", intent)
         dt = checks.seconds(dt)
@@ -75,8 +90,7 @@ class RunningScene:
             return None
         self.time += dt
         for solid, body in self._movers:
-            pose = solid.pose_at(self.time)
-            body.move_to(position=pose.position, rotation=pose.rotation)
+            body.move_to(*solid.pose_at(self.time))
         self.world.step(dt)
         self.hero.step(intent, dt)
 
@@ -89,15 +103,17 @@ class RunningScene:
         return mishap
 
     def respawn(self) -> None:
+        """Put the character back at the spawn. The scene's clock runs on."""
         self.teleport(self.scene.spawn)
 
     def teleport(self, position: Numbers) -> None:
-        """Put the feet there, at rest. A timed run that is under way no longer counts."""
+        """Put the feet at a position, at rest. A timed run that is under way no longer counts."""
         self.hero.teleport(position)
         if self.stopwatch is not None:
             self.stopwatch.abandon()
 
     def snapshot(self) -> SceneSnapshot:
+        """Save the clock, the world, the character and its settings, for `restore`."""
         reading = None if self.stopwatch is None else self.stopwatch.snapshot()
         hero = self.hero
         return SceneSnapshot(
@@ -105,7 +121,7 @@ class RunningScene:
         )
 
     def restore(self, snapshot: SceneSnapshot) -> None:
-        """Go back, or forward, to a snapshot. The same ticks then give the same bits."""
+        """Go back, or forward, to a snapshot. The same ticks then give the same results."""
         if not isinstance(snapshot, SceneSnapshot):
             checks.refuse("snapshot", "what snapshot() returned", snapshot)
         self._history.restore(snapshot._world)
@@ -119,8 +135,7 @@ class RunningScene:
     def _add(self, solid: Solid) -> Body:
         body = solid.add_to(self.world, self.scene.source)
         if solid.motion is not None and self.time > 0:
-            pose = solid.pose_at(self.time)
-            body.teleport(pose.position, pose.rotation)
+            body.teleport(*solid.pose_at(self.time))
         body.user_data = solid
         if solid.conveyor is not None:
             body.surface_velocity = solid.conveyor
@@ -139,7 +154,6 @@ class RunningScene:
 
 
 def _bounds(parts: tuple[Part, ...]) -> tuple[Vec3, Vec3]:
-    """The low and high corners of the scene as it starts."""
     low, high = np.full(3, np.inf), np.full(3, -np.inf)
     for solid, body in parts:
         pose, level = solid.pose_at(0.0), solid.shape.level

@@ -13,7 +13,6 @@ import numpy as np
 from ...controller import Settings
 from ...world import Body, Vec3, World
 from ...world.math.pose import yaw_of
-from ..levels.level import Spawn
 from .rays import COMPASS, Survey, View
 from .surface import Surface
 
@@ -38,6 +37,11 @@ ROOF = BURIED = 0.002
 IN_A_SLAB = 0.0005  # A hollow that is too low to be meant as a room.
 # And these multiply that.
 BELOW_THE_CORE, BESIDE_THE_CORE, ABOVE_THE_CORE = 0.3, 0.05, 0.001
+
+
+class Spawn(NamedTuple):
+    position: Vec3  # The feet.
+    yaw: float  # Degrees from +Z toward +X, as Ursina's `rotation_y`.
 
 
 class _Floor(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...controller import Settings
 from ...world.inputs.spelling import did_you_mean
-from ..errors import SceneError
+from ..errors import SceneError, as_scene_error
 from .config_folder import config_folder
 
 BUILT_IN_PRESETS = ("default", "arena shooter", "platformer", "realistic")
@@ -36,10 +36,8 @@ class Preset(NamedTuple):
 
     def load(self) -> Settings:
         """Raises PresetError for a damaged file, and leaves it as it is."""
-        try:
+        with as_scene_error(PresetError):
             return Settings.load(self.path)
-        except ValueError as error:
-            raise PresetError(str(error)) from None
 
 
 def presets_folder() -> Path:

@@ -13,7 +13,8 @@ import tomli_w
 
 from surefoot.controller import Intent
 from surefoot.scenes import RunningScene, SceneError, load_scene
-from surefoot.scenes.history.packing import pack_scene, unpack_scene
+from surefoot.scenes.history.recorder import Recorder
+from surefoot.scenes.history.recording_reader import read_recording
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = ["format_1.toml", "format_1_level.toml"]
@@ -78,14 +79,14 @@ def test_a_harmed_scene_file(tmp_path, name, harm):
     assert outcomes == {True, False}
 
 
-def test_a_harmed_packed_scene():
-    data, chance = pack_scene(load_scene(SAMPLES / NAMES[1])), random.Random(0)
-    path, outcomes = Path("run.jsonl"), set()
+def test_a_harmed_packed_scene(tmp_path):
+    path, chance, outcomes = tmp_path / "run.jsonl", random.Random(0), set()
+    with Recorder(path) as recorder:
+        recorder.enter(RunningScene(load_scene(SAMPLES / NAMES[1])))
+    header, enter, end = path.read_bytes().splitlines()
     for _ in range(ROUNDS):
-        harmed = [with_odd_value(data, chance)]
-        try:
-            harmed.append(json.loads(with_damage(json.dumps(data).encode(), chance)))
-        except ValueError:
-            harmed.append(chance.choice(ODD_VALUES))
-        outcomes |= {runs(lambda each=each: unpack_scene(each, path), path) for each in harmed}
+        odd = json.dumps(with_odd_value(json.loads(enter), chance)).encode()
+        for line in (odd, with_damage(enter, chance)):
+            path.write_bytes(b"\n".join((header, line, end)))
+            outcomes.add(runs(lambda: read_recording(path).start.scene, path))
     assert outcomes == {True, False}

@@ -11,7 +11,8 @@ from level_files import Gltf, block, in_each_format, obj_text, save
 from surefoot.scenes import RunningScene, SceneError, limits, load_scene
 from surefoot.scenes.audit.report import report_on
 from surefoot.scenes.format.loader import reload_scene, scene_from_text
-from surefoot.scenes.history.packing import pack_scene, unpack_scene
+from surefoot.scenes.format.schema import validate
+from surefoot.scenes.history.packing import PackedScene, pack_scene, unpack_scene
 
 SLAB = block((0, -0.5, 0), (8, 1, 8))
 AT_THE_ORIGIN = "spawn.position = [0, 0, 0]"
@@ -88,7 +89,7 @@ def test_solids_with_no_spawn_start_at_the_origin_only_if_one_can_stand_there(to
         (r"file = '\\server\share\a.glb'", ["relative to this file"]),
         ("file = ''", ["relative to this file"]),
         ("fiel = 'a.glb'", ['did you mean "file"']),
-        ("file = 'a.fbx'\nup = 'x'", ["line 5", "y, z"]),
+        ("file = 'a.fbx'\nup = 'x'", ["line 5", '"y" or "z"']),
         ("file = 'a.fbx'\nscale = 0", ["line 5", "scale"]),
         ("file = 'Méshes/my slab.OBJ'\nscale = 1e6", ["1,000 km", "'scale'"]),
         ("file = 'Méshes/my slab.OBJ'\nposition = [999999, 0, 0]", ["1,000,003 m"]),
@@ -147,7 +148,7 @@ def test_a_packed_scene_opens_the_same_with_its_files_gone(scene_with, tmp_path)
     data = json.loads(json.dumps(pack_scene(scene)))
     for file in scene.files:
         file.unlink()
-    again = unpack_scene(data, Path("run.jsonl"))
+    again = unpack_scene(validate(PackedScene, data), Path("run.jsonl"))
     assert (len(data["meshes"]), again.name, again.spawn) == (2, "a", (1, 0, 2))
     for old, new in zip(scene.solids, again.solids, strict=True):
         for field in ("vertices", "faces", "colors"):

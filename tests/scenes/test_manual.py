@@ -1,14 +1,14 @@
 """The examples in docs/reference/scenes.md work, and it lists every key."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from level_files import Gltf, block, save
 from scene_player import Player
 
-from surefoot.scenes import load_scene
-from surefoot.scenes.format.toml_table import Table
+from surefoot.scenes.format.schema import Schema
 
 MANUAL = (Path(__file__).parents[2] / "docs/reference/scenes.md").read_text("utf-8")
 
@@ -35,10 +35,14 @@ def test_the_python_example_runs():
     assert names["running"].time == pytest.approx(1)
 
 
-def test_every_key_is_documented(monkeypatch):
-    keys = set()
-    monkeypatch.setattr(Table, "allow", lambda _, *allowed: keys.update(allowed))
-    for sample in (Path(__file__).parent / "samples").glob("format_1*.toml"):
-        load_scene(sample)
+def keys_of(schema):
+    for subclass in schema.__subclasses__():
+        if subclass.__module__.startswith("surefoot.scenes.format"):
+            yield from (field.name for field in fields(subclass))
+            yield from keys_of(subclass)
+
+
+def test_every_key_is_documented():
+    keys = set(keys_of(Schema))
     assert len(keys) > 50
     assert [key for key in keys if not re.search(rf"[`\[. ]{key}[`\]. ]", MANUAL)] == []

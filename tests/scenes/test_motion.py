@@ -28,36 +28,36 @@ TRIANGLE = [Vec3(0, 0, 0), Vec3(3, 0, 0), Vec3(3, 4, 0)]
     ],
 )
 def test_to_and_fro_with_pauses(time, expected):
-    path = WaypointPath(TRIANGLE, speed=1, pause=1, ease=False)
+    path = WaypointPath(points=TRIANGLE, speed=1, pause=1, ease=False)
     assert path.at(time) == pytest.approx(expected)
 
 
 def test_a_loop_returns_by_the_closing_leg():
-    path = WaypointPath(TRIANGLE, speed=1, ease=False, loop=True)
-    assert path.period == 3 + 4 + 5
+    path = WaypointPath(points=TRIANGLE, speed=1, ease=False, repeat="loop")
+    assert path.at(3 + 4 + 5 + 1) == (1, 0, 0)
     assert path.at(9.5) == pytest.approx((1.5, 2, 0))
 
 
 def test_easing_starts_from_rest_and_keeps_the_mean_speed():
-    path = WaypointPath(TRIANGLE[:2], speed=1)
+    path = WaypointPath(points=TRIANGLE[:2], speed=1)
     assert path.at(0.001).x / 0.001 < 0.01
     assert path.at(1.5).x == pytest.approx(1.5)
     assert path.at(3).x == pytest.approx(3)
 
 
 def test_a_looping_spline_meets_its_points_with_no_kink():
-    path = WaypointPath(TRIANGLE, speed=1, ease=False, spline=True, loop=True)
+    path = WaypointPath(points=TRIANGLE, speed=1, ease=False, curve="spline", repeat="loop")
     for time, point in zip((0, 3, 7), TRIANGLE, strict=True):
         assert path.at(time) == pytest.approx(point)
         before, after = path.at(time) - path.at(time - 1e-4), path.at(time + 1e-4) - path.at(time)
         assert before / 1e-4 == pytest.approx(after / 1e-4, abs=1e-3)
 
 
-@pytest.mark.parametrize("spline", [False, True])
-@pytest.mark.parametrize("loop", [False, True])
-def test_no_path_jumps(spline, loop):
-    path = WaypointPath(TRIANGLE, speed=2, pause=0.3, spline=spline, loop=loop)
-    places = [path.at(time) for time in np.arange(0, 2.2 * path.period, 0.01).tolist()]
+@pytest.mark.parametrize("curve", ["straight", "spline"])
+@pytest.mark.parametrize("repeat", ["to_and_fro", "loop"])
+def test_no_path_jumps(curve, repeat):
+    path = WaypointPath(points=TRIANGLE, speed=2, pause=0.3, curve=curve, repeat=repeat)
+    places = [path.at(time) for time in np.arange(0, 20, 0.01).tolist()]
     assert max(math.dist(*pair) for pair in pairwise(places)) < 2 * 2.5 * 0.01
 
 
@@ -65,9 +65,9 @@ def test_no_path_jumps(spline, loop):
 def test_turns_about_a_pivot_agree_with_scipy(time):
     tilt, pivot = Rotation.from_rotvec((0.3, -0.2, 0.5)), Vec3(1, 2, 3)
     rest = Pose(Vec3(4, 0, 1), tuple(tilt.as_quat()))
-    turns = (Swing(Vec3(0, 0, 2), 30, 4), Spin(Vec3(0, 1, 0), 50))
-    path = WaypointPath(TRIANGLE, speed=1)
-    pose = Motion(path, turns, pivot, head_start=1).pose_at(rest, time)
+    swing, spin = Swing(axis=Vec3(0, 0, 2), angle=30, period=4), Spin(speed=50)
+    path = WaypointPath(points=TRIANGLE, speed=1)
+    pose = Motion(path=path, swing=swing, spin=spin, pivot=pivot, head_start=1).pose_at(rest, time)
 
     now = time + 1
     turn = Rotation.from_euler("zy", (30 * math.sin(now * math.pi / 2), 50 * now), degrees=True)

@@ -167,7 +167,7 @@ def test_an_editor_may_save_it_again(walk, encoding):
         ('"format":1', '"format":2', "format 2 is newer"),
         ('"format":1', '"format":true', 'line 1: it must hold "format": 1'),
         ("surefoot recording", "shopping list", "not a recording"),
-        ('"walk_speed"', '"walk_sped"', 'line 2: .*did you mean "walk_speed"'),
+        ('"walk_speed"', '"walk_sped"', 'line 2, settings: .*did you mean "walk_speed"'),
         ("[[box]]", "[[bax]]", "line 2, in its scene: .*box"),
         ("\n[0.0166", "\n[-0.0166", "line 3: dt must be"),
         ("\n[0.0166", "\n[1,0.0166", "line 3: a tick must be 10 numbers"),

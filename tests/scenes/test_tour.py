@@ -72,9 +72,12 @@ def test_a_failed_tour_says_where_and_why(leg, words):
     ("route", "words"),
     [
         ("", "no route"),
-        ("route.legs = []", "at least one leg"),
+        ("route.legs = []", "legs: it needs 1 or more"),
         ("route.legs = [{ to = [0, 0, 0], jmup = true }]", 'did you mean "jump"'),
-        ("route.legs = [{ to = [0, 0, 0], wait.solid = 'fun' }]", 'did you mean "fan"'),
+        (
+            "route.legs = [{ to = [0, 0, 0], wait = { solid = 'fun', at = [0, 0, 0] } }]",
+            'did you mean "fan"',
+        ),
     ],
 )
 def test_a_bad_route(route, words):

@@ -35,14 +35,14 @@ def positive(name: str, value: Any) -> float:
     return result
 
 
-def whole(name: str, value: Any, low: int, high: int) -> int:
+def whole(name: str, value: Any, low: int, high: float) -> int:
     is_whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool)
     if not (is_whole and low <= int(value) <= high):
         refuse(name, f"a whole number{_span(low, high)}", value)
     return int(value)
 
 
-def whole_in_file(name: str, value: Any, low: int, high: int) -> int:
+def whole_in_file(name: str, value: Any, low: int, high: float) -> int:
     """Some exporters, and some people, write 3.0 for 3."""
     is_whole = type(value) is float and value.is_integer()
     return whole(name, int(value) if is_whole else value, low, high)
@@ -71,10 +71,14 @@ def seconds(dt: Any) -> float:
     return number("dt", dt, 0, MAX_DT)
 
 
-def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> list[float]:
+def numbers_of(
+    name: str, value: Any, count: int, limit: float = math.inf, low: float | None = None
+) -> list[float]:
+    """Each is at most `limit`, and at least `low`, which by default is minus the limit."""
+    low = -limit if low is None else low
     if isinstance(value, tuple) and len(value) == count:  # The usual case, made quick.
         for part in value:
-            if type(part) is not float or not -limit < part < limit:
+            if type(part) is not float or not low < part < limit:
                 break
         else:
             return list(value)
@@ -83,13 +87,13 @@ def numbers_of(name: str, value: Any, count: int, limit: float = math.inf) -> li
         parts = [_to_float(part) for part in value] if is_sequence else []
     except TypeError:
         parts = []
-    if len(parts) != count or not all(math.isfinite(p) and abs(p) <= limit for p in parts):
-        refuse(name, f"{count} finite numbers{_span(-limit, limit)}", value)
+    if len(parts) != count or not all(math.isfinite(p) and low <= p <= limit for p in parts):
+        refuse(name, f"{count} finite numbers{_span(low, limit)}", value)
     return parts
 
 
-def vector(name: str, value: Any, limit: float = MAX_COORDINATE) -> Vec3:
-    return tuple.__new__(Vec3, numbers_of(name, value, 3, limit))
+def vector(name: str, value: Any, limit: float = MAX_COORDINATE, low: float | None = None) -> Vec3:
+    return tuple.__new__(Vec3, numbers_of(name, value, 3, limit, low))
 
 
 def extent(name: str, value: Any) -> Vec3:

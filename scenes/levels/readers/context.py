@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from ....world.inputs.text import read_bytes
 from ... import limits
-from ...errors import SceneError
+from ...errors import SceneError, as_scene_error
 
 FILE_BYTES = 500_000_000
 VERTICES = 3 * limits.TRIANGLES
@@ -18,10 +18,10 @@ EXPORT_AGAIN = "export it again"
 @dataclass
 class Reading:
     path: Path
-    progress: Callable[[float], object] | None = None
-    most_triangles: int = limits.TRIANGLES
+    progress: Callable[[float], object] | None
+    most_triangles: int
+    other_files: list[Path]  # Materials and buffers, also ones that were missing.
     warnings: list[str] = field(default_factory=list)
-    other_files: list[Path] = field(default_factory=list)
 
     def fail(self, problem: str, place: str = "") -> NoReturn:
         raise SceneError(self._message(problem, place)) from None
@@ -41,10 +41,8 @@ class Reading:
         self.report(0.8 * share)
 
     def content(self, path: Path, limit: int = FILE_BYTES) -> bytes:
-        try:
+        with as_scene_error():
             return read_bytes(path, limit)
-        except ValueError as error:
-            raise SceneError(str(error)) from None
 
     def allow_triangles(self, count: int, place: str = "") -> None:
         if count > self.most_triangles:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -136,33 +137,22 @@ def test_other_formats(read, name):
 @each_format
 def test_damage_gives_a_clear_error_or_a_valid_level(read, name):
     random = np.random.default_rng(6)
-    scraps = [
-        b"",
-        b"-",
-        b"/",
-        b"\n",
-        b"\0",
-        b"\xff",
-        b"9" * 30,
-        b"e999",
-        b"\\\n",
-        b"#",
-        b" 1",
-        b"0",
-    ]
+    scraps = [b"", b"9" * 30, b"\\\n", *b"-,/,\n,\0,\xff,e999,#, 1,0".split(b",")]
+    outcomes = Counter()
     for _ in range(300):
         data = bytearray(FILES[name])
         for _ in range(random.integers(1, 4)):
             at, scrap = random.integers(len(data)), scraps[random.integers(len(scraps))]
             data[at : at + random.choice([0, len(scrap), len(scrap), 5])] = scrap
-        check_clear_or_valid(read, name, bytes(data))
+        outcomes[outcome_of(read, name, bytes(data))] += 1
+    assert outcomes["read"] >= 10 and outcomes["refused"] >= 10, outcomes
 
 
 def test_wrong_json_values_give_a_clear_error_or_a_valid_level(read):
     nodes = [{"children": [1], "scale": [1, 2, 3]}, {"mesh": 0, "name": "spawn"}]
     gltf = Gltf(nodes=nodes, materials=[{"pbrMetallicRoughness": {"baseColorFactor": [1] * 4}}])
     gltf.primitive |= {"material": 0, "mode": 4}
-    document = json.loads(gltf.text())
+    document, outcomes = json.loads(gltf.text()), Counter()
 
     def slots(value):
         if isinstance(value, dict | list):
@@ -173,15 +163,18 @@ def test_wrong_json_values_give_a_clear_error_or_a_valid_level(read):
     for owner, key in list(slots(document)):
         right = owner[key]
         for owner[key] in (None, -1, 0, 1, 5, 0.5, 10**12, 1e308, np.nan, "x", [], [[]], {}, True):
-            check_clear_or_valid(read, "a.gltf", json.dumps(document))
+            outcomes[outcome_of(read, "a.gltf", json.dumps(document))] += 1
         owner[key] = right
+        assert outcome_of(read, "a.gltf", json.dumps(document)) == "read"
+    assert outcomes["read"] >= 100 and outcomes["refused"] >= 100, outcomes
 
 
-def check_clear_or_valid(read, name, content):
+def outcome_of(read, name, content):
     try:
         level = read(name, content)
     except ValueError as error:
         assert f"{name}: " in str(error) and "\n" not in str(error)
-    else:
-        assert len(level.faces) and np.abs(level.vertices).max() <= 1e6
-        assert np.array_equal(np.unique(level.faces), np.arange(len(level.vertices)))
+        return "refused"
+    assert len(level.faces) and np.abs(level.vertices).max() <= 1e6
+    assert np.array_equal(np.unique(level.faces), np.arange(len(level.vertices)))
+    return "read"

@@ -58,9 +58,10 @@ def test_colours_multiply_and_become_srgb(read):
 def test_a_buffer_beside_the_model(read, tmp_path):
     gltf = Gltf(images=[{"uri": "gone.png"}])
     buffer = save(tmp_path / "my été.bin", gltf.data)
-    level = read("a.gltf", gltf.text("my%20%C3%A9t%C3%A9.bin"))
+    named = []
+    level = read("a.gltf", gltf.text("my%20%C3%A9t%C3%A9.bin"), other_files=named)
     assert np.array_equal(triangles_of(level)[:, ::-1], LOPSIDED * (1, 1, -1))
-    assert level.other_files == (buffer,) and "gone.png" in level.warnings[0]
+    assert named == [buffer] and "gone.png" in level.warnings[0]
     save(buffer, gltf.data[:-8])
     with pytest.raises(ValueError, match="cut off"):
         read("a.gltf", gltf.text("my été.bin"))

@@ -51,15 +51,19 @@ def test_material_colours(read, tmp_path):
     mtl = "newmtl Béton #1\nKd 1 0 0\nmap_Kd gone.png\nnewmtl Béton #2\nKd 0 0 1\n"
     library = save(tmp_path / "MY COLOURS.MTL", mtl.encode("cp1252"))
     faces = (f"{CORNERS.replace('4', n)}usemtl Béton #{n}\nf -3 -2 -1\n" for n in "123")
-    level = read("a.obj", "mtllib C:\\Users\\me\\my colours.mtl\n" + "".join(faces))
+    named = []
+    level = read(
+        "a.obj", "mtllib C:\\Users\\me\\my colours.mtl\n" + "".join(faces), other_files=named
+    )
     assert level.colors[:, 0].tolist() == [[255, 0, 0], [0, 0, 255], [209, 209, 209]]
-    assert level.other_files[0].samefile(library)
+    assert named[0].samefile(library)
     assert "gone.png" in level.warnings[0] and "Béton #3" in level.warnings[1]
 
 
 def test_a_missing_library_is_a_warning_and_is_watched(read, tmp_path):
-    level = read("a.obj", "mtllib gone.mtl\nusemtl red\n" + obj_text(LOPSIDED))
-    assert len(level.warnings) == 1 and tmp_path / "gone.mtl" in level.other_files
+    named = []
+    level = read("a.obj", "mtllib gone.mtl\nusemtl red\n" + obj_text(LOPSIDED), other_files=named)
+    assert len(level.warnings) == 1 and tmp_path / "gone.mtl" in named
 
 
 def test_vertex_colours_stay_with_their_corners(read):

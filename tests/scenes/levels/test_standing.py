@@ -1,8 +1,6 @@
 """Loading a level, finding its spawn, and walking from there."""
 
 import math
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -93,8 +91,3 @@ def test_the_walkable_share_leaves_out_walls_and_undersides():
     world.add_box((5, 7, 0), (10, 1, 10))
     assert walkable_share(world) == pytest.approx(100 / 240, abs=0.001)
     assert walkable_share(World()) == 0
-
-
-def test_telling_a_level_by_its_name_imports_nothing_heavy():
-    program = "import sys, surefoot.scenes.levels.suffixes; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

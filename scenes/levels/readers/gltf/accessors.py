@@ -41,7 +41,7 @@ class Arrays:
         width, count = _WIDTHS.get(accessor.text("type")), accessor.whole("count")
         if width is None or width not in widths:
             allowed = " or ".join(name for name in _WIDTHS if _WIDTHS[name] in widths)
-            accessor.fail(f"must be {allowed} here", "type")
+            accessor.fail(f"it must be {allowed} here", "type")
         if "sparse" not in accessor:
             return self._view(accessor, _component(accessor), count, width)
         if accessor.place not in self._sparse:
@@ -74,7 +74,7 @@ class Arrays:
         row_bytes, offset = width * component.itemsize, owner.whole("byteOffset", 0)
         stride = view.whole("byteStride", 0) or row_bytes
         if stride < row_bytes:
-            view.fail(f"must be at least {row_bytes}", "byteStride")
+            view.fail(f"it must be at least {row_bytes}", "byteStride")
         if count == 0:
             return np.empty((0, width), component)
         if offset + (count - 1) * stride + row_bytes > length:

@@ -1,6 +1,8 @@
 """One object of a glTF's JSON. It checks the type of all that it hands out."""
 
+import math
 import reprlib
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .....world.inputs import checks
@@ -13,7 +15,7 @@ class Entry:
     ) -> None:
         self.reading, self.place, self._root = reading, place, root or self
         if not isinstance(values, dict):
-            self.fail(f"must be a JSON object, not {reprlib.repr(values)}")
+            self.fail(f"it must be a JSON object, not {reprlib.repr(values)}")
         self._values: dict[str, Any] = values
 
     def __contains__(self, key: str) -> bool:
@@ -26,21 +28,16 @@ class Entry:
         return self._values[key] if key in self else default
 
     def text(self, key: str) -> str:
-        return self._of_type(key, str, "text", "")
+        return self._of_type(key, str, "text")
 
     def items(self, key: str) -> list[Any]:
-        return self._of_type(key, list, "a list", [])
+        return self._of_type(key, list, "a list")
 
     def whole(self, key: str, default: int | None = None) -> int:
-        return self._as_whole(self.get(key, default), key)
+        return self._checked(checks.whole_in_file, key, self.get(key, default), 0, math.inf)
 
     def numbers(self, key: str, default: tuple[float, ...]) -> list[float]:
-        if key not in self:
-            return list(default)
-        try:
-            return checks.numbers_of("it", self.get(key), len(default))
-        except ValueError as error:
-            self.fail(str(error), key)
+        return self._checked(checks.numbers_of, key, self.get(key, default), len(default))
 
     def child(self, key: str) -> "Entry":
         return Entry(self.reading, self.get(key, {}), self._place_of(key), self._root)
@@ -63,22 +60,21 @@ class Entry:
         return self._root.child_at(into, self.index(key, into))
 
     def _as_index(self, value: Any, key: str, into: str) -> int:
-        index, count = self._as_whole(value, key), len(self._root.items(into))
-        if index >= count:
+        index = self._checked(checks.whole_in_file, key, value, 0, math.inf)
+        if index >= (count := len(self._root.items(into))):
             self.fail(f"there is no {into}[{index}], as the file has {count}", key)
         return index
 
-    def _as_whole(self, value: Any, key: str) -> int:
-        if value is None:
-            self.fail("is missing", key)
-        if type(value) not in (int, float) or not 0 <= value < 2**63 or value % 1:
-            self.fail(f"must be a whole number of 0 or more, not {reprlib.repr(value)}", key)
-        return int(value)
+    def _checked(self, check: Callable[..., Any], key: str, value: Any, *limits: float) -> Any:
+        try:
+            return check("it", value, *limits)
+        except ValueError as error:
+            self.fail("it is missing" if value is None else str(error), key)
 
-    def _of_type(self, key: str, kind: type, name: str, default: Any) -> Any:
-        value = self.get(key, default)
+    def _of_type(self, key: str, kind: type, name: str) -> Any:
+        value = self.get(key, kind())
         if not isinstance(value, kind):
-            self.fail(f"must be {name}, not {reprlib.repr(value)}", key)
+            self.fail(f"it must be {name}, not {reprlib.repr(value)}", key)
         return value
 
     def _place_of(self, key: str) -> str:
