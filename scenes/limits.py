@@ -7,5 +7,5 @@ SIGNS = 1_000
 TEXT_CHARACTERS = 500
 WAYPOINTS = 1_000
 COORDINATE = 1_000_000.0  # metres from the origin
-SMALLEST_SIZE = 0.001  # metres
+MIN_SIZE = 0.001  # metres
 SPEED = 1_000.0  # metres a second

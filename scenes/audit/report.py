@@ -19,7 +19,7 @@ _DROPPED_NAMES = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report:
+class SceneReport:
     """Its fields are the keys of `--json`."""
 
     name: str
@@ -51,7 +51,7 @@ class Report:
         return "\n".join(f"{label:<11}{text}" for label, text in rows)
 
 
-def report_on(running: RunningScene) -> Report:
+def report_on(running: RunningScene) -> SceneReport:
     """Give it a scene that has not yet ticked."""
     scene = running.scene
     triangles, dropped = 0, Counter(asdict(Dropped()))
@@ -60,7 +60,7 @@ def report_on(running: RunningScene) -> Report:
         triangles += len(body.triangles if level is None else level.faces)
     for level in {solid.shape.level for solid in scene.solids}:
         dropped.update({} if level is None else asdict(level.dropped))
-    return Report(
+    return SceneReport(
         name=scene.name,
         triangles=triangles,
         bounds=running.bounds,

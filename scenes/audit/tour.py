@@ -16,8 +16,8 @@ from .report import point_text
 DT = 1 / 60
 # How near to a leg's end the feet must stand, in metres: across, and up or down.
 REACH, HEIGHT_REACH = 0.3, 0.35
-LONGEST_WAIT = 120.0  # seconds
-LONGEST_STALL = 10.0  # seconds without getting any nearer
+MAX_WAIT = 120.0  # seconds
+MAX_STALL = 10.0  # seconds without getting any nearer
 _NEARER = 0.01  # metres
 _IN_PLACE = 0.1  # metres between a solid and where it is waited for
 _AIR_LOOK_AHEAD = 0.2  # seconds. Aiming from where it will soon be makes it brake over the target.
@@ -25,7 +25,7 @@ _SLOWS_WITHIN = 0.3  # metres
 _TURN_RATE = 5.0  # per second: how quickly the view follows the heading
 
 # Runs one tick, given the intent and the view's yaw. Returns what `RunningScene.tick` does.
-Tick = Callable[[Intent, float], Mishap | None]
+TickFunction = Callable[[Intent, float], Mishap | None]
 
 
 class TourResult(NamedTuple):
@@ -45,7 +45,7 @@ def require_route(scene: Scene) -> None:
         )
 
 
-def walk_route(running: RunningScene, tick: Tick | None = None) -> TourResult:
+def walk_route(running: RunningScene, tick: TickFunction | None = None) -> TourResult:
     """`tick` takes the place of `running.tick(intent, DT)`, to record or draw the walk."""
     scene, hero = running.scene, running.hero
     require_route(scene)
@@ -68,17 +68,17 @@ def walk_route(running: RunningScene, tick: Tick | None = None) -> TourResult:
 
 def _intents(running: RunningScene, leg: Leg) -> Iterator[Intent]:
     hero = running.hero
-    deadline = running.time + LONGEST_WAIT
+    deadline = running.time + MAX_WAIT
     while leg.wait is not None and not _is_over(leg.wait, running):
         if running.time > deadline:
-            raise _Lost(f"waited {LONGEST_WAIT:g} s for {leg.wait.solid!r}")
+            raise _Lost(f"waited {MAX_WAIT:g} s for {leg.wait.solid!r}")
         yield Intent(crouch=leg.crouch)
 
     nearest, deadline = math.inf, math.inf
     jumping, has_left = leg.jump, False
     while not (hero.grounded and _is_at(hero.position, leg.to)):
         if (distance := math.dist(hero.position, leg.to)) < nearest - _NEARER:
-            nearest, deadline = distance, running.time + LONGEST_STALL
+            nearest, deadline = distance, running.time + MAX_STALL
         if running.time > deadline:
             raise _Lost("got stuck")
         way = horizontal(leg.to - hero.position)

@@ -50,7 +50,7 @@ class LevelFiles:
             scale=scale,
             up=up,
             progress=lambda share: self._progress(1 - left + span * share),
-            most_triangles=limit,
+            max_triangles=limit,
             other_files=self._tried,
         )
         self.levels[path, scale, up] = level

@@ -39,7 +39,7 @@ class WaypointPath(Schema):
 
     def __post_init__(self) -> None:
         for index, ends in enumerate(pairwise(self.points), start=1):
-            if math.dist(*ends) < limits.SMALLEST_SIZE:
+            if math.dist(*ends) < limits.MIN_SIZE:
                 raise Invalid(
                     "it repeats the point before it; use 'pause' to wait", "points", index
                 )
@@ -48,7 +48,7 @@ class WaypointPath(Schema):
     def _segments(self) -> list[_Segment]:
         points, loop = self.points, self.repeat == "loop"
         if loop:
-            is_closed = math.dist(points[0], points[-1]) < limits.SMALLEST_SIZE
+            is_closed = math.dist(points[0], points[-1]) < limits.MIN_SIZE
             points = [*(points[:-1] if is_closed else points), points[0]]
         segments = [_line(*ends) for ends in pairwise(points)]
         if self.curve == "spline":

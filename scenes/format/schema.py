@@ -13,7 +13,7 @@ from pydantic import Field, PlainValidator, TypeAdapter, ValidationError, model_
 from ...world import Vec3
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
-from ..limits import COORDINATE, SMALLEST_SIZE, TEXT_CHARACTERS
+from ..limits import COORDINATE, MIN_SIZE, TEXT_CHARACTERS
 
 T = TypeVar("T")
 
@@ -106,6 +106,6 @@ def plain_text(value: Any) -> str:
 Text = Annotated[str, PlainValidator(plain_text)]
 Number = Annotated[float, number()]
 Seconds = Annotated[float, number(0)]
-Length = Annotated[float, number(SMALLEST_SIZE)]
+Length = Annotated[float, number(MIN_SIZE)]
 Vector = Annotated[Vec3, checked(checks.vector, COORDINATE)]
-Size = Annotated[Vec3, checked(checks.vector, COORDINATE, SMALLEST_SIZE)]
+Size = Annotated[Vec3, checked(checks.vector, COORDINATE, MIN_SIZE)]

@@ -39,7 +39,7 @@ _Velocity = Annotated[Vec3, checked(checks.vector, limits.SPEED)]
 _Segments = Annotated[int, whole(4, MAX_SEGMENTS)]
 _Face = Annotated[list[float], checked(checks.numbers_of, 3)]
 _Row = Annotated[tuple[Number, ...], entries(least=2)]
-_Area = Annotated[Any, checked(checks.numbers_of, 2, limits.COORDINATE, limits.SMALLEST_SIZE)]
+_Area = Annotated[Any, checked(checks.numbers_of, 2, limits.COORDINATE, limits.MIN_SIZE)]
 _NameOrMotion = Annotated[
     str | Motion,
     PlainValidator(lambda value: value if isinstance(value, str) else validate(Motion, value)),

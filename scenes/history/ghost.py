@@ -12,7 +12,7 @@ from ..run.actions import Edit, Retune, Teleport, Tick
 from ..run.running import Mishap, RunningScene, SceneSnapshot
 
 
-class Moment(NamedTuple):
+class TickRecord(NamedTuple):
     """The end of one tick, and what led to it from the moment before."""
 
     edits: tuple[Edit, ...]
@@ -42,7 +42,7 @@ class Ghost:
     starts a new stroke. `new` grows until `done`.
     """
 
-    def __init__(self, running: RunningScene, moments: Sequence[Moment]) -> None:
+    def __init__(self, running: RunningScene, moments: Sequence[TickRecord]) -> None:
         """The scene is at the first of the moments, and its character has the settings to try."""
         self.settings = running.hero.settings
         self.old: list[list[Vec3]] = [[moments[0].feet]]

@@ -31,10 +31,12 @@ class Recorder:
         self.error: RecordingError | None = None
         try:
             if self.path.is_file() and self.path.stat().st_size and not is_recording(self.path):
-                raise RecordingError(f"{path}: this exists and is no recording; give another name")
+                raise RecordingError(
+                    f"{path}: this file exists and is not a recording; give another name"
+                )
             self._stream = self.path.open("wb")
         except OSError as error:
-            raise RecordingError(f"{path}: cannot be written ({error.strerror})") from None
+            raise RecordingError(f"{path}: the file cannot be written ({error.strerror})") from None
         made_by = f"Surefoot {version('surefoot')} on {platform.system()} {platform.machine()}"
         self._write({"format": FORMAT, "kind": KIND, "made_by": made_by})
 

@@ -10,7 +10,7 @@ from ..errors import SceneError
 FORMAT = 1
 KIND = "surefoot recording"
 BUTTONS = ("jump", "sprint", "crouch", "steer")  # From the lowest bit up.
-LONGEST_HEADER = 4096  # Characters.
+MAX_HEADER_LENGTH = 4096  # Characters.
 
 
 class RecordingError(SceneError):
@@ -27,4 +27,4 @@ def open_text(path: Path) -> TextIO:
 
 def is_recording(path: Path) -> bool:
     with open_text(path) as stream:
-        return f'"{KIND}"' in stream.readline(LONGEST_HEADER)
+        return f'"{KIND}"' in stream.readline(MAX_HEADER_LENGTH)

@@ -22,10 +22,10 @@ from ...world.inputs.toml_file import check_format
 from ..errors import SceneError, as_scene_error
 from ..format.schema import Invalid, Schema, checked, number, validate
 from ..run.actions import Edit, Impulse, Retune, Teleport
-from ..run.running import LATEST_START
+from ..run.running import MAX_START_TIME
 from .packing import PackedScene, unpack_scene
 from .recording import Change, Enter, Recording, Rewind
-from .recording_format import BUTTONS, FORMAT, KIND, LONGEST_HEADER, RecordingError, open_text
+from .recording_format import BUTTONS, FORMAT, KIND, MAX_HEADER_LENGTH, RecordingError, open_text
 
 MAX_FILE_BYTES = 2_000_000_000  # Bytes. Over 50 hours at 60 ticks a second.
 _TICK = ("dt", "move_x", "move_z", "buttons", "gravity_scale", "yaw", "pitch", "x", "y", "z")
@@ -41,7 +41,7 @@ def read_recording(path: str | PathLike[str]) -> Recording:
         with as_scene_error(RecordingError):
             file = check_file(path, MAX_FILE_BYTES)
             with open_text(file) as stream:
-                made_by = _read_header(file, stream.readline(LONGEST_HEADER))
+                made_by = _read_header(file, stream.readline(MAX_HEADER_LENGTH))
                 return _Reader(file).read(stream, made_by)
     except OSError as error:
         raise RecordingError(f"{path}: the file cannot be read ({error.strerror})") from None
@@ -88,7 +88,9 @@ class _Reader:
                 raise RecordingError(f"{self._file}, line {line}: {error}") from None
         start = self._changes[0].what if self._changes else None
         if not isinstance(start, Enter):
-            raise RecordingError(f"{self._file}: it is cut off before its scene, so nothing plays")
+            raise RecordingError(
+                f"{self._file}: it is cut off before its scene, so there is nothing to play"
+            )
         return Recording(
             path=self._file,
             made_by=made_by,
@@ -105,8 +107,10 @@ class _Reader:
             if text.isspace():
                 continue
             if damaged is not None:
-                mend = "delete it and all after it, to play what came before"
-                raise RecordingError(f"{self._file}, line {damaged}: this line is damaged; {mend}")
+                advice = "delete it and all after it, to play what came before"
+                raise RecordingError(
+                    f"{self._file}, line {damaged}: this line is damaged; {advice}"
+                )
             record = _parse(text)
             if record is _DAMAGED:
                 damaged = line
@@ -162,7 +166,7 @@ def _settings(values: Any) -> Settings:
 
 
 class _EnterRecord(Schema):
-    time: Annotated[float, number(0, LATEST_START)]
+    time: Annotated[float, number(0, MAX_START_TIME)]
     position: Annotated[Vec3, checked(checks.vector)]
     settings: Annotated[Settings, PlainValidator(_settings)]
     scene: PackedScene

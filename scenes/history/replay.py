@@ -27,7 +27,7 @@ def replay(path: str | PathLike[str], csv: str | PathLike[str] | None = None) ->
         try:
             _play_into(Path(csv), playback)
         except OSError as error:
-            raise RecordingError(f"{csv}: cannot be written ({error.strerror})") from None
+            raise RecordingError(f"{csv}: the file cannot be written ({error.strerror})") from None
     return playback.result()
 
 

@@ -11,15 +11,15 @@ from ...world.inputs import checks
 from ..format.scene import Scene
 from ..run.actions import Edit, Impulse, Retune, Teleport, Tick
 from ..run.running import Mishap, RunningScene, SceneSnapshot
-from .ghost import Ghost, Moment
+from .ghost import Ghost, TickRecord
 
 if TYPE_CHECKING:
     from .recorder import Recorder
 
 SECONDS_KEPT = 30.0
-MOST_TICKS = 12_000  # Bounds the memory at any tick rate. It is 30 s at 400 ticks a second.
+MAX_TICKS = 12_000  # Bounds the memory at any tick rate. It is 30 s at 400 ticks a second.
 # A moment between two snapshots is had by running the ticks since the earlier one again.
-TICKS_A_SNAPSHOT = 10
+TICKS_PER_SNAPSHOT = 10
 
 
 class Timeline:
@@ -97,7 +97,7 @@ class Timeline:
     def rewound(self) -> bool:
         return self.now < self.last
 
-    def moment(self, number: int | None = None) -> Moment:
+    def moment(self, number: int | None = None) -> TickRecord:
         """The present one, or another from `first` to `last`."""
         number = self.now if number is None else number
         return self._moments[checks.whole("moment", number, self.first, self.last) - self.first]
@@ -154,9 +154,9 @@ class Timeline:
             self._edits.pop()
         self._edits.append(edit)
 
-    def _moment_after(self, tick: Tick, mishap: Mishap | None) -> Moment:
+    def _moment_after(self, tick: Tick, mishap: Mishap | None) -> TickRecord:
         running = self.running
-        return Moment(
+        return TickRecord(
             edits=tuple(self._edits),
             tick=tick,
             mishap=mishap,
@@ -164,23 +164,23 @@ class Timeline:
             feet=running.hero.visual_position,
             settings=self._settings,
             recorded=0 if self.recorder is None else self.recorder.ticks,
-            snapshot=None if self.now % TICKS_A_SNAPSHOT else running.snapshot(),
+            snapshot=None if self.now % TICKS_PER_SNAPSHOT else running.snapshot(),
         )
 
     def _forget_the_oldest(self) -> None:
         """A snapshot and the moments that need it go together."""
         moments = self._moments
-        while len(moments) > TICKS_A_SNAPSHOT and (
-            len(moments) > MOST_TICKS
-            or moments[-1].time - moments[TICKS_A_SNAPSHOT].time >= SECONDS_KEPT
+        while len(moments) > TICKS_PER_SNAPSHOT and (
+            len(moments) > MAX_TICKS
+            or moments[-1].time - moments[TICKS_PER_SNAPSHOT].time >= SECONDS_KEPT
         ):
-            for _ in range(TICKS_A_SNAPSHOT):
+            for _ in range(TICKS_PER_SNAPSHOT):
                 moments.popleft()
-            self.first += TICKS_A_SNAPSHOT
+            self.first += TICKS_PER_SNAPSHOT
 
     def _snapshot_at(self, number: int) -> SceneSnapshot:
         running, chosen = self.running, self.running.hero.settings
-        start = number - number % TICKS_A_SNAPSHOT
+        start = number - number % TICKS_PER_SNAPSHOT
         snapshot = self.moment(start).snapshot
         assert snapshot is not None
         running.restore(snapshot)

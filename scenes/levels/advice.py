@@ -2,16 +2,16 @@
 
 import numpy as np
 
-MOST_FACES = 20_000  # A sample this large tells as much as the whole.
-SMALLEST_LEVEL = 2.0  # Metres. No character fits on less.
+MAX_FACES = 20_000  # A sample this large tells as much as the whole.
+MIN_LEVEL_SIZE = 2.0  # Metres. No character fits on less.
 # In centimetres, even a cupboard is hundreds wide and a stair's riser is over this much.
 WIDE, COARSE = 300.0, 8.0
 VAST = 2_000.0  # Metres. Suspect even with finer faces.
 
 
 def advise(vertices: np.ndarray, faces: np.ndarray, scale: float, up: str) -> list[str]:
-    if len(faces) > MOST_FACES:
-        faces = faces[np.random.default_rng(0).integers(len(faces), size=MOST_FACES)]
+    if len(faces) > MAX_FACES:
+        faces = faces[np.random.default_rng(0).integers(len(faces), size=MAX_FACES)]
     corners, low, high = vertices[faces], vertices.min(axis=0), vertices.max(axis=0)
     size = " x ".join(f"{side:,.0f}" if side >= 100 else f"{side:.3g}" for side in high - low)
     advice = []
@@ -20,7 +20,7 @@ def advise(vertices: np.ndarray, faces: np.ndarray, scale: float, up: str) -> li
             f"it measures {size} m, which suggests centimetres; if so, give --scale "
             f"{scale * 0.01:g} (millimetres: {scale * 0.001:g}, inches: {scale * 0.0254:g})"
         )
-    elif (high - low).max() < SMALLEST_LEVEL:
+    elif (high - low).max() < MIN_LEVEL_SIZE:
         advice.append(
             f"it measures only {size} m; if it was shrunk on export, give --scale {scale * 100:g}"
         )

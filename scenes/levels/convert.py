@@ -14,10 +14,10 @@ from ..survey.spawn import Spawn
 from .advice import advise
 from .cleaning import has_area, is_repeat, without_unused
 from .level import Dropped, Level
-from .readers.context import EXPORT_AGAIN, Reading
+from .readers.context import EXPORT_AGAIN, ReadContext
 from .readers.gltf.reader import read_gltf
 from .readers.obj import read_obj
-from .readers.raw_mesh import Model
+from .readers.raw_mesh import RawMesh
 from .readers.stl import read_stl
 
 # Files are right-handed and Ursina is left-handed, so one axis is negated: the one that Ursina's
@@ -39,12 +39,12 @@ def read_level(
     scale: float = 1,
     up: str = "y",
     progress: Callable[[float], object] | None = None,
-    most_triangles: int = limits.TRIANGLES,
+    max_triangles: int = limits.TRIANGLES,
     other_files: list[Path] | None = None,
 ) -> Level:
     """Raises a ValueError that names the file, the line and how to fix it.
 
-    `progress` is called with a share from 0 to 1. `most_triangles` is what is left of the limit,
+    `progress` is called with a share from 0 to 1. `max_triangles` is what is left of the limit,
     for a scene that holds other things too. `other_files` gains those that the file names, even if
     the reading fails.
     """
@@ -53,43 +53,43 @@ def read_level(
     scale = checks.positive("scale", scale)
     up = checks.choice("up", up.lower() if isinstance(up, str) else up, _TO_Y_UP)
     other_files = [] if other_files is None else other_files
-    reading = Reading(Path(path), progress, most_triangles, other_files)
-    suffix = reading.path.suffix.lower()
+    context = ReadContext(Path(path), progress, max_triangles, other_files)
+    suffix = context.path.suffix.lower()
     if suffix not in _FORMATS:
         what = f"{suffix} files" if suffix else "files with no extension"
-        reading.fail(f"{what} cannot be read; export it as GLB (or as glTF, OBJ or STL)")
+        context.fail(f"{what} cannot be read; export it as GLB (or as glTF, OBJ or STL)")
     read, to_left_handed = _FORMATS[suffix]
-    reading.report(0.0)
+    context.report(0.0)
     with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
-        return _finish(reading, read(reading, _content(reading)), to_left_handed, scale, up)
+        return _finish(context, read(context, _content(context)), to_left_handed, scale, up)
 
 
-def _content(reading: Reading) -> bytes:
-    data = reading.content(reading.path)
+def _content(context: ReadContext) -> bytes:
+    data = context.content(context.path)
     if len(data) < 84 and not data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
-        reading.fail(f"the file is empty; {EXPORT_AGAIN}")
+        context.fail(f"the file is empty; {EXPORT_AGAIN}")
     if data.startswith(b"version https://git-lfs"):
-        reading.fail('this is a Git LFS pointer, not the model; run "git lfs pull"')
+        context.fail('this is a Git LFS pointer, not the model; run "git lfs pull"')
     return data
 
 
 def _finish(
-    reading: Reading, model: Model, to_left_handed: np.ndarray, scale: float, up: str
+    context: ReadContext, model: RawMesh, to_left_handed: np.ndarray, scale: float, up: str
 ) -> Level:
     if not len(model.faces):
-        reading.fail(
+        context.fail(
             f"it has no faces: it is empty, cut off, or only lines and points; {EXPORT_AGAIN}"
         )
     axes = to_left_handed @ _TO_Y_UP[up]
     vertices, faces = without_unused(model.vertices, model.faces)
     vertices = vertices @ (scale * axes.T)
     faces = faces[:, ::-1]  # Negating an axis turned them inside out.
-    _check_reach(reading, vertices, "a vertex")
+    _check_reach(context, vertices, "a vertex")
 
     solid = np.flatnonzero(has_area(vertices, faces))
     if not len(solid):
-        reading.fail(f"none of its faces has any area; check its scale and {EXPORT_AGAIN}")
-    reading.report(0.9)
+        context.fail(f"none of its faces has any area; check its scale and {EXPORT_AGAIN}")
+    context.report(0.9)
     kept = solid[~is_repeat(vertices, faces[solid])]
     dropped = Dropped(
         zero_area=len(faces) - len(solid),
@@ -98,22 +98,22 @@ def _finish(
         points=model.points,
     )
     vertices, faces = without_unused(vertices, faces[kept])
-    advice = [f"{reading.path}: {each}" for each in advise(vertices, faces, scale, up)]
+    advice = [f"{context.path}: {each}" for each in advise(vertices, faces, scale, up)]
     level = Level(
         vertices=vertices,
         faces=faces,
         colors=None if model.colors is None else model.colors[kept, ::-1],
-        spawn=None if model.spawn is None else _spawn(reading, model.spawn, scale * axes, up),
-        warnings=(*advice, *reading.warnings),
+        spawn=None if model.spawn is None else _spawn(context, model.spawn, scale * axes, up),
+        warnings=(*advice, *context.warnings),
         dropped=dropped,
     )
-    reading.report(1.0)
+    context.report(1.0)
     return level
 
 
-def _spawn(reading: Reading, transform: np.ndarray, to_world: np.ndarray, up: str) -> Spawn:
+def _spawn(context: ReadContext, transform: np.ndarray, to_world: np.ndarray, up: str) -> Spawn:
     position = to_world @ transform[:3, 3]
-    _check_reach(reading, position, "the spawn node")
+    _check_reach(context, position, "the spawn node")
     ahead = _vector(np.nan_to_num(to_world @ transform[:3, :3] @ _AHEAD[up]))
     return Spawn(_vector(position), yaw_of(ahead))
 
@@ -122,11 +122,11 @@ def _vector(numbers: np.ndarray) -> Vec3:
     return Vec3(*(numbers + 0.0).tolist())  # The sum turns -0 into 0.
 
 
-def _check_reach(reading: Reading, points: np.ndarray, what: str) -> None:
+def _check_reach(context: ReadContext, points: np.ndarray, what: str) -> None:
     furthest = np.maximum(points.max(), -points.min())
     if not furthest <= limits.COORDINATE:
         distance = f"{furthest / 1000:,.7g} km" if np.isfinite(furthest) else "infinitely far"
-        reading.fail(
+        context.fail(
             f"{what} is {distance} from the origin, and the limit is "
             f"{limits.COORDINATE / 1000:,.0f} km; move the level there, or give a smaller --scale"
         )

@@ -14,9 +14,9 @@ from ...world.inputs import checks
 from ...world.math.pose import rotated
 from ...world.snapshot import WorldHistory, WorldState
 from ..format.scene import Scene, Solid
-from .stopwatch import Reading, Stopwatch
+from .stopwatch import Stopwatch, StopwatchState
 
-LATEST_START = 1e9  # seconds
+MAX_START_TIME = 1e9  # seconds
 _FALL_ALLOWED = 15.0  # metres under the lowest solid, where the file gives no `respawn_below`
 
 
@@ -42,7 +42,7 @@ class SceneSnapshot:
     _world: WorldState = field(repr=False)
     _hero: Snapshot = field(repr=False)
     _settings: Settings = field(repr=False)
-    _stopwatch: Reading | None = field(repr=False)
+    _stopwatch: StopwatchState | None = field(repr=False)
 
 
 class RunningScene:
@@ -61,7 +61,7 @@ class RunningScene:
     ) -> None:
         self.scene: Scene = scene
         """The scene that it plays."""
-        self.time: float = checks.number("time", time, 0, LATEST_START)
+        self.time: float = checks.number("time", time, 0, MAX_START_TIME)
         """The scene's clock, in seconds. It decides where the moving solids are."""
         self.world: World = World()
         """It has one body for each solid, and that body's `user_data` is the `Solid`."""
@@ -114,11 +114,9 @@ class RunningScene:
 
     def snapshot(self) -> SceneSnapshot:
         """Save the clock, the world, the character and its settings, for `restore`."""
-        reading = None if self.stopwatch is None else self.stopwatch.snapshot()
+        state = None if self.stopwatch is None else self.stopwatch.snapshot()
         hero = self.hero
-        return SceneSnapshot(
-            self.time, self._history.save(), hero.snapshot(), hero.settings, reading
-        )
+        return SceneSnapshot(self.time, self._history.save(), hero.snapshot(), hero.settings, state)
 
     def restore(self, snapshot: SceneSnapshot) -> None:
         """Go back, or forward, to a snapshot. The same ticks then give the same results."""

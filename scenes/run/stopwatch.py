@@ -11,7 +11,7 @@ class Run(NamedTuple):
     mantles: int
 
 
-class Reading(NamedTuple):
+class StopwatchState(NamedTuple):
     ready: bool
     current: Run | None
     last: Run | None
@@ -32,11 +32,11 @@ class Stopwatch:
         self._ready = False
         self.current = None
 
-    def snapshot(self) -> Reading:
-        return Reading(self._ready, self.current, self.last, self.best)
+    def snapshot(self) -> StopwatchState:
+        return StopwatchState(self._ready, self.current, self.last, self.best)
 
-    def restore(self, reading: Reading) -> None:
-        self._ready, self.current, self.last, self.best = reading
+    def restore(self, state: StopwatchState) -> None:
+        self._ready, self.current, self.last, self.best = state
 
     def tick(self, hero: Character, dt: float) -> None:
         feet = hero.position

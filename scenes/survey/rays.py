@@ -14,13 +14,13 @@ from .surface import LIFT, flattest_wall
 
 COMPASS = [direction_of_yaw(360 * index / 32) for index in range(32)]
 SKYWARD = [(way + UP * rise).normalized() for way in COMPASS[::4] for rise in (0.4, 1.0, 2.5)]
-MOST_STOREYS = 200
+MAX_STOREYS = 200
 WALL_NORMAL_Y = 0.5  # A face that is more upright is a wall, and not a hillside.
 THICKEST_WALL = 1.5  # Of the character's height.
 FLUSH = 0.01  # Metres. A point this near a plane is on it.
 
 
-class View(NamedTuple):
+class Surroundings(NamedTuple):
     """What is round a place."""
 
     walls: float  # The share of the level directions that end at one.
@@ -39,7 +39,7 @@ class Survey:
 
     def floors(self, x: float, z: float, top: float, bottom: float) -> Iterator[Vec3]:
         """Where the feet can stand on one vertical line, from the top down."""
-        for _ in range(MOST_STOREYS):
+        for _ in range(MAX_STOREYS):
             hit = self._ray(Vec3(x, top, z), DOWN, max(top - bottom, 0.0))
             if hit is None:
                 return
@@ -64,7 +64,7 @@ class Survey:
                 return taken
         return most
 
-    def view(self, feet: Vec3) -> View:
+    def surroundings(self, feet: Vec3) -> Surroundings:
         knee = feet + self._knee
         around = [hit for way in COMPASS if (hit := self._ray(knee, way, self._sight))]
         walls = sum(abs(hit.surface_normal.y) < WALL_NORMAL_Y for hit in around) / len(COMPASS)
@@ -75,7 +75,7 @@ class Survey:
             and _is_convex(around)
             and not self._are_thick(around)
         )
-        return View(
+        return Surroundings(
             walls=walls,
             ceiling=above.distance if above else None,
             width=2 * sum(hit.distance for hit in around) / len(COMPASS),

@@ -13,19 +13,19 @@ import numpy as np
 from ...controller import Settings
 from ...world import Body, Vec3, World
 from ...world.math.pose import yaw_of
-from .rays import COMPASS, Survey, View
+from .rays import COMPASS, Surroundings, Survey
 from .surface import Surface
 
 NO_ROOM = "there is no place to stand, so the start is above the level; check --scale and --up"
 
 LINES = 60  # Of each of the four kinds.
-MOST_FLOORS = 400
+MAX_FLOORS = 400
 NEIGHBOURS = 15
 ROOMY = 3  # Strides each way. More room than this is no better.
 LONG_WALK = 12  # Strides.
 BACKDROP_GAP = 3.0  # What reaches this many times as far as all before it is not the level.
 LOWEST_ROOM = 1.2  # In heights of the character.
-SMALLEST_CORE = 2.5  # From its middle, in heights of the character.
+MIN_CORE_SIZE = 2.5  # From its middle, in heights of the character.
 
 # What each kind of place is worth. Ground with walls all round is worth 1.
 OPEN_GROUND = 0.3
@@ -63,14 +63,16 @@ def find_spawn(
     top, bottom = surface.triangles[..., 1].max() + 1.0, surface.triangles[..., 1].min() - 1.0
     floors: list[_Floor] = []
     for x, z in _lines(surface, core):
-        below: list[View] = []
+        below: list[Surroundings] = []
         for feet in reversed(list(survey.floors(x, z, float(top), float(bottom)))):
-            view = survey.view(feet)
+            around = survey.surroundings(feet)
             floors.append(
-                _Floor(feet, _worth(view, below, settings.height), is_outdoors=view.ceiling is None)
+                _Floor(
+                    feet, _worth(around, below, settings.height), is_outdoors=around.ceiling is None
+                )
             )
-            below.append(view)
-        if len(floors) >= MOST_FLOORS:
+            below.append(around)
+        if len(floors) >= MAX_FLOORS:
             break
     if not floors:
         return None
@@ -98,7 +100,7 @@ class _Core:
         middle = np.median((some_lows + some_highs)[:, small] / 2, axis=1, keepdims=True)
         reach = np.maximum((highs - middle).max(axis=0), (middle - lows).max(axis=0))
         steps = np.sort(reach)
-        gaps = (steps[1:] > BACKDROP_GAP * steps[:-1]) & (steps[:-1] >= SMALLEST_CORE * height)
+        gaps = (steps[1:] > BACKDROP_GAP * steps[:-1]) & (steps[:-1] >= MIN_CORE_SIZE * height)
         self.has_face = reach <= steps[gaps.argmax() if gaps.any() else -1]
         self.low = lows.min(axis=1, where=self.has_face, initial=np.inf)
         self.high = highs.max(axis=1, where=self.has_face, initial=-np.inf)
@@ -133,24 +135,24 @@ def _lines(surface: Surface, core: _Core) -> list[list[float]]:
     return random.permutation(points)[:, ::2].tolist()
 
 
-def _worth(view: View, below: list[View], height: float) -> float:
-    if view.is_buried:
+def _worth(around: Surroundings, below: list[Surroundings], height: float) -> float:
+    if around.is_buried:
         return BURIED
-    if view.ceiling is not None:
-        if view.is_hollow and view.ceiling < LOWEST_ROOM * height:
+    if around.ceiling is not None:
+        if around.is_hollow and around.ceiling < LOWEST_ROOM * height:
             return IN_A_SLAB
-        if view.is_hollow:
-            return BARE_ROOM if view.width > 2 * view.ceiling else BARE_CELL
-        if not view.walls:
+        if around.is_hollow:
+            return BARE_ROOM if around.width > 2 * around.ceiling else BARE_CELL
+        if not around.walls:
             return UNDERNEATH
     else:
         cavities = [each for each in below if each.ceiling and each.walls and not each.is_buried]
-        if any(not each.is_hollow and each.walls > view.walls for each in cavities):
+        if any(not each.is_hollow and each.walls > around.walls for each in cavities):
             return ROOF
         if any(each.is_hollow for each in cavities):
-            return ON_A_BLOCK if view.walls else ROOF
+            return ON_A_BLOCK if around.walls else ROOF
     # Half-way is as good as all round, or a cupboard would beat a courtyard.
-    return OPEN_GROUND + (1 - OPEN_GROUND) * min(2 * view.walls, 1)
+    return OPEN_GROUND + (1 - OPEN_GROUND) * min(2 * around.walls, 1)
 
 
 def _like_their_neighbours(floors: list[_Floor], height: float) -> Iterator[_Floor]:

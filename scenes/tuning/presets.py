@@ -15,7 +15,7 @@ from .config_folder import config_folder
 
 BUILT_IN_PRESETS = ("default", "arena shooter", "platformer", "realistic")
 _BUILT_IN_FOLDER = Path(__file__).parents[1] / "builtin_presets"
-_LONGEST_NAME = 60
+_MAX_NAME_LENGTH = 60
 # What every system allows in a file's name, so that a preset can be passed on.
 _NAME = re.compile(r"\w([\w .,+'()-]*[\w+')])?")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -87,7 +87,7 @@ def save_preset(name: str, settings: Settings, *, replace: bool = False) -> Pres
         preset.path.parent.mkdir(parents=True, exist_ok=True)
         settings.save(preset.path)
     except OSError as error:
-        raise PresetError(f"{preset.path}: cannot be saved ({error.strerror})") from None
+        raise PresetError(f"{preset.path}: the file cannot be saved ({error.strerror})") from None
     return preset
 
 
@@ -120,8 +120,8 @@ def _named(name: str, presets: list[Preset]) -> Preset | None:
 def _checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name).strip()
     name = re.sub(r"\.toml$", "", name, flags=re.IGNORECASE)
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise PresetError(f"give the preset a name of 1 to {_LONGEST_NAME} characters")
+    if not 0 < len(name) <= _MAX_NAME_LENGTH:
+        raise PresetError(f"give the preset a name of 1 to {_MAX_NAME_LENGTH} characters")
     if not _NAME.fullmatch(name) or _DEVICE.fullmatch(name):
         raise PresetError(f"{name!r} cannot name a file; use letters, digits and spaces")
     return name

@@ -243,7 +243,7 @@ def test_the_table_has_a_row_a_tick(walk, tmp_path):
 def test_no_other_file_is_lost(walk, tmp_path):
     level = tmp_path / "level.glb"
     level.write_bytes(b"glTF\x02\0\0\0\xff")
-    with pytest.raises(RecordingError, match="no recording"):
+    with pytest.raises(RecordingError, match="not a recording"):
         Recorder(level)
     with pytest.raises(RecordingError, match="another name"):
         replay(walk, csv=walk)

@@ -9,7 +9,7 @@ from surefoot.controller import Intent, Settings
 from surefoot.controller.inspection import set_tracing, trace_of
 from surefoot.scenes import RunningScene, SceneError, load_scene
 from surefoot.scenes.format.loader import scene_from_text
-from surefoot.scenes.history.timeline import MOST_TICKS, TICKS_A_SNAPSHOT, Timeline
+from surefoot.scenes.history.timeline import MAX_TICKS, TICKS_PER_SNAPSHOT, Timeline
 
 FORWARD = Intent(move=(0, 1))
 
@@ -79,13 +79,13 @@ def test_thirty_seconds_are_kept(rate):
     hold(timeline, FORWARD, 35 * rate, 1 / rate)
     timeline.seek(-5)
     assert timeline.now == timeline.first
-    assert 30 - 1e-9 <= 35 - timeline.running.time <= 30 + (TICKS_A_SNAPSHOT + 1) / rate
+    assert 30 - 1e-9 <= 35 - timeline.running.time <= 30 + (TICKS_PER_SNAPSHOT + 1) / rate
 
 
 def test_memory_stops_growing_even_at_absurd_rates():
     timeline = Timeline(floor())
-    hold(timeline, FORWARD, MOST_TICKS + 500, 1e-5)
-    assert timeline.last - timeline.first <= MOST_TICKS
+    hold(timeline, FORWARD, MAX_TICKS + 500, 1e-5)
+    assert timeline.last - timeline.first <= MAX_TICKS
 
     timeline, sizes = Timeline(floor()), []
     tracemalloc.start()

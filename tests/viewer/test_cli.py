@@ -57,7 +57,7 @@ def test_light_commands_import_nothing_heavy():
 @pytest.mark.parametrize(
     ("arguments", "part"),
     [
-        (["play", "stair"], "'stairs'"),
+        (["play", "stair"], '"stairs"'),
         (["play", "."], "folder"),
         (["shot", "ramps", "out.txt"], ".png"),
         (["shot", "ramps", "missing/out.png"], "does not exist"),

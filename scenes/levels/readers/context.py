@@ -1,4 +1,4 @@
-"""One reading of one level: its errors, warnings, progress and limits."""
+"""What the readers of one level share: its errors, warnings, progress and limits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,15 +11,15 @@ from ...errors import SceneError, as_scene_error
 
 FILE_BYTES = 500_000_000
 VERTICES = 3 * limits.TRIANGLES
-MOST_WARNINGS = 20
+MAX_WARNINGS = 20
 EXPORT_AGAIN = "export it again"
 
 
 @dataclass
-class Reading:
+class ReadContext:
     path: Path
     progress: Callable[[float], object] | None
-    most_triangles: int
+    max_triangles: int
     other_files: list[Path]  # Materials and buffers, also ones that were missing.
     warnings: list[str] = field(default_factory=list)
 
@@ -29,7 +29,7 @@ class Reading:
     def warn(self, problem: str, place: str = "") -> None:
         """Note a small flaw. Only the first few are kept, since a file can have thousands."""
         message = self._message(problem, place)
-        if len(self.warnings) < MOST_WARNINGS and message not in self.warnings:
+        if len(self.warnings) < MAX_WARNINGS and message not in self.warnings:
             self.warnings.append(message)
 
     def report(self, share: float) -> None:
@@ -45,8 +45,8 @@ class Reading:
             return read_bytes(path, limit)
 
     def allow_triangles(self, count: int, place: str = "") -> None:
-        if count > self.most_triangles:
-            total = count + limits.TRIANGLES - self.most_triangles
+        if count > self.max_triangles:
+            total = count + limits.TRIANGLES - self.max_triangles
             self.fail(
                 f"this makes at least {min(total, 10**18):,} triangles, and the limit is "
                 f"{limits.TRIANGLES:,}; simplify the level or split it",

@@ -9,10 +9,10 @@ from typing import NoReturn
 import numpy as np
 
 from ....world.inputs.text import decode
-from .context import EXPORT_AGAIN, Reading
+from .context import EXPORT_AGAIN, ReadContext
 
 BLOCK_BYTES = 1 << 20
-LONGEST_LINE = 4_000_000  # Bytes.
+MAX_LINE_BYTES = 4_000_000  # Bytes.
 KEY_BYTES = 8  # Keywords are told apart by this many letters.
 
 _SPACE, _NEWLINE = b" \n"
@@ -21,12 +21,12 @@ _UNBROKEN_END = re.compile(rb"\n(?<!\\\n)(?<!\\\r\n)|\r(?<!\\\r)(?!\n)")
 _CONTINUED = re.compile(rb"(?m)^(?:.*\\\n)+.*")
 
 
-def plain_text(reading: Reading, data: bytes) -> bytes:
+def plain_text(context: ReadContext, data: bytes) -> bytes:
     """The text as UTF-8, which NumPy can split as bytes."""
     data = str(decode(data)).encode()
     if 0 in data:
         line = data.count(b"\n", 0, data.index(0)) + 1
-        reading.fail(f"this is not text: the file is cut off or damaged; {EXPORT_AGAIN}", at(line))
+        context.fail(f"this is not text: the file is cut off or damaged; {EXPORT_AGAIN}", at(line))
     return data
 
 
@@ -34,16 +34,16 @@ def at(line_number: int) -> str:
     return f"line {line_number}"
 
 
-def blocks(reading: Reading, text: bytes) -> Iterator["Block"]:
+def blocks(context: ReadContext, text: bytes) -> Iterator["Block"]:
     start, line_number = 0, 1
     while start < len(text):
-        furthest = start + BLOCK_BYTES + LONGEST_LINE
+        furthest = start + BLOCK_BYTES + MAX_LINE_BYTES
         line_end = _UNBROKEN_END.search(text, start + BLOCK_BYTES, furthest)
         if not line_end and len(text) > furthest:
-            problem = f"a line is over the limit of {LONGEST_LINE:,} bytes; {EXPORT_AGAIN}"
-            reading.fail(problem, f"at or after {at(line_number)}")
+            problem = f"a line is over the limit of {MAX_LINE_BYTES:,} bytes; {EXPORT_AGAIN}"
+            context.fail(problem, f"at or after {at(line_number)}")
         end = line_end.end() if line_end else len(text)
-        block = Block(reading, text[start:end], line_number, end / len(text))
+        block = Block(context, text[start:end], line_number, end / len(text))
         yield block
         start, line_number = end, line_number + block.line_ends
 
@@ -51,8 +51,8 @@ def blocks(reading: Reading, text: bytes) -> Iterator["Block"]:
 class Block:
     """Whole lines. Those that are not blank are its rows."""
 
-    def __init__(self, reading: Reading, text: bytes, first_line: int, share: float) -> None:
-        self._reading, self._first_line = reading, first_line
+    def __init__(self, context: ReadContext, text: bytes, first_line: int, share: float) -> None:
+        self._reading, self._first_line = context, first_line
         self.share = share  # Of the file, up to this block's end.
         text = text.replace(codecs.BOM_UTF8, b"")  # Joined files have marks in the middle too.
         self._written = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -95,7 +95,7 @@ class Block:
         numbers = self._convert(rows, self._text_of(rows).split(), float, "a number")
         if not np.isfinite(numbers).all():
             self.fail(
-                "this vertex is NaN or infinite; delete or mend it in the model",
+                "this vertex is NaN or infinite; delete or correct it in the model",
                 self._row_of(rows, int(np.isfinite(numbers).argmin())),
             )
         return numbers
@@ -122,12 +122,12 @@ class Block:
         except (ValueError, OverflowError):
             index = len(words) - len(list(unread)) - 1
         word = words[index][:40].decode(errors="replace")
-        mend = f"mend the line or {EXPORT_AGAIN}"
+        advice = f"correct the line or {EXPORT_AGAIN}"
         if "," in word:
-            mend = "write decimals with a point, and part numbers with spaces"
+            advice = "write decimals with a point, and separate numbers with spaces"
         elif "nan" in word:
-            mend = "it is NaN, so delete or mend that vertex in the model"
-        self.fail(f"{word!r} is not {what}; {mend}", self._row_of(rows, index))
+            advice = "it is NaN, so delete or correct that vertex in the model"
+        self.fail(f"{word!r} is not {what}; {advice}", self._row_of(rows, index))
 
     def _row_of(self, rows: np.ndarray, word: int) -> int:
         return rows[np.searchsorted(np.cumsum(self.counts[rows]), word, "right")]

@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 
 from ....world.inputs.text import read_text
-from .context import Reading
+from .context import ReadContext
 from .raw_mesh import PLAIN
-from .sidecars import check_texture, find_companion
+from .sidecars import check_texture, find_sidecar
 
-LARGEST_FILE = 10_000_000  # Bytes.
-MOST_LIBRARIES = 1_000
+MAX_FILE_BYTES = 10_000_000  # Bytes.
+MAX_LIBRARIES = 1_000
 _NO_MATERIAL = ("", "(null)", "none", "default")  # What exporters write for none.
 
 
 class Materials:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+    def __init__(self, context: ReadContext) -> None:
+        self._reading = context
         self._numbers = {"": 0}
         self._colors: dict[str, tuple[float, ...] | None] = {}
         self._named: set[str] = set()
@@ -32,11 +32,11 @@ class Materials:
         """`written` is one name, with or without spaces, or several."""
         names = re.findall(r"""(?i)[^\s"'].*?\.mtl(?=["'\s]|$)""", written[:1000])
         for name in names or [f"{written[:200]}.mtl"]:
-            if name in self._named or len(self._named) >= MOST_LIBRARIES:
+            if name in self._named or len(self._named) >= MAX_LIBRARIES:
                 continue
             self._named.add(name)
             # The second is for a pair of files that was renamed after the export.
-            path = find_companion(self._reading, name) or find_companion(
+            path = find_sidecar(self._reading, name) or find_sidecar(
                 self._reading, f"{self._reading.path.stem}.mtl"
             )
             if path is None:
@@ -63,7 +63,7 @@ class Materials:
 
     def _read_file(self, path: Path, place: str) -> None:
         try:
-            text = read_text(path, LARGEST_FILE)
+            text = read_text(path, MAX_FILE_BYTES)
         except ValueError as error:
             return self._lack(str(error), place)
         material, textures = "", set()
@@ -77,7 +77,7 @@ class Materials:
                 if color is None:
                     problem = "Kd must be 3 numbers from 0 to 1, such as 0.8 0.5 0.2"
                     self._reading.warn(problem, f"{path.name}, line {number}")
-            elif key.lower() == "map_kd" and rest and len(textures) < MOST_LIBRARIES:
+            elif key.lower() == "map_kd" and rest and len(textures) < MAX_LIBRARIES:
                 textures.add(rest.split()[-1] if rest.startswith("-") else rest)
         for texture in sorted(textures):
             check_texture(self._reading, texture)

@@ -2,51 +2,51 @@
 
 import numpy as np
 
-from .context import EXPORT_AGAIN, Reading
+from .context import EXPORT_AGAIN, ReadContext
 from .lines import Block, at, blocks, plain_text
 from .mtl import Materials
-from .polygons import MOST_CORNERS, triangulate
-from .raw_mesh import PLAIN, Model, color_bytes
+from .polygons import MAX_CORNERS, triangulate
+from .raw_mesh import PLAIN, RawMesh, color_bytes
 
 _READ = (b"v", b"f", b"fo", b"l", b"p", b"usemtl", b"mtllib")
 _HARMLESS = (b"vt", b"vn", b"vp", b"o", b"g", b"s", b"mg", b"lod", b"usemap", b"maplib")
 _CUT_OFF = f"the file is cut off in this line; {EXPORT_AGAIN} (if it is whole, add a line end)"
 
 
-def read_obj(reading: Reading, data: bytes) -> Model:
-    text = plain_text(reading, data)
-    _check_limits(reading, text)
+def read_obj(context: ReadContext, data: bytes) -> RawMesh:
+    text = plain_text(context, data)
+    _check_limits(context, text)
     last_line = _unfinished_line(text)
     if _is_broken_off(last_line):
-        reading.fail(_CUT_OFF, _last_place(text))
-    parser = _Parser(reading)
-    for block in blocks(reading, text):
+        context.fail(_CUT_OFF, _last_place(text))
+    parser = _Parser(context)
+    for block in blocks(context, text):
         parser.read(block)
-        reading.report_parsed(0.9 * block.share)
+        context.report_parsed(0.9 * block.share)
     model = parser.model()
     # A cut leaves vertices whose faces never came. That alone could be a careless export.
     unused = parser.unused_vertices()
     if last_line and unused:
-        reading.fail(_CUT_OFF, _last_place(text))
+        context.fail(_CUT_OFF, _last_place(text))
     elif last_line:
-        reading.warn("it has no line end, so check that the file is not cut off", _last_place(text))
+        context.warn("it has no line end, so check that the file is not cut off", _last_place(text))
     elif unused and len(model.faces):
-        reading.warn(f"no face uses {unused:,} of its vertices; check that it is not cut off")
+        context.warn(f"no face uses {unused:,} of its vertices; check that it is not cut off")
     return model
 
 
-def _check_limits(reading: Reading, text: bytes) -> None:
+def _check_limits(context: ReadContext, text: bytes) -> None:
     """Counting is much quicker than parsing, and keeps nothing."""
-    if len(text) < 2 * reading.most_triangles:  # A triangle takes two bytes at the least.
+    if len(text) < 2 * context.max_triangles:  # A triangle takes two bytes at the least.
         return
-    reading.allow_triangles(text.count(b"\nf "))
+    context.allow_triangles(text.count(b"\nf "))
     triangles = vertices = 0
-    for block in blocks(reading, text):
+    for block in blocks(context, text):
         triangles += int(np.maximum(block.counts[block.rows(b"f", b"fo")] - 2, 0).sum())
         vertices += len(block.rows(b"v"))
-        reading.allow_triangles(triangles)
-        reading.allow_vertices(vertices)
-        reading.report(0.0)
+        context.allow_triangles(triangles)
+        context.allow_vertices(vertices)
+        context.report(0.0)
 
 
 def _unfinished_line(text: bytes) -> list[bytes]:
@@ -67,9 +67,9 @@ def _is_broken_off(words: list[bytes]) -> bool:
 
 
 class _Parser:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._materials = Materials(reading)
+    def __init__(self, context: ReadContext) -> None:
+        self._reading = context
+        self._materials = Materials(context)
         self._material = 0  # The one in use.
         self._vertex_count = self._lines = self._points = 0
         self._highest = (-1, "")  # The highest index and its place: it may name a later vertex.
@@ -86,8 +86,8 @@ class _Parser:
         vertex_rows, face_rows = block.rows(b"v"), block.rows(b"f", b"fo")
         self._read_vertices(block, vertex_rows)
         sizes = block.counts[face_rows]
-        for row in face_rows[sizes > MOST_CORNERS]:
-            block.fail(f"this face is over the limit of {MOST_CORNERS:,} corners; split it", row)
+        for row in face_rows[sizes > MAX_CORNERS]:
+            block.fail(f"this face is over the limit of {MAX_CORNERS:,} corners; split it", row)
         self._corners.append(self._indices(block, face_rows, vertex_rows))
         self._sizes.append(sizes)
         self._loose_corners.append(self._indices(block, block.rows(b"l", b"p"), vertex_rows))
@@ -97,14 +97,14 @@ class _Parser:
         self._read_materials(block, face_rows)
         self._warn_of_unknown(block)
 
-    def model(self) -> Model:
+    def model(self) -> RawMesh:
         highest, place = self._highest
         if highest >= self._vertex_count:
             problem = f"there is no vertex {highest + 1:,}, as the file has {self._vertex_count:,}"
             self._reading.fail(f"{problem}; it may be cut off, so {EXPORT_AGAIN}", place)
         vertices, sizes = np.concatenate(self._vertices), np.concatenate(self._sizes)
         faces, polygons = triangulate(vertices, np.concatenate(self._corners), sizes)
-        return Model(
+        return RawMesh(
             vertices=vertices,
             faces=faces,
             colors=self._colors(faces, np.concatenate(self._face_materials)[polygons]),
@@ -121,7 +121,7 @@ class _Parser:
     def _read_vertices(self, block: Block, rows: np.ndarray) -> None:
         numbers, counts = block.numbers(rows), block.counts[rows]
         for row in rows[counts < 3]:
-            block.fail(f"a vertex needs 3 numbers; mend the line or {EXPORT_AGAIN}", row)
+            block.fail(f"a vertex needs 3 numbers; correct the line or {EXPORT_AGAIN}", row)
         starts = (np.cumsum(counts) - counts)[:, None]
         self._vertices.append(numbers[starts + np.arange(3)])
         tints = np.full((len(rows), 3), np.nan, np.float32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-MOST_CORNERS = 100_000  # Of one polygon. Cutting ears can take the square of it.
+MAX_CORNERS = 100_000  # Of one polygon. Cutting ears can take the square of it.
 
 
 def triangulate(

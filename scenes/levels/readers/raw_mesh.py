@@ -9,7 +9,7 @@ PLAIN = (0.82, 0.82, 0.82)  # sRGB, for the faces without a colour in a file tha
 
 
 @dataclass(kw_only=True, eq=False)
-class Model:
+class RawMesh:
     vertices: np.ndarray
     faces: np.ndarray
     colors: np.ndarray | None = None  # (face, corner, 3) uint8 sRGB.

@@ -3,12 +3,12 @@
 import unicodedata
 from pathlib import Path, PureWindowsPath
 
-from .context import Reading
+from .context import ReadContext
 
 
-def find_companion(reading: Reading, name: str, *, watch: bool = True) -> Path | None:
+def find_sidecar(context: ReadContext, name: str, *, watch: bool = True) -> Path | None:
     """The file, in any letter case. Of a path that leads elsewhere, only the last name counts."""
-    written, folder = PureWindowsPath(name), reading.path.parent  # It takes both kinds of slash.
+    written, folder = PureWindowsPath(name), context.path.parent  # It takes both kinds of slash.
     if not written.name or written.name == ".." or not name.isprintable():
         return None
     routes: list[tuple[str, ...]] = [(written.name,)]
@@ -16,15 +16,15 @@ def find_companion(reading: Reading, name: str, *, watch: bool = True) -> Path |
         routes.insert(0, written.parts)
     found = next(filter(None, (_follow_within(folder, route) for route in routes)), None)
     watched = found or folder.joinpath(*routes[0])
-    if watch and watched not in reading.other_files:
-        reading.other_files.append(watched)
+    if watch and watched not in context.other_files:
+        context.other_files.append(watched)
     return found
 
 
-def check_texture(reading: Reading, name: str) -> None:
+def check_texture(context: ReadContext, name: str) -> None:
     """Textures are never opened, but one that is missing points to a broken export."""
-    if ".." not in name and not find_companion(reading, name, watch=False):
-        reading.warn(f"the texture {name[:200]!r} is missing; only base colours are shown anyway")
+    if ".." not in name and not find_sidecar(context, name, watch=False):
+        context.warn(f"the texture {name[:200]!r} is missing; only base colours are shown anyway")
 
 
 def _follow_within(folder: Path, route: tuple[str, ...]) -> Path | None:

@@ -118,7 +118,7 @@ def test_no_cut_gives_a_silently_partial_level(read, name):
 @each_format
 def test_the_triangle_limit(read, name):
     with pytest.raises(ValueError, match="limit is 5,000,000"):
-        read(name, FILES[name], most_triangles=3)
+        read(name, FILES[name], max_triangles=3)
 
 
 def test_the_size_limit(tmp_path):

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 import numpy as np
 
 from ..context import FILE_BYTES
-from ..sidecars import find_companion
-from .json_object import Entry
+from ..sidecars import find_sidecar
+from .json_object import JsonObject
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
@@ -20,11 +20,11 @@ class Arrays:
         self._sparse: dict[str, np.ndarray] = {}
         self._bytes_read = self._sparse_rows = 0
 
-    def indices(self, accessor: Entry) -> np.ndarray:
+    def indices(self, accessor: JsonObject) -> np.ndarray:
         return self._whole(accessor, self._stored(accessor, (1,)))
 
     def floats(
-        self, accessor: Entry, widths: tuple[int, ...], rows: np.ndarray | slice = slice(None)
+        self, accessor: JsonObject, widths: tuple[int, ...], rows: np.ndarray | slice = slice(None)
     ) -> np.ndarray:
         stored = self._stored(accessor, widths)
         values = stored[rows].astype(np.float64)
@@ -32,12 +32,12 @@ class Arrays:
             return np.maximum(values / np.iinfo(stored.dtype).max, -1)
         return values
 
-    def _whole(self, owner: Entry, stored: np.ndarray) -> np.ndarray:
+    def _whole(self, owner: JsonObject, stored: np.ndarray) -> np.ndarray:
         if stored.dtype.kind != "u":
             owner.fail("indices must be unsigned whole numbers", "componentType")
         return stored[:, 0]
 
-    def _stored(self, accessor: Entry, widths: tuple[int, ...]) -> np.ndarray:
+    def _stored(self, accessor: JsonObject, widths: tuple[int, ...]) -> np.ndarray:
         width, count = _WIDTHS.get(accessor.text("type")), accessor.whole("count")
         if width is None or width not in widths:
             allowed = " or ".join(name for name in _WIDTHS if _WIDTHS[name] in widths)
@@ -48,10 +48,10 @@ class Arrays:
             self._sparse[accessor.place] = self._patched(accessor, count, width)
         return self._sparse[accessor.place]
 
-    def _patched(self, accessor: Entry, count: int, width: int) -> np.ndarray:
+    def _patched(self, accessor: JsonObject, count: int, width: int) -> np.ndarray:
         """A sparse accessor stores only the rows that differ from a base, or from zero."""
         self._sparse_rows += count
-        accessor.reading.allow_vertices(self._sparse_rows, accessor.place)
+        accessor.context.allow_vertices(self._sparse_rows, accessor.place)
         component, sparse = _component(accessor), accessor.child("sparse")
         values = np.zeros((count, width), component)
         if "bufferView" in accessor:
@@ -63,7 +63,7 @@ class Arrays:
         values[rows] = self._view(sparse.child("values"), component, changes, width)
         return values
 
-    def _view(self, owner: Entry, component: np.dtype, count: int, width: int) -> np.ndarray:
+    def _view(self, owner: JsonObject, component: np.dtype, count: int, width: int) -> np.ndarray:
         if "bufferView" not in owner:
             owner.fail("it has no data, as with Draco compression, which is not supported")
         view = owner.follow("bufferView", "bufferViews")
@@ -82,7 +82,7 @@ class Arrays:
         strides = (stride, component.itemsize)
         return np.ndarray((count, width), component, buffer, start + offset, strides)
 
-    def _buffer(self, buffer: Entry) -> bytes | memoryview:
+    def _buffer(self, buffer: JsonObject) -> bytes | memoryview:
         if buffer.place not in self._buffers:
             data, length = self._fetch(buffer), buffer.whole("byteLength", 0)
             if len(data) < length:
@@ -92,8 +92,8 @@ class Arrays:
             self._buffers[buffer.place] = data
         return self._buffers[buffer.place]
 
-    def _fetch(self, buffer: Entry) -> bytes | memoryview:
-        uri, reading = buffer.text("uri"), buffer.reading
+    def _fetch(self, buffer: JsonObject) -> bytes | memoryview:
+        uri, context = buffer.text("uri"), buffer.context
         if not uri:
             if self._binary_chunk is None:
                 buffer.fail("it has no uri, and the file has no binary chunk")
@@ -103,11 +103,11 @@ class Arrays:
                 return base64.b64decode(uri.partition(",")[2] + "==")
             except ValueError:
                 buffer.fail("its base64 text is cut off or damaged", "uri")
-        path = find_companion(reading, unquote(uri))
+        path = find_sidecar(context, unquote(uri))
         if path is None and unquote(uri) != uri:  # Not every exporter escapes a "%".
-            path = find_companion(reading, uri)
+            path = find_sidecar(context, uri)
         if path is None:
-            reading.fail(
+            context.fail(
                 f"{unquote(uri)[:200]!r} is missing from the model's folder, and no other folder "
                 "and no network address is read; put it beside the model, or export it as GLB",
                 buffer.place,
@@ -117,12 +117,12 @@ class Arrays:
             if self._bytes_read <= FILE_BYTES:
                 return path.read_bytes()
         except OSError as error:
-            reading.fail(f"{path.name!r} cannot be read ({error.strerror})", buffer.place)
+            context.fail(f"{path.name!r} cannot be read ({error.strerror})", buffer.place)
         problem = f"{path.name!r} takes the buffers over the limit of {FILE_BYTES / 1e6:g} MB"
-        reading.fail(f"{problem}; simplify the level or split it", buffer.place)
+        context.fail(f"{problem}; simplify the level or split it", buffer.place)
 
 
-def _component(owner: Entry) -> np.dtype:
+def _component(owner: JsonObject) -> np.dtype:
     code = owner.whole("componentType")
     if code not in _COMPONENTS:
         owner.fail(f"{code} is not a glTF component type", "componentType")

@@ -4,8 +4,8 @@ import json
 import struct
 
 from .....world.inputs.text import decode
-from ..context import EXPORT_AGAIN, Reading
-from .json_object import Entry
+from ..context import EXPORT_AGAIN, ReadContext
+from .json_object import JsonObject
 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 _SUPPORTED = ("KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
@@ -14,15 +14,15 @@ _HARMLESS = ("materials", "texture", "lights", "techniques", "xmp")
 _COMPRESSIONS = {"draco": "Draco", "meshopt": "meshopt"}
 
 
-def open_document(reading: Reading, data: bytes) -> tuple[Entry, memoryview | None]:
+def open_document(context: ReadContext, data: bytes) -> tuple[JsonObject, memoryview | None]:
     """The JSON, and a GLB's binary chunk. The content tells which it is, not the name."""
     binary = None
     if b"glTF".startswith(data[:4]):
-        data, binary = _split_glb(reading, data)
-    document = Entry(reading, _parse(reading, data))
+        data, binary = _split_glb(context, data)
+    document = JsonObject(context, _parse(context, data))
     version = str(document.child("asset").get("version", "2.0"))
     if version.partition(".")[0] != "2":
-        _refuse_version(reading, version[:20])
+        _refuse_version(context, version[:20])
     for name in map(str, document.items("extensionsRequired")):
         family = [*name.split("_"), ""][1]
         if name not in _SUPPORTED and family not in _HARMLESS:
@@ -30,23 +30,23 @@ def open_document(reading: Reading, data: bytes) -> tuple[Entry, memoryview | No
             if family in _COMPRESSIONS:
                 compression = f"{_COMPRESSIONS[family]} compression ({name[:80]!r})"
                 problem = f"{compression} is not supported; export it with compression off"
-            reading.fail(problem, "extensionsRequired")
+            context.fail(problem, "extensionsRequired")
     return document, binary
 
 
-def _refuse_version(reading: Reading, version: str) -> None:
+def _refuse_version(context: ReadContext, version: str) -> None:
     age = "older" if version.partition(".")[0] in ("0", "1") else "newer"
-    reading.fail(f"glTF version {version!r} is {age} than can be read; export it as glTF 2.0")
+    context.fail(f"glTF version {version!r} is {age} than can be read; export it as glTF 2.0")
 
 
-def _split_glb(reading: Reading, data: bytes) -> tuple[bytes, memoryview | None]:
+def _split_glb(context: ReadContext, data: bytes) -> tuple[bytes, memoryview | None]:
     if len(data) < _HEADER.size:
-        reading.fail(f"it is cut off in its header; {EXPORT_AGAIN}")
+        context.fail(f"it is cut off in its header; {EXPORT_AGAIN}")
     _, version, length = _HEADER.unpack_from(data)
     if version != 2:
-        _refuse_version(reading, str(version))
+        _refuse_version(context, str(version))
     if len(data) < length:
-        reading.fail(f"it is cut off, at {len(data):,} of {length:,} bytes; {EXPORT_AGAIN}")
+        context.fail(f"it is cut off, at {len(data):,} of {length:,} bytes; {EXPORT_AGAIN}")
     chunks: dict[bytes, memoryview] = {}
     start = _HEADER.size
     for _ in range(2):  # JSON comes first, and the binary chunk second.
@@ -55,18 +55,18 @@ def _split_glb(reading: Reading, data: bytes) -> tuple[bytes, memoryview | None]
         size, kind = _CHUNK.unpack_from(data, start)
         start += _CHUNK.size + size
         if start > len(data):
-            reading.fail(f"it is cut off in a chunk; {EXPORT_AGAIN}", f"byte {start - size:,}")
+            context.fail(f"it is cut off in a chunk; {EXPORT_AGAIN}", f"byte {start - size:,}")
         chunks[kind] = memoryview(data)[start - size : start]
     if b"JSON" not in chunks:
-        reading.fail(f"it has no JSON chunk; {EXPORT_AGAIN}")
+        context.fail(f"it has no JSON chunk; {EXPORT_AGAIN}")
     return bytes(chunks[b"JSON"]).rstrip(b"\0"), chunks.get(b"BIN\0")
 
 
-def _parse(reading: Reading, data: bytes) -> object:
+def _parse(context: ReadContext, data: bytes) -> object:
     try:
         return json.loads(str(decode(data)).rstrip("\x1a"))
     except json.JSONDecodeError as error:
         problem = f"it is cut off, or is not glTF ({error.msg}); {EXPORT_AGAIN}"
-        reading.fail(problem, f"line {error.lineno}, column {error.colno}")
+        context.fail(problem, f"line {error.lineno}, column {error.colno}")
     except (ValueError, RecursionError):
-        reading.fail(f"it is cut off, or is not glTF; {EXPORT_AGAIN}")
+        context.fail(f"it is cut off, or is not glTF; {EXPORT_AGAIN}")

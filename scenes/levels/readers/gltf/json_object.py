@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .....world.inputs import checks
-from ..context import EXPORT_AGAIN, Reading
+from ..context import EXPORT_AGAIN, ReadContext
 
 
-class Entry:
+class JsonObject:
     def __init__(
-        self, reading: Reading, values: Any, place: str = "", root: "Entry | None" = None
+        self, context: ReadContext, values: Any, place: str = "", root: "JsonObject | None" = None
     ) -> None:
-        self.reading, self.place, self._root = reading, place, root or self
+        self.context, self.place, self._root = context, place, root or self
         if not isinstance(values, dict):
             self.fail(f"it must be a JSON object, not {reprlib.repr(values)}")
         self._values: dict[str, Any] = values
@@ -22,7 +22,7 @@ class Entry:
         return self._values.get(key) is not None
 
     def fail(self, problem: str, key: str = "") -> NoReturn:
-        self.reading.fail(f"{problem}; {EXPORT_AGAIN}", self._place_of(key))
+        self.context.fail(f"{problem}; {EXPORT_AGAIN}", self._place_of(key))
 
     def get(self, key: str, default: Any = None) -> Any:
         return self._values[key] if key in self else default
@@ -39,15 +39,15 @@ class Entry:
     def numbers(self, key: str, default: tuple[float, ...]) -> list[float]:
         return self._checked(checks.numbers_of, key, self.get(key, default), len(default))
 
-    def child(self, key: str) -> "Entry":
-        return Entry(self.reading, self.get(key, {}), self._place_of(key), self._root)
+    def child(self, key: str) -> "JsonObject":
+        return JsonObject(self.context, self.get(key, {}), self._place_of(key), self._root)
 
-    def children(self, key: str) -> list["Entry"]:
+    def children(self, key: str) -> list["JsonObject"]:
         return [self.child_at(key, index) for index in range(len(self.items(key)))]
 
-    def child_at(self, key: str, index: int) -> "Entry":
+    def child_at(self, key: str, index: int) -> "JsonObject":
         place = f"{self._place_of(key)}[{index}]"
-        return Entry(self.reading, self.items(key)[index], place, self._root)
+        return JsonObject(self.context, self.items(key)[index], place, self._root)
 
     def index(self, key: str, into: str) -> int:
         """An index into one of the document's lists."""
@@ -56,7 +56,7 @@ class Entry:
     def indices(self, key: str, into: str) -> list[int]:
         return [self._as_index(value, key, into) for value in self.items(key)]
 
-    def follow(self, key: str, into: str) -> "Entry":
+    def follow(self, key: str, into: str) -> "JsonObject":
         return self._root.child_at(into, self.index(key, into))
 
     def _as_index(self, value: Any, key: str, into: str) -> int:

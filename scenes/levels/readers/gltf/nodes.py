@@ -6,9 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from .accessors import Arrays
-from .json_object import Entry
+from .json_object import JsonObject
 
-MOST_PLACEMENTS = 1_000_000  # Nodes and instances. Each takes a matrix.
+MAX_PLACEMENTS = 1_000_000  # Nodes and instances. Each takes a matrix.
 _NO_MOVE, _NO_TURN, _NO_SCALE = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0), (1.0, 1.0, 1.0)
 _PARTS = {"TRANSLATION": _NO_MOVE, "ROTATION": _NO_TURN, "SCALE": _NO_SCALE}
 
@@ -16,7 +16,7 @@ _PARTS = {"TRANSLATION": _NO_MOVE, "ROTATION": _NO_TURN, "SCALE": _NO_SCALE}
 class NodeTree:
     """Counting comes apart from placing, so that the limits are checked before memory is spent."""
 
-    def __init__(self, document: Entry) -> None:
+    def __init__(self, document: JsonObject) -> None:
         self._document, self._nodes = document, document.children("nodes")
         self._children = [node.indices("children", "nodes") for node in self._nodes]
         self._roots = self._find_roots()
@@ -37,9 +37,9 @@ class NodeTree:
 
     def place(self, arrays: Arrays) -> tuple[dict[int, np.ndarray], np.ndarray | None]:
         """The transforms of each mesh, and that of the spawn node."""
-        if self._placements > MOST_PLACEMENTS:
-            problem = f"nodes and instances are over the limit of {MOST_PLACEMENTS:,}"
-            self._document.reading.fail(f"{problem}; join some meshes", "nodes")
+        if self._placements > MAX_PLACEMENTS:
+            problem = f"nodes and instances are over the limit of {MAX_PLACEMENTS:,}"
+            self._document.context.fail(f"{problem}; join some meshes", "nodes")
         if not self._nodes:
             return {mesh: np.eye(4)[None] for mesh in self.mesh_counts}, None
         own_transforms = _transforms(self._nodes)
@@ -56,7 +56,7 @@ class NodeTree:
                 spawns[index] = transforms[0]
             if "mesh" in node:
                 if "skin" in node:
-                    node.reading.warn("skins are ignored; apply the pose", node.place)
+                    node.context.warn("skins are ignored; apply the pose", node.place)
                 of_meshes[node.index("mesh", "meshes")].append(_instanced(node, transforms, arrays))
         return {mesh: np.concatenate(each) for mesh, each in of_meshes.items()}, self._first(spawns)
 
@@ -65,10 +65,10 @@ class NodeTree:
             return None
         node = self._nodes[min(spawns)]
         if len(spawns) > 1:
-            node.reading.warn('several nodes are named "spawn", and this one is used', node.place)
+            node.context.warn('several nodes are named "spawn", and this one is used', node.place)
         if "mesh" in node:
             problem = 'the mesh of "spawn" is solid like any other; use an empty node as a marker'
-            node.reading.warn(problem, node.place)
+            node.context.warn(problem, node.place)
         return spawns[min(spawns)]
 
     def _find_roots(self) -> list[int]:
@@ -78,7 +78,7 @@ class NodeTree:
             return sorted(set(range(len(self._nodes))).difference(*self._children))
         scene = document.follow("scene", "scenes") if "scene" in document else scenes[0]
         if len(scenes) > 1:
-            document.reading.warn(f"of the file's {len(scenes)} scenes, only {scene.place} is read")
+            document.context.warn(f"of the file's {len(scenes)} scenes, only {scene.place} is read")
         return scene.indices("nodes", "nodes")
 
     def _parents_first(self) -> list[int]:
@@ -89,21 +89,21 @@ class NodeTree:
         self._document.fail("it is its own descendant, in a cycle of nodes", f"nodes[{index}]")
 
 
-def _instance_accessors(node: Entry) -> dict[str, Entry]:
+def _instance_accessors(node: JsonObject) -> dict[str, JsonObject]:
     if "extensions" not in node:
         return {}
     given = node.child("extensions").child("EXT_mesh_gpu_instancing").child("attributes")
     return {part: given.follow(part, "accessors") for part in _PARTS if part in given}
 
 
-def _instance_count(node: Entry) -> int:
+def _instance_count(node: JsonObject) -> int:
     counts = {accessor.whole("count") for accessor in _instance_accessors(node).values()}
     if len(counts) > 1 or 0 in counts:
         node.fail("its instance attributes are empty or differ in length")
     return counts.pop() if counts else 1
 
 
-def _instanced(node: Entry, transforms: np.ndarray, arrays: Arrays) -> np.ndarray:
+def _instanced(node: JsonObject, transforms: np.ndarray, arrays: Arrays) -> np.ndarray:
     accessors = _instance_accessors(node)
     if not accessors:
         return transforms
@@ -119,7 +119,7 @@ def _instanced(node: Entry, transforms: np.ndarray, arrays: Arrays) -> np.ndarra
     return (transforms[:, None] @ instances).reshape(-1, 4, 4)
 
 
-def _transforms(nodes: list[Entry]) -> np.ndarray:
+def _transforms(nodes: list[JsonObject]) -> np.ndarray:
     parts = (
         np.array([node.numbers(part.lower(), default) for node in nodes])
         for part, default in _PARTS.items()

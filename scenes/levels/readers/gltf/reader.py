@@ -5,28 +5,28 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ..context import Reading
-from ..raw_mesh import PLAIN, Model, color_bytes
+from ..context import ReadContext
+from ..raw_mesh import PLAIN, RawMesh, color_bytes
 from ..sidecars import check_texture
 from .accessors import Arrays
 from .container import open_document
-from .json_object import Entry
+from .json_object import JsonObject
 from .nodes import NodeTree
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
-def read_gltf(reading: Reading, data: bytes) -> Model:
-    document, binary_chunk = open_document(reading, data)
+def read_gltf(context: ReadContext, data: bytes) -> RawMesh:
+    document, binary_chunk = open_document(context, data)
     tree, arrays = NodeTree(document), Arrays(binary_chunk)
     totals: Counter[str] = Counter()
-    surfaces: list[tuple[int, Entry]] = []
+    surfaces: list[tuple[int, JsonObject]] = []
     for mesh, copies in tree.mesh_counts.items():
         for primitive in document.child_at("meshes", mesh).children("primitives"):
             kind, count = _content_of(primitive)
             totals[kind] += copies * count
-            reading.allow_triangles(totals["triangles"], primitive.place)
+            context.allow_triangles(totals["triangles"], primitive.place)
             if kind == "triangles" and count:
                 surfaces.append((mesh, primitive))
 
@@ -35,14 +35,14 @@ def read_gltf(reading: Reading, data: bytes) -> Model:
     for mesh, primitive in surfaces:
         parts.append(_placed(_read_primitive(primitive, arrays), transforms[mesh]))
         done += len(parts[-1].faces)
-        reading.report_parsed(done / totals["triangles"])
+        context.report_parsed(done / totals["triangles"])
     _check_textures(document)
     model = _joined(parts)
     model.spawn, model.lines, model.points = spawn, totals["lines"], totals["points"]
     return model
 
 
-def _content_of(primitive: Entry) -> tuple[str, int]:
+def _content_of(primitive: JsonObject) -> tuple[str, int]:
     """What it draws, and how many, by the counts that it declares."""
     if "indices" in primitive:
         corners = primitive.follow("indices", "accessors").whole("count")
@@ -58,7 +58,7 @@ def _content_of(primitive: Entry) -> tuple[str, int]:
     return "triangles", -(-corners // 3) if mode == TRIANGLES else max(corners - 2, 0)
 
 
-def _read_primitive(primitive: Entry, arrays: Arrays) -> Model:
+def _read_primitive(primitive: JsonObject, arrays: Arrays) -> RawMesh:
     positions = primitive.child("attributes").follow("POSITION", "accessors")
     count, rows = positions.whole("count"), slice(None)
     if "indices" in primitive:
@@ -72,16 +72,16 @@ def _read_primitive(primitive: Entry, arrays: Arrays) -> Model:
     vertices = arrays.floats(positions, (3,), rows)
     for bad in np.flatnonzero(~np.isfinite(vertices).all(axis=1)):
         number = bad if isinstance(rows, slice) else rows[bad]
-        problem = f"vertex {number} is NaN or infinite; delete or mend it in the model"
-        primitive.reading.fail(problem, primitive.place)
+        problem = f"vertex {number} is NaN or infinite; delete or correct it in the model"
+        primitive.context.fail(problem, primitive.place)
     faces = _faces(primitive, corners.astype(np.int32))
     colors = _vertex_colors(primitive, arrays, count, rows)
     if colors is not None:
         colors = np.broadcast_to(colors, vertices.shape)[faces]
-    return Model(vertices=vertices, faces=faces, colors=colors)
+    return RawMesh(vertices=vertices, faces=faces, colors=colors)
 
 
-def _faces(primitive: Entry, corners: np.ndarray) -> np.ndarray:
+def _faces(primitive: JsonObject, corners: np.ndarray) -> np.ndarray:
     mode = primitive.whole("mode", TRIANGLES)
     if mode == TRIANGLES:
         if len(corners) % 3:
@@ -96,7 +96,7 @@ def _faces(primitive: Entry, corners: np.ndarray) -> np.ndarray:
 
 
 def _vertex_colors(
-    primitive: Entry, arrays: Arrays, count: int, rows: np.ndarray | slice
+    primitive: JsonObject, arrays: Arrays, count: int, rows: np.ndarray | slice
 ) -> np.ndarray | None:
     """One sRGB colour for each vertex, or one for all. The file's are linear."""
     linear, attributes = _base_color(primitive), primitive.child("attributes")
@@ -111,7 +111,7 @@ def _vertex_colors(
     return color_bytes(np.where(linear <= 0.0031308, 12.92 * linear, curved))
 
 
-def _base_color(primitive: Entry) -> np.ndarray | None:
+def _base_color(primitive: JsonObject) -> np.ndarray | None:
     if "material" not in primitive:
         return None
     try:
@@ -122,21 +122,21 @@ def _base_color(primitive: Entry) -> np.ndarray | None:
             if key in model:
                 return np.array(model.numbers(key, _WHITE)[:3])
     except ValueError:
-        primitive.reading.warn(
+        primitive.context.warn(
             "its material is missing or damaged, so it is plain", primitive.place
         )
     return None
 
 
-def _check_textures(document: Entry) -> None:
+def _check_textures(document: JsonObject) -> None:
     images = document.get("images")
     for image in images[:1000] if isinstance(images, list) else ():
         uri = image.get("uri") if isinstance(image, dict) else None
         if isinstance(uri, str) and not uri.startswith("data:"):
-            check_texture(document.reading, unquote(uri))
+            check_texture(document.context, unquote(uri))
 
 
-def _placed(model: Model, transforms: np.ndarray) -> Model:
+def _placed(model: RawMesh, transforms: np.ndarray) -> RawMesh:
     """A copy for each transform. One that mirrors would turn its faces inside out."""
     linear, moves = transforms[:, :3, :3], transforms[:, None, :3, 3]
     vertices = model.vertices @ linear.transpose(0, 2, 1)
@@ -147,16 +147,16 @@ def _placed(model: Model, transforms: np.ndarray) -> Model:
     colors = model.colors
     if colors is not None:
         colors = np.where(mirrors[..., None], colors[:, ::-1], colors).reshape(-1, 3, 3)
-    return Model(vertices=vertices.reshape(-1, 3), faces=faces.reshape(-1, 3), colors=colors)
+    return RawMesh(vertices=vertices.reshape(-1, 3), faces=faces.reshape(-1, 3), colors=colors)
 
 
-def _joined(parts: list[Model]) -> Model:
+def _joined(parts: list[RawMesh]) -> RawMesh:
     vertices, faces, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
     for part in parts:
         vertices.append(part.vertices)
         faces.append(part.faces + count)
         count += len(part.vertices)
-    model = Model(vertices=np.concatenate(vertices), faces=np.concatenate(faces))
+    model = RawMesh(vertices=np.concatenate(vertices), faces=np.concatenate(faces))
     if any(part.colors is not None for part in parts):
         plain = color_bytes(PLAIN)
         model.colors = np.concatenate(
