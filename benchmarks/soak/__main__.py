@@ -1,30 +1,35 @@
 """Random play on generated clutter, on every built-in scene and on any level files named.
 
-An independent checker looks for overlap, passing through, values that are not finite, speed from
-nowhere, shaking and sticking. Each episode follows from its seed alone.
+Independent checks look for overlap, passing through, values that are not finite, speed from
+nowhere, shaking, sticking and climbing too high. Short stretches are played again in a room that
+moves, is turned or has other triangles, and must go the same way. Each episode follows from its
+seed alone.
 """
 
 import argparse
 import collections
 import functools
 import sys
-import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from checker import find_faults
-from clutter import write_clutter
+from checker import CHECKS, find_faults
+from clutter import random_clutter
 from player import RATES, Episode, random_settings
+from rooms import SETTLING, TWINS
+from twins import find_mismatches
 
-from surefoot.controller import warm_up
+from surefoot.controller import Settings, warm_up
 from surefoot.scenes import BUILT_IN_SCENES, load_scene
+from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.recorder import Recorder
 
 EPISODE_TICKS = 2500
 CLUTTER_SHARE = 0.6
 AFTERMATH = 60  # Ticks that are recorded after the last fault.
+SHOWN = (26, 3)  # Ticks that are printed before a fault, and after it.
 SEEN = ("grounded", "mantling", "jumped", "crushed")  # Counted, to show what the play covers.
 
 cached_scene = functools.cache(load_scene)
@@ -37,42 +42,104 @@ def play_episode(seed, levels, ticks, recorder=None):
         names = [*BUILT_IN_SCENES, *levels]
         scene = cached_scene(names[rng.integers(len(names))])
     else:
-        with tempfile.TemporaryDirectory() as folder:
-            write_clutter(Path(folder, "clutter.toml"), rng)
-            scene = load_scene(Path(folder, "clutter.toml"))
+        scene = scene_from_text(random_clutter(rng), "clutter")
     episode = Episode(scene, rng.choice(RATES), random_settings(rng), recorder)
     return scene.name, episode.play(rng, ticks)
 
 
 def soak(seed, options):
+    """The kinds of the faults, and the counts of what was seen."""
     name, log = play_episode(seed, options.levels, EPISODE_TICKS)
-    faults = find_faults(log)
+    faults, lines = find_faults(log, options.checks), []
+    is_finite = all(fault.kind != "not finite" for fault in faults)
+    mismatches = find_mismatches(log, seed, options.checks) if is_finite else []
+
+    def headline(fault):
+        return f"{fault.kind}: seed {seed}, {name}, tick {fault.tick}: {fault.detail}"
+
     for fault in faults:
-        place = f"seed {seed}, {name}, tick {fault.tick}"
-        print(f"{fault.kind}: {place}: {fault.detail}", flush=True)
-    if faults:
-        save(seed, options, min(max(fault.tick for fault in faults) + AFTERMATH, EPISODE_TICKS))
-    return [fault.kind for fault in faults], {each: int(getattr(log, each).sum()) for each in SEEN}
+        lines += [headline(fault), *(ticks_of_fault(log, fault) if options.show else ())]
+    if faults and options.failures:
+        ticks = min(max(fault.tick for fault in faults) + AFTERMATH, EPISODE_TICKS)
+        with Recorder(path := recording_path(options, f"seed-{seed}")) as recorder:
+            play_episode(seed, options.levels, ticks, recorder)
+        lines.append(f"  to see it: surefoot replay --watch {path}")
+    for each in mismatches:
+        lines += [headline(each.fault), *(ticks_of_mismatch(each) if options.show else ())]
+        if options.failures:
+            stem = f"seed-{seed}-{each.fault.kind.replace(' ', '-')}"
+            each.plain.record(each.stretch, plain := recording_path(options, f"{stem}-plain"))
+            each.twin.record(each.stretch, path := recording_path(options, stem))
+            lines.append(f"  to see it: surefoot replay --watch {path}, and {plain.name}")
+    if lines:
+        print("\n".join(lines), flush=True)
+    kinds = [fault.kind for fault in (*faults, *(each.fault for each in mismatches))]
+    return kinds, {each: int(getattr(log, each).sum()) for each in SEEN}
 
 
-def save(seed, options, ticks):
-    """Play the episode again, into a recording."""
+def recording_path(options, stem):
     options.failures.mkdir(parents=True, exist_ok=True)
-    path = options.failures / f"seed-{seed}.recording"
-    with Recorder(path) as recorder:
-        play_episode(seed, options.levels, ticks, recorder)
-    print(f"  to see it: surefoot replay --watch {path}", flush=True)
+    return options.failures / f"{stem}.recording"
+
+
+def ticks_of_fault(log, fault):
+    yield describe_tuning(log.dt, log.tuning[fault.tick])
+    yield from map(log.describe, ticks_round(fault, len(log.position)))
+
+
+def ticks_of_mismatch(mismatch):
+    fault, stretch, *rooms = mismatch
+    plain, twin = (room.play(stretch) for room in rooms)
+    yield describe_tuning(stretch.dt, stretch.settings)
+    for tick in ticks_round(fault, len(plain.position)):
+        if tick == SETTLING or (tick > SETTLING and _is_new(stretch.intents, tick - SETTLING)):
+            yield f"       {stretch.intents[tick - SETTLING]}"
+        yield f"{tick:5}  plain {plain.describe(tick)}"
+        yield f"        twin {twin.describe(tick)}"
+
+
+def _is_new(intents, index):
+    return intents[index] != intents[index - 1]
+
+
+def ticks_round(fault, count):
+    return range(max(fault.tick - SHOWN[0], 0), min(fault.tick + SHOWN[1] + 1, count))
+
+
+def describe_tuning(dt, settings):
+    changed = vars(settings).items() - vars(Settings()).items()
+    arguments = ", ".join(f"{name}={value!r}" for name, value in sorted(changed))
+    return f"  {1 / dt:.0f} ticks a second, Settings({arguments})"
+
+
+def check_names(text):
+    names, known = text.split(","), [*CHECKS, *TWINS]
+    if unknown := [name for name in names if name not in known]:
+        raise argparse.ArgumentTypeError(f'no check is "{unknown[0]}"; there are {",".join(known)}')
+    return names
+
+
+def read_options(arguments=None):
+    parser = argparse.ArgumentParser(prog="soak", description=__doc__)
+    add = parser.add_argument
+    add("levels", nargs="*", type=Path)
+    add("--ticks", type=int, default=1_000_000)
+    add("--seed", type=int, default=0, help="of the first episode")
+    add("--show", type=int, metavar="SEED", help="play this one, and print the ticks at each fault")
+    every = ",".join([*CHECKS, *TWINS])
+    add("--checks", type=check_names, default=every, help="run only some of %(default)s")
+    add("--jobs", type=int, default=1, help="processes to use")
+    add("--failures", type=Path, default=Path("soak-failures"), help="the folder for recordings")
+    add("--no-save", dest="failures", action="store_const", const=None, help="record nothing")
+    options = parser.parse_args(arguments)
+    if options.show is not None:
+        options.seed, options.ticks = options.show, EPISODE_TICKS
+    options.show = options.show is not None
+    return options
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="soak", description=__doc__)
-    parser.add_argument("levels", nargs="*", type=Path)
-    parser.add_argument("--ticks", type=int, default=1_000_000)
-    parser.add_argument("--seed", type=int, default=0, help="of the first episode")
-    parser.add_argument("--jobs", type=int, default=1, help="processes to use")
-    parser.add_argument("--failures", type=Path, default=Path("soak-failures"), help="a folder")
-    options = parser.parse_args()
-
+    options = read_options()
     warm_up()
     start, faults, seen = time.perf_counter(), collections.Counter(), collections.Counter()
     seeds = range(options.seed, options.seed + -(-options.ticks // EPISODE_TICKS))

@@ -6,16 +6,22 @@ import tomli_w
 SPAN = 7.0  # Metres from the middle to the fence.
 
 
-def write_clutter(path, rng):
+def random_clutter(rng):
+    """The text of a scene file."""
     scene = {"format": 1, "spawn": {"position": [0, 9, 0]}}
     solids = [_ground(rng), *_fence()]
     makers = (_leaning_box, _block, _sliver, _wedge, _rock, _flight, _trunk, _ball)
-    solids += [_pick(rng, makers)(rng) for _ in range(rng.integers(15, 70))]
+    # Among few high things, the low ones are met with room round them.
+    most = _pick(rng, (12, 70, 70))
+    solids += [_pick(rng, makers)(rng) for _ in range(rng.integers(most // 4, most))]
+    low = (_ridge, _kerb, _root, _pipe, _spike)
+    solids += [_pick(rng, low)(rng) for _ in range(rng.integers(4, 20))]
+    solids += [_blunt_corner(rng) for _ in range(rng.integers(3))]
     if rng.random() < 0.5:
-        solids += [_mover(rng) for _ in range(rng.integers(1, 7))]
+        solids += [_mover(rng) for _ in range(rng.integers(1, 4))]
     for kind, solid in solids:
         scene.setdefault(kind, []).append(solid)
-    path.write_text(tomli_w.dumps(scene))
+    return tomli_w.dumps(scene)
 
 
 def _pick(rng, options):
@@ -100,6 +106,61 @@ def _ball(rng):
         "radius": rng.uniform(0.2, 2),
         "segments": 12,
     }
+
+
+def _low(rng):
+    """A height, mostly under the default `step_height` and sometimes a little over."""
+    return rng.uniform(0.03, 0.55)
+
+
+def _on_the_floor(rng):
+    return {"position": _somewhere(rng, 0, 0), "rotation": _lean(rng, 0)}
+
+
+def _bar(rng, top):
+    """A long obstacle with a top of that width. Each side is from gentle to overhanging."""
+    height, half = _low(rng), rng.uniform(0.5, 4)
+    left, right = top / 2 + height / np.tan(np.radians(rng.uniform(35, 100, 2)))
+    outline = ((-left, 0), (-top / 2, height), (top / 2, height), (max(right, 0.01 - left), 0))
+    points = [[float(x), y, z] for x, y in outline for z in (-half, half)]
+    return "hull", {**_on_the_floor(rng), "points": points}
+
+
+def _ridge(rng):
+    return _bar(rng, 0.0)
+
+
+def _kerb(rng):
+    return _bar(rng, 10 ** rng.uniform(-2, 0))
+
+
+def _root(rng):
+    points = rng.uniform((-0.25, -0.1, -2), (0.25, _low(rng), 2), (14, 3))
+    return "hull", {**_on_the_floor(rng), "points": points.tolist()}
+
+
+def _pipe(rng):
+    """Half buried, lying on the floor, or a little above it."""
+    top = _low(rng)
+    radius = top * rng.uniform(0.2, 1)
+    shape = {"radius": radius, "height": rng.uniform(1, 8), "segments": _pick(rng, (5, 8, 16))}
+    position = _somewhere(rng, top - radius, top - radius)
+    return "cylinder", {"position": position, "rotation": [90, rng.uniform(0, 360), 0], **shape}
+
+
+def _spike(rng):
+    height = _low(rng)
+    width, (x, z) = height * rng.uniform(0.05, 1.2), rng.normal(0, 0.05, 2).tolist()
+    foot = [[width * a, 0, width * b] for a, b in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+    return "hull", {**_on_the_floor(rng), "points": [*foot, [x, height, z]]}
+
+
+def _blunt_corner(rng):
+    half, span = np.radians(rng.uniform(100, 175)) / 2, rng.uniform(1, 4)
+    x, z = span * float(np.sin(half)), span * float(np.cos(half))
+    vertices = [[a, y, b] for a, b in ((-x, z), (0, 0), (x, z)) for y in (-1, 3)]
+    faces = [[0, 1, 2], [1, 3, 2], [2, 3, 4], [3, 5, 4]]
+    return "mesh", {**_on_the_floor(rng), "vertices": vertices, "faces": faces}
 
 
 def _mover(rng):

@@ -1,9 +1,12 @@
 """Plays one episode at random, and logs it for the checker."""
 
+import functools
+import itertools
 import math
 
 import numpy as np
-from checker import Log, Mover
+from logbook import Log, Mover
+from measure import UP, Surfaces, length
 from scipy.spatial.transform import Rotation
 
 from surefoot.controller import Intent, Settings
@@ -13,6 +16,7 @@ from surefoot.scenes import RunningScene
 from surefoot.scenes.history.timeline import Timeline
 
 RATES = (30, 30, 50, 60, 60, 120, 144, 240, 360)
+LOW = 1.0  # Metres. A steep triangle that is no taller may be the side of an obstacle.
 NUMBERS = [field for field in describe(Settings) if field.kind == "number"]
 
 
@@ -42,8 +46,7 @@ def random_intent(rng):
 
 
 def triangles_of(body):
-    turned = Rotation.from_quat(body.rotation).apply(body.triangles.reshape(-1, 3))
-    return (turned + np.array(body.position)).reshape(-1, 3, 3)
+    return body.triangles @ Rotation.from_quat(body.rotation).as_matrix().T + body.position
 
 
 class Episode:
@@ -55,20 +58,22 @@ class Episode:
         self._scene, self._hero = timeline or self.running, timeline or self.running.hero
         bodies = self.running.world.bodies
         self._movers = [each for each in bodies if each.moving or any(each.surface_velocity)]
-        self._fixed = np.vstack([triangles_of(each) for each in bodies if each not in self._movers])
+        self._row_of = {body: row for row, body in enumerate(self._movers)}
+        fixed = [triangles_of(each) for each in bodies if each not in self._row_of]
+        self._fixed = Surfaces(np.vstack([np.empty((0, 3, 3)), *fixed]))
         self._has_pads = any(each.user_data.launch for each in bodies)
-        self._rows, self._poses, self._settings = [], [], []
+        self._rows, self._poses, self._holds = [], [], []
 
     def hold(self, intent, ticks):
-        for tick in range(ticks):
-            self._tick(intent, tick == 0, 0.0)
+        self._hold(intent, ticks, True, 0.0)
         return self._log()
 
     def play(self, rng, ticks):
         hero = self.running.hero
         placed, impulse = True, 0.0
         while len(self._rows) < ticks:
-            chance = rng.random()
+            chance, intent = rng.random(), random_intent(rng)
+            count = int(10 ** rng.uniform(0, 2.2))
             if chance < 0.04 or not self._rows:
                 self._hero.teleport(self._somewhere(rng))
                 placed = True
@@ -78,38 +83,86 @@ class Episode:
                 impulse += np.linalg.norm(push)
             elif chance < 0.14:
                 hero.settings = random_settings(rng)
-            intent = random_intent(rng)
-            for _ in range(min(int(10 ** rng.uniform(0, 2.2)), ticks - len(self._rows))):
-                placed, impulse = self._tick(intent, placed, impulse), 0.0
+            elif chance < 0.26 and len(self._low_sides):
+                start, move = self._run_up(rng)
+                self._hero.teleport(start)
+                placed, intent, count = True, intent.replace(move=move, jump=False), 56
+            count = min(count, ticks - len(self._rows))
+            placed, impulse = self._hold(intent, count, placed, impulse), 0.0
         return self._log()
 
     def _somewhere(self, rng):
-        """Near any fixed triangle, and often partly inside something."""
-        triangle = self._fixed[rng.integers(len(self._fixed))]
+        """Near any triangle, and often partly inside something."""
+        triangles = self._fixed.triangles
+        if self._movers and rng.random() < 0.6:
+            triangles = triangles_of(self._movers[rng.integers(len(self._movers))])
+        triangle = triangles[rng.integers(len(triangles))]
         return rng.dirichlet((1, 1, 1)) @ triangle + rng.normal(0, 0.3, 3) + (0, 0.3, 0)
 
-    def _tick(self, intent, placed, impulse):
-        hero = self.running.hero
-        respawned = self._scene.tick(intent, self.dt) is not None
-        kinds, mode = [event.kind for event in hero.events], hero.mode
-        # A jump pad acts after the step: it leaves the character in the air, just off its ground.
-        for contact in hero.contacts if self._has_pads and mode != "grounded" else ():
-            impulse += math.hypot(*contact.body.user_data.launch or ())
-        self._rows.append((
-            hero.position, hero.velocity, hero.visual_position, hero.radius, hero.height,
-            mode == "grounded", mode == "mantling", "crushed" in kinds, "jumped" in kinds,
-            respawned, placed, impulse, (*intent.move, intent.jump, intent.sprint, intent.crouch),
-        ))  # fmt: skip
-        self._poses.append([(*body.position, *body.rotation) for body in self._movers])
-        self._settings.append(hero.settings)
-        return respawned
+    @functools.cached_property
+    def _low_sides(self):
+        heights = self._fixed.triangles[:, :, 1]
+        return self._fixed[(self._fixed.slopes > 45) & (np.ptp(heights, axis=1) < LOW)]
+
+    def _run_up(self, rng):
+        """A place just short of a low side, and a move at it. Random play seldom pushes on one."""
+        sides, settings = self._low_sides, self.running.hero.settings
+        spans = length(np.ptp(sides.triangles[:, :, ::2], axis=1))
+        row = rng.choice(len(sides), p=spans / spans.sum())
+        outward = sides.normals[row] * (1, 0, 1)
+        outward /= length(outward)
+        start = rng.dirichlet((1, 1, 1)) @ sides.triangles[row]
+        start += outward * (settings.radius + settings.skin + rng.uniform(0, 0.15))
+        floor = self._fixed.near((start, start - UP * LOW), 0.0)
+        if len(floor):
+            start[1] = max(floor.heights_under(start[None])[0][0], start[1] - LOW) + settings.skin
+        angle = np.arctan2(*-outward[::2]) + rng.normal(0, rng.choice((0, 0.1, 0.6)))
+        return start, (np.sin(angle), np.cos(angle))
+
+    def _hold(self, intent, ticks, placed, impulse):
+        """Returns whether the last tick respawned the character."""
+        hero, movers = self.running.hero, self._movers
+        self._holds.append((ticks, intent, hero.settings))
+        for _ in range(ticks):
+            respawned = self._scene.tick(intent, self.dt) is not None
+            mode, events, carrier = hero.mode.value, hero.events, -1
+            # A jump pad acts after the step: it leaves the character just off its ground.
+            for contact in hero.contacts if self._has_pads and mode != "grounded" else ():
+                impulse += math.hypot(*contact.body.user_data.launch or ())
+            if movers:
+                self._poses += [each for body in movers for each in (body.position, body.rotation)]
+                if ground := hero.ground:
+                    carrier = self._row_of.get(ground.body, -1)
+            self._rows.append((
+                hero.position, hero.velocity, hero.visual_position, hero.radius, hero.height, mode,
+                " ".join([each.kind for each in events]), carrier, respawned, placed, impulse,
+            ))  # fmt: skip
+            placed, impulse = respawned, 0.0
+        return placed
 
     def _log(self):
-        poses = np.array(self._poses).reshape(len(self._rows), -1, 7)
-        movers = [
-            Mover(body.triangles, pose[:, :3], pose[:, 3:], body.surface_velocity.length())
-            for body, pose in zip(self._movers, poses.transpose(1, 0, 2), strict=True)
-        ]
-        columns = [np.array(column) for column in zip(*self._rows, strict=True)]
-        settings = {f.name: np.array([getattr(s, f.name) for s in self._settings]) for f in NUMBERS}
-        return Log(self.dt, self._fixed, movers, *columns, settings)
+        count = len(self._rows)
+        poses = _numbers(self._poses).reshape(count, -1, 7).swapaxes(0, 1)
+        movers = [_mover(body, pose) for body, pose in zip(self._movers, poses, strict=True)]
+        columns = list(zip(*self._rows, strict=True))
+        vectors = [_numbers(column).reshape(count, 3) for column in columns[:3]]
+        others = [np.array(column) for column in columns[3:]]
+
+        lengths, intents, tunings = zip(*self._holds, strict=True)
+        intent = [(*each.move, each.jump, each.sprint, each.crouch) for each in intents]
+        settings = {
+            field.name: np.repeat([getattr(each, field.name) for each in tunings], lengths)
+            for field in NUMBERS
+        }
+        held = np.repeat(intent, lengths, axis=0), np.repeat(tunings, lengths), settings
+        return Log(self.dt, self._fixed, movers, *vectors, *others, *held)
+
+
+def _numbers(tuples):
+    """Several times quicker than `np.array`, which is slow on subclasses of tuple."""
+    return np.fromiter(itertools.chain.from_iterable(tuples), float)
+
+
+def _mover(body, poses):
+    rotations = Rotation.from_quat(poses[:, 3:]).as_matrix()
+    return Mover(Surfaces(body.triangles), poses[:, :3], rotations, body.surface_velocity.length())

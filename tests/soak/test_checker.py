@@ -3,7 +3,6 @@
 import math
 import runpy
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from checker import find_faults
@@ -11,7 +10,7 @@ from player import Episode
 
 from surefoot.controller import Character, Intent, Settings
 from surefoot.controller.data.state import AIR
-from surefoot.scenes import load_scene
+from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.replay import replay
 
 SOAK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "soak" / "__main__.py"))
@@ -23,6 +22,16 @@ spawn.position = [0, 0, 0]
 box = [
     { position = [0, -0.5, 0], size = [40, 1, 40] },
     { position = [0, 2, 2], size = [40, 4, 0.01] },
+]
+"""
+
+# The same floor and wall, on their way along X and up.
+SHIP = """format = 1
+spawn.position = [0, 0.02, 0]
+motions.sail.path = { points = [[0, 0, 0], [90, 9, 0]], speed = 3, ease = false }
+box = [
+    { position = [0, -0.5, 0], size = [40, 1, 40], motion = "sail" },
+    { position = [0, 2, 2], size = [40, 4, 0.01], motion = "sail" },
 ]
 """
 
@@ -61,7 +70,11 @@ def hangs(hero, tick):
     hero._state.position, hero._state.mode = (0, 0.01, 1.685), AIR
 
 
-def faults_with(plant, tmp_path, monkeypatch):
+def is_glued_to_the_deck(hero, tick):
+    hero._state.position = hero.world.bodies[0].position + (0, 0.51, 0)
+
+
+def faults_with(plant, monkeypatch, scene=YARD):
     ticks = iter(range(90))
 
     def step(hero, intent, dt):
@@ -69,8 +82,7 @@ def faults_with(plant, tmp_path, monkeypatch):
         plant(hero, next(ticks))
 
     monkeypatch.setattr(Character, "step", step)
-    (tmp_path / "yard.toml").write_text(YARD)
-    episode = Episode(load_scene(tmp_path / "yard.toml"), 60, Settings())
+    episode = Episode(scene_from_text(scene), 60, Settings())
     return {fault.kind for fault in find_faults(episode.hold(Intent(move=(0, 1)), 90))}
 
 
@@ -86,19 +98,36 @@ def faults_with(plant, tmp_path, monkeypatch):
         (hangs, "stuck"),
     ],
 )
-def test_a_planted_fault_is_caught(plant, kind, tmp_path, monkeypatch):
-    assert kind in faults_with(plant, tmp_path, monkeypatch)
+def test_a_planted_fault_is_caught(plant, kind, monkeypatch):
+    assert kind in faults_with(plant, monkeypatch)
 
 
-def test_with_nothing_planted_nothing_is_found(tmp_path, monkeypatch):
-    assert faults_with(lambda hero, tick: None, tmp_path, monkeypatch) == set()
+@pytest.mark.parametrize(
+    ("plant", "kind"), [(trembles, "shaking"), (is_glued_to_the_deck, "stuck")]
+)
+def test_a_fault_that_only_a_moving_body_sees_is_caught(plant, kind, monkeypatch):
+    assert kind in faults_with(plant, monkeypatch, SHIP)
 
 
-def test_a_failure_is_saved_as_a_recording_that_replays(tmp_path, monkeypatch):
-    options = SimpleNamespace(levels=[], failures=tmp_path)
+@pytest.mark.parametrize("scene", [YARD, SHIP], ids=["yard", "ship"])
+def test_with_nothing_planted_nothing_is_found(scene, monkeypatch):
+    assert faults_with(lambda hero, tick: None, monkeypatch, scene) == set()
+
+
+def test_a_failure_is_shown_and_saved_as_a_recording_that_replays(tmp_path, monkeypatch, capsys):
+    options = SOAK["read_options"](["--show", "3", "--failures", str(tmp_path)])
     with monkeypatch.context() as planted:
         planted.setattr(Character, "visual_position", (math.nan, 0, 0))
-        kinds, _ = SOAK["soak"](3, options)
+        kinds, _ = SOAK["soak"](options.seed, options)
     assert kinds == ["not finite"]
+    headline, _, first_tick, *_ = capsys.readouterr().out.splitlines()
+    assert "seed 3" in headline and "tick 0" in headline
+    assert first_tick.split()[:2] == ["0", "at"]
     (recording,) = tmp_path.iterdir()
     assert replay(recording).matches
+
+
+def test_a_check_that_does_not_exist_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        SOAK["read_options"](["--checks", "stuck,stuk"])
+    assert 'no check is "stuk"' in capsys.readouterr().err
