@@ -9,10 +9,13 @@ seed alone.
 import argparse
 import collections
 import functools
+import gc
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 from checker import CHECKS, find_faults
@@ -32,7 +35,18 @@ AFTERMATH = 60  # Ticks that are recorded after the last fault.
 SHOWN = (26, 3)  # Ticks that are printed before a fault, and after it.
 SEEN = ("grounded", "mantling", "jumped", "crushed")  # Counted, to show what the play covers.
 
-cached_scene = functools.cache(load_scene)
+
+@functools.cache
+def cached_scene(name):
+    """It remembers its movers' poses too, which are the larger part of a tick that has many."""
+    scene = load_scene(name)
+    solids = [
+        replace(each, motion=SimpleNamespace(pose_at=functools.cache(each.motion.pose_at)))
+        if each.motion
+        else each
+        for each in scene.solids
+    ]
+    return replace(scene, solids=tuple(solids))
 
 
 def play_episode(seed, levels, ticks, recorder=None):
@@ -52,7 +66,7 @@ def soak(seed, options):
     name, log = play_episode(seed, options.levels, EPISODE_TICKS)
     faults, lines = find_faults(log, options.checks), []
     is_finite = all(fault.kind != "not finite" for fault in faults)
-    mismatches = find_mismatches(log, seed, options.checks) if is_finite else []
+    mismatches = find_mismatches(log, seed, options.checks, options.stretches * is_finite)
 
     def headline(fault):
         return f"{fault.kind}: seed {seed}, {name}, tick {fault.tick}: {fault.detail}"
@@ -128,6 +142,7 @@ def read_options(arguments=None):
     add("--show", type=int, metavar="SEED", help="play this one, and print the ticks at each fault")
     every = ",".join([*CHECKS, *TWINS])
     add("--checks", type=check_names, default=every, help="run only some of %(default)s")
+    add("--stretches", type=int, default=1, help="how many to play in twins, in each episode")
     add("--jobs", type=int, default=1, help="processes to use")
     add("--failures", type=Path, default=Path("soak-failures"), help="the folder for recordings")
     add("--no-save", dest="failures", action="store_const", const=None, help="record nothing")
@@ -138,12 +153,17 @@ def read_options(arguments=None):
     return options
 
 
+def collect_seldom():
+    """A log is many small tuples, which the garbage collector would search again and again."""
+    gc.set_threshold(200_000)
+
+
 def main():
     options = read_options()
     warm_up()
     start, faults, seen = time.perf_counter(), collections.Counter(), collections.Counter()
     seeds = range(options.seed, options.seed + -(-options.ticks // EPISODE_TICKS))
-    with ProcessPoolExecutor(options.jobs) as pool:
+    with ProcessPoolExecutor(options.jobs, initializer=collect_seldom) as pool:
         for kinds, counts in pool.map(functools.partial(soak, options=options), seeds):
             faults.update(kinds)
             seen.update(counts)

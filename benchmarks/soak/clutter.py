@@ -17,7 +17,7 @@ def random_clutter(rng):
     low = (_ridge, _kerb, _root, _pipe, _spike)
     solids += [_pick(rng, low)(rng) for _ in range(rng.integers(4, 20))]
     solids += [_blunt_corner(rng) for _ in range(rng.integers(3))]
-    if rng.random() < 0.5:
+    if rng.random() < 0.4:
         solids += [_mover(rng) for _ in range(rng.integers(1, 4))]
     for kind, solid in solids:
         scene.setdefault(kind, []).append(solid)

@@ -14,7 +14,7 @@ BATCH = 32  # Segments that share one list of near triangles. They mostly follow
 
 
 def length(vectors):
-    return np.linalg.norm(vectors, axis=-1)
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
 
 
 class Surfaces:

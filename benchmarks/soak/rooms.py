@@ -15,9 +15,10 @@ from surefoot.world import Vec3, World
 
 SETTLING = 3  # Ticks with no input in a still room, which come before every stretch.
 FASTEST_ROOM = 10.0  # Metres a second.
-CUTS = 12  # Rounds in which each triangle by the path is cut in two,
+CUTS = 10  # Rounds in which each triangle by the path is cut in two,
 SMALLEST_CUT = 0.4  # unless its longest side has fewer metres than this,
 THINNEST_CUT = 0.01  # or it is thinner than this. Rounding would tilt the halves of a sliver.
+MOST_CUT = 80  # Triangles in a round, which bounds the cost.
 
 
 class Stretch(NamedTuple):
@@ -142,21 +143,22 @@ def _turned(room, plain, rng):
 
 def _recut(room, plain, rng):
     """Smaller triangles by the path, in another order, and shared out anew between the bodies."""
-    triangles = np.vstack(room.bodies)
+    triangles, finished = np.vstack(room.bodies), []
+    path_box = plain.position.min(axis=0), plain.position.max(axis=0)
     for _ in range(CUTS):
         sides = length(np.roll(triangles, -1, axis=1) - triangles)
         # The longest side then runs from a to b.
         order = (sides.argmax(axis=1)[:, None] + np.arange(3)) % 3
-        a, b, c = np.take_along_axis(triangles, order[:, :, None], axis=1).swapaxes(0, 1)
+        a, b, c = triangles[np.arange(len(order))[:, None], order].swapaxes(0, 1)
         longest = sides.max(axis=1)
-        is_cut = Surfaces(triangles).are_near(plain.position, 1.0) & (longest > SMALLEST_CUT)
+        is_cut = Surfaces(triangles).are_near(path_box, 1.0) & (longest > SMALLEST_CUT)
         is_cut &= length(np.cross(b - a, c - a)) > THINNEST_CUT * longest
-        is_cut &= rng.random(len(triangles)) < 200 / max(is_cut.sum(), 1)  # This bounds the cost.
+        is_cut &= rng.random(len(triangles)) * is_cut.sum() < MOST_CUT
+        finished.append(triangles[~is_cut])
         a, b, c = a[is_cut], b[is_cut], c[is_cut]
         cut = a + (b - a) * rng.uniform(0.3, 0.7, (len(a), 1))
-        halves = np.stack((a, cut, c), axis=1), np.stack((cut, b, c), axis=1)
-        triangles = np.vstack((triangles[~is_cut], *halves))
-    return Room.of(Surfaces(rng.permutation(triangles)), rng)
+        triangles = np.vstack((np.stack((a, cut, c), axis=1), np.stack((cut, b, c), axis=1)))
+    return Room.of(Surfaces(rng.permutation(np.vstack((*finished, triangles)))), rng)
 
 
 TWINS = {"moving": _moving, "turned": _turned, "recut": _recut}

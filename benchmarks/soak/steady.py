@@ -13,6 +13,7 @@ TREMOR = 1e-4  # Metres a tick. Less is standing still.
 STILL = 1e-6  # Metres in a whole window.
 TOUCH = 1e-5  # Metres beyond the skin.
 BESIDE = 0.02  # Metres beyond the skin, within which a body may be what shakes the character.
+SAME_PLACE = 0.01  # Metres.
 FEEL = 0.01  # Metres ahead at which to feel for what is in the way.
 LEAST_PRESS = 0.3  # The share of the heading that goes into it. Less only grazes it.
 
@@ -50,7 +51,7 @@ def find_sticking(log):
     for ticks, is_still in sorted(_held_back(log), key=lambda each: each[0][-1]):
         # Where the last search found nothing, another would find the same.
         situation = np.append(log.position[ticks[-1]], log.intent[ticks[-1]])
-        if abs(situation - searched).max() < TREMOR and not log.near_mover[ticks[-1]]:
+        if abs(situation - searched).max() < SAME_PLACE and not log.near_mover[ticks[-1]]:
             continue
         searched = situation
         # What has only just opened, or soon closes, is not a way that was refused.
@@ -111,7 +112,10 @@ def _held_back(log):
     windows = _steady_windows(log, SLIDE)
     windows = windows[(pushes & ~log.near_mover)[windows].all(axis=1)]
     windows = windows[_extent(log.position[windows]) > TREMOR]
-    for ticks in windows[_is_at_something_low(log, windows[:, -1])]:
+    windows = windows[_is_at_something_low(log, windows[:, -1])]
+    # The search is dear, so of a long slide only the start and every third window are judged.
+    follows = np.diff(windows[:, 0], prepend=-np.inf) == SLIDE
+    for ticks in windows[~follows | (windows[:, 0] % WINDOW == 0)]:
         if _slides_along(log, ticks):
             yield ticks, False
 

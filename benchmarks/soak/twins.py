@@ -13,10 +13,9 @@ from measure import length
 from player import NUMBERS, random_intent
 from rooms import SETTLING, TWINS, Room, Stretch
 
-STRETCHES = 3  # In each episode.
 SECONDS = (0.5, 1.5)
 MOST_TICKS = 150
-ROOM_SIZE = 3.0  # Metres from the start. Triangles that lie further off are left out.
+ROOM_SIZE = 2.0  # Metres from the start. Triangles that lie further off are left out.
 NUDGES = 8
 NUDGE = 1e-5  # Metres, radians, or a share of a setting.
 STABLE = 5e-4  # Metres that a nudge may move the plain path,
@@ -32,11 +31,11 @@ class Mismatch(NamedTuple):
     twin: Room
 
 
-def find_mismatches(log, seed, checks=TWINS):
+def find_mismatches(log, seed, checks, stretches):
     """The first of each kind, on stretches that start where the episode's character once stood."""
     found, names = {}, [name for name in TWINS if name in checks]
-    starts = _starts(log) if names else ()
-    for number in range(STRETCHES if len(starts) else 0):
+    starts = _starts(log) if names and stretches else ()
+    for number in range(stretches if len(starts) else 0):
         rng = np.random.default_rng((seed, number + 1))
         tick = rng.choice(starts)
         stretch = _random_stretch(log, tick, rng)

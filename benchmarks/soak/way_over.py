@@ -69,11 +69,10 @@ def find_way_over(stance):
     ground = _ground_height(stance) if len(stance.around) else -np.inf
     if ground == -np.inf or stance.step_height <= STEP_SLACK:
         return None
-    if _is_walled_in(stance, ground + stance.step_height - STEP_SLACK):
-        return None
     # A low way may fit under a lintel where a higher one would not.
     for rise in np.linspace(0.25, 1, 4) * (stance.step_height - STEP_SLACK):
-        if run := _run_to_a_stand(stance, ground, ground + rise):
+        top = ground + rise
+        if not _is_walled_in(stance, top) and (run := _run_to_a_stand(stance, ground, top)):
             return Way(rise, run)
     return None
 
@@ -93,7 +92,7 @@ def _ground_height(stance):
 
 
 def _is_walled_in(stance, top):
-    """The usual case, and quick to tell: what is just ahead is higher than a step."""
+    """The usual case, and quick to tell: what is just ahead is higher than `top`."""
     point = stance.center[None] + stance.heading * NEAREST_END
     point[:, 1] = top + stance.reach
     return stance.around.distances(point, point, 2 * stance.reach)[0] < stance.reach - RESTING
@@ -109,10 +108,11 @@ def _run_to_a_stand(stance, ground, top):
 
     runs = np.arange(0, 2 * reach + WIDEST, SPACING)
     places = lifted + np.outer(runs, stance.heading)
-    low, high = places.min(axis=0) - 2 * reach, places.max(axis=0) + 2 * reach
+    room = reach + SIDE_ROOM
+    low, high = places.min(axis=0) - room, places.max(axis=0) + room
     low[1], high[1] = top, head[1] + reach + HEADROOM
     in_the_way = around.cut_to(low, high)
-    is_open = in_the_way.level_distances(places, 2 * reach) >= reach + SIDE_ROOM
+    is_open = in_the_way.level_distances(places, room) >= room
     heights, faces = around.heights_under(places - UP * reach)
     # A walk that would have to bridge a pit may be refused.
     is_open &= heights >= ground - stance.step_height
@@ -124,7 +124,7 @@ def _run_to_a_stand(stance, ground, top):
     runs, places, normals = runs[ends], places[ends], around.normals[faces[ends]]
     rests = places.copy()
     rests[:, 1] = heights[ends] + reach / normals[:, 1]
-    gaps = around.distances(rests, places + UP * stance.spine, reach + SIDE_ROOM) - reach
+    gaps = around.distances(rests, places + UP * stance.spine, room) - reach
     for row in np.flatnonzero((abs(gaps) < RESTING) & (rests[:, 1] <= lifted[1])):
         if _is_deep_enough(stance, rests[row] - normals[row] * reach):
             return runs[row]
