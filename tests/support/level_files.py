@@ -61,7 +61,7 @@ class Gltf:
             {
                 "bufferView": index,
                 "componentType": {"<f4": 5126, "<u2": 5123, "u1": 5121}[kind],
-                "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[rows.shape[1]],
+                "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[rows.shape[1]],
                 "count": len(rows),
                 **more,
             }

@@ -1,16 +1,21 @@
 """Turns a glTF's accessors into arrays, checking each range before it is touched."""
 
 import base64
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 
 from ..context import FILE_BYTES
 from ..sidecars import find_sidecar
+from .extensions import refusal_of
 from .json_object import JsonObject
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+_DRACO = "KHR_draco_mesh_compression"
+_BLANKS = "".join(map(chr, range(0x21)))
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+
+Rows = np.ndarray | slice  # Of an accessor: those that are used.
 
 
 class Arrays:
@@ -24,13 +29,27 @@ class Arrays:
         return self._whole(accessor, self._stored(accessor, (1,)))
 
     def floats(
-        self, accessor: JsonObject, widths: tuple[int, ...], rows: np.ndarray | slice = slice(None)
+        self, accessor: JsonObject, widths: tuple[int, ...], rows: Rows = slice(None)
     ) -> np.ndarray:
         stored = self._stored(accessor, widths)
         values = stored[rows].astype(np.float64)
         if accessor.get("normalized") and stored.dtype.kind != "f":
             return np.maximum(values / np.iinfo(stored.dtype).max, -1)
         return values
+
+    def attribute(
+        self,
+        primitive: JsonObject,
+        owner: JsonObject,
+        key: str,
+        widths: tuple[int, ...],
+        rows: Rows,
+    ) -> np.ndarray:
+        """An accessor that has a row for each vertex of a primitive."""
+        accessor = owner.follow(key, "accessors")
+        if accessor.whole("count") != positions_of(primitive).whole("count"):
+            owner.fail("it differs in length from POSITION", key)
+        return self.floats(accessor, widths, rows)
 
     def _whole(self, owner: JsonObject, stored: np.ndarray) -> np.ndarray:
         if stored.dtype.kind != "u":
@@ -42,20 +61,22 @@ class Arrays:
         if width is None or width not in widths:
             allowed = " or ".join(name for name in _WIDTHS if _WIDTHS[name] in widths)
             accessor.fail(f"it must be {allowed} here", "type")
-        if "sparse" not in accessor:
+        if "sparse" not in accessor and "bufferView" in accessor:
             return self._view(accessor, _component(accessor), count, width)
         if accessor.place not in self._sparse:
             self._sparse[accessor.place] = self._patched(accessor, count, width)
         return self._sparse[accessor.place]
 
     def _patched(self, accessor: JsonObject, count: int, width: int) -> np.ndarray:
-        """A sparse accessor stores only the rows that differ from a base, or from zero."""
+        """An accessor with no buffer view is all zeros. A sparse one replaces some of its rows."""
         self._sparse_rows += count
         accessor.context.allow_vertices(self._sparse_rows, accessor.place)
         component, sparse = _component(accessor), accessor.child("sparse")
         values = np.zeros((count, width), component)
         if "bufferView" in accessor:
             values[:] = self._view(accessor, component, count, width)
+        if "sparse" not in accessor:
+            return values
         where, changes = sparse.child("indices"), sparse.whole("count")
         rows = self._whole(where, self._view(where, _component(where), changes, 1))
         if (rows >= count).any():
@@ -64,8 +85,6 @@ class Arrays:
         return values
 
     def _view(self, owner: JsonObject, component: np.dtype, count: int, width: int) -> np.ndarray:
-        if "bufferView" not in owner:
-            owner.fail("it has no data, as with Draco compression, which is not supported")
         view = owner.follow("bufferView", "bufferViews")
         buffer = self._buffer(view.follow("buffer", "buffers"))
         start, length = view.whole("byteOffset", 0), view.whole("byteLength")
@@ -93,19 +112,23 @@ class Arrays:
         return self._buffers[buffer.place]
 
     def _fetch(self, buffer: JsonObject) -> bytes | memoryview:
-        uri, context = buffer.text("uri"), buffer.context
+        uri, context = clean_uri(buffer.text("uri")), buffer.context
         if not uri:
+            for name in buffer.child("extensions") if buffer.place != "buffers[0]" else ():
+                context.fail(refusal_of(name), buffer.place)  # It would supply the data.
             if self._binary_chunk is None:
                 buffer.fail("it has no uri, and the file has no binary chunk")
             return self._binary_chunk
         if uri[:5].lower() == "data:":
+            kind, _, text = uri.partition(",")
             try:
-                return base64.b64decode(uri.partition(",")[2] + "==")
+                data = unquote_to_bytes(text)
+                return base64.b64decode(data + b"==") if "base64" in kind.lower() else data
             except ValueError:
                 buffer.fail("its base64 text is cut off or damaged", "uri")
         path = find_sidecar(context, unquote(uri))
-        if path is None and unquote(uri) != uri:  # Not every exporter escapes a "%".
-            path = find_sidecar(context, uri)
+        if path is None and unquote(uri) != buffer.text("uri"):  # Not every exporter escapes names.
+            path = find_sidecar(context, buffer.text("uri"))
         if path is None:
             context.fail(
                 f"{unquote(uri)[:200]!r} is missing from the model's folder, and no other folder "
@@ -120,6 +143,19 @@ class Arrays:
             context.fail(f"{path.name!r} cannot be read ({error.strerror})", buffer.place)
         problem = f"{path.name!r} takes the buffers over the limit of {FILE_BYTES / 1e6:g} MB"
         context.fail(f"{problem}; simplify the level or split it", buffer.place)
+
+
+def positions_of(primitive: JsonObject) -> JsonObject:
+    """Draco may come with a plain copy of the vertices. Without that, they would read as zeros."""
+    positions = primitive.child("attributes").follow("POSITION", "accessors")
+    if "bufferView" not in positions and _DRACO in primitive.child("extensions"):
+        primitive.context.fail(refusal_of(_DRACO), primitive.place)
+    return positions
+
+
+def clean_uri(uri: str) -> str:
+    """Without the stray characters that the specification advises to remove."""
+    return uri.strip(_BLANKS).replace("\t", "").replace("\n", "").replace("\r", "")
 
 
 def _component(owner: JsonObject) -> np.dtype:

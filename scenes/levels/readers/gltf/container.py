@@ -1,17 +1,15 @@
 """Opens a .gltf or a .glb, and refuses one that needs what is not supported."""
 
 import json
+import re
 import struct
 
 from .....world.inputs.text import decode
 from ..context import EXPORT_AGAIN, ReadContext
+from .extensions import check_extensions
 from .json_object import JsonObject
 
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
-_SUPPORTED = ("KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
-# Extensions of these families change only the look.
-_HARMLESS = ("materials", "texture", "lights", "techniques", "xmp")
-_COMPRESSIONS = {"draco": "Draco", "meshopt": "meshopt"}
 
 
 def open_document(context: ReadContext, data: bytes) -> tuple[JsonObject, memoryview | None]:
@@ -20,17 +18,13 @@ def open_document(context: ReadContext, data: bytes) -> tuple[JsonObject, memory
     if b"glTF".startswith(data[:4]):
         data, binary = _split_glb(context, data)
     document = JsonObject(context, _parse(context, data))
-    version = str(document.child("asset").get("version", "2.0"))
+    asset = document.child("asset")
+    version, needed = str(asset.get("version", "2.0")), str(asset.get("minVersion", "2.0"))
     if version.partition(".")[0] != "2":
         _refuse_version(context, version[:20])
-    for name in map(str, document.items("extensionsRequired")):
-        family = [*name.split("_"), ""][1]
-        if name not in _SUPPORTED and family not in _HARMLESS:
-            problem = f"the extension {name[:80]!r} is not supported; export it without that"
-            if family in _COMPRESSIONS:
-                compression = f"{_COMPRESSIONS[family]} compression ({name[:80]!r})"
-                problem = f"{compression} is not supported; export it with compression off"
-            context.fail(problem, "extensionsRequired")
+    if re.fullmatch(r"2\.[1-9]\d*", needed):  # Otherwise a later 2.x can be read as 2.0.
+        _refuse_version(context, needed[:20])
+    check_extensions(document)
     return document, binary
 
 

@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from .....world.inputs import checks
@@ -20,6 +20,9 @@ class JsonObject:
 
     def __contains__(self, key: str) -> bool:
         return self._values.get(key) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
 
     def fail(self, problem: str, key: str = "") -> NoReturn:
         self.context.fail(f"{problem}; {EXPORT_AGAIN}", self._place_of(key))

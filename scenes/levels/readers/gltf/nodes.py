@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,15 +14,23 @@ _NO_MOVE, _NO_TURN, _NO_SCALE = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0, 1.0), (1.0, 1.0
 _PARTS = {"TRANSLATION": _NO_MOVE, "ROTATION": _NO_TURN, "SCALE": _NO_SCALE}
 
 
+class MeshUse(NamedTuple):
+    """Nodes that give a mesh the same shape share one of these."""
+
+    mesh: int
+    deformed_by: int | None = None  # The node, if it has a skin or morph weights of its own.
+
+
 class NodeTree:
     """Counting comes apart from placing, so that the limits are checked before memory is spent."""
 
     def __init__(self, document: JsonObject) -> None:
-        self._document, self._nodes = document, document.children("nodes")
+        self.document, self._nodes = document, document.children("nodes")
         self._children = [node.indices("children", "nodes") for node in self._nodes]
         self._roots = self._find_roots()
         self._order = self._parents_first()
-        self.mesh_counts: Counter[int] = Counter()
+        self.mesh_counts: Counter[MeshUse] = Counter()
+        self.global_transforms: dict[int, np.ndarray] = {}  # Filled in only if there are skins.
         self._placements = 0
         visits = Counter(self._roots)  # More than one, where a node has several parents.
         for index in self._order:
@@ -30,16 +39,16 @@ class NodeTree:
                 visits[child] += count
             if count and "mesh" in node:
                 count *= _instance_count(node)
-                self.mesh_counts[node.index("mesh", "meshes")] += count
+                self.mesh_counts[_use_of(node, index)] += count
             self._placements += count
         if not self._nodes:
-            self.mesh_counts.update(range(len(document.items("meshes"))))
+            self.mesh_counts.update(map(MeshUse, range(len(document.items("meshes")))))
 
-    def place(self, arrays: Arrays) -> tuple[dict[int, np.ndarray], np.ndarray | None]:
+    def place(self, arrays: Arrays) -> tuple[dict[MeshUse, np.ndarray], np.ndarray | None]:
         """The transforms of each mesh, and that of the spawn node."""
         if self._placements > MAX_PLACEMENTS:
             problem = f"nodes and instances are over the limit of {MAX_PLACEMENTS:,}"
-            self._document.context.fail(f"{problem}; join some meshes", "nodes")
+            self.document.context.fail(f"{problem}; join some meshes", "nodes")
         if not self._nodes:
             return {mesh: np.eye(4)[None] for mesh in self.mesh_counts}, None
         own_transforms = _transforms(self._nodes)
@@ -52,12 +61,14 @@ class NodeTree:
             transforms = np.concatenate(of_parents.pop(index)) @ own_transforms[index]
             for child in self._children[index]:
                 of_parents[child].append(transforms)
+            if "skins" in self.document:
+                self.global_transforms[index] = transforms[0]
+            if _is_hidden(node) and ("mesh" in node or self._children[index]):
+                node.context.warn("it is hidden, but any mesh in it is still solid", node.place)
             if str(node.get("name")).strip().lower() == "spawn":
                 spawns[index] = transforms[0]
             if "mesh" in node:
-                if "skin" in node:
-                    node.context.warn("skins are ignored; apply the pose", node.place)
-                of_meshes[node.index("mesh", "meshes")].append(_instanced(node, transforms, arrays))
+                of_meshes[_use_of(node, index)].append(_instanced(node, transforms, arrays))
         return {mesh: np.concatenate(each) for mesh, each in of_meshes.items()}, self._first(spawns)
 
     def _first(self, spawns: dict[int, np.ndarray]) -> np.ndarray | None:
@@ -72,7 +83,7 @@ class NodeTree:
         return spawns[min(spawns)]
 
     def _find_roots(self) -> list[int]:
-        document = self._document
+        document = self.document
         scenes = document.children("scenes")
         if not scenes:
             return sorted(set(range(len(self._nodes))).difference(*self._children))
@@ -86,7 +97,19 @@ class NodeTree:
             return list(TopologicalSorter(dict(enumerate(self._children))).static_order())[::-1]
         except CycleError as error:
             index: int = error.args[1][0]
-        self._document.fail("it is its own descendant, in a cycle of nodes", f"nodes[{index}]")
+        self.document.fail("it is its own descendant, in a cycle of nodes", f"nodes[{index}]")
+
+
+def _use_of(node: JsonObject, index: int) -> MeshUse:
+    is_deformed = "skin" in node or "weights" in node
+    return MeshUse(node.index("mesh", "meshes"), index if is_deformed else None)
+
+
+def _is_hidden(node: JsonObject) -> bool:
+    match node.get("extensions"):
+        case {"KHR_node_visibility": {"visible": False}}:
+            return True
+    return False
 
 
 def _instance_accessors(node: JsonObject) -> dict[str, JsonObject]:

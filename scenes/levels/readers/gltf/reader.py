@@ -8,10 +8,11 @@ import numpy as np
 from ..context import ReadContext
 from ..raw_mesh import PLAIN, RawMesh, color_bytes
 from ..sidecars import check_texture
-from .accessors import Arrays
+from .accessors import Arrays, Rows, clean_uri, positions_of
 from .container import open_document
+from .deforming import is_skinned, joint_matrices, morphed, skinned
 from .json_object import JsonObject
-from .nodes import NodeTree
+from .nodes import MeshUse, NodeTree
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -21,19 +22,24 @@ def read_gltf(context: ReadContext, data: bytes) -> RawMesh:
     document, binary_chunk = open_document(context, data)
     tree, arrays = NodeTree(document), Arrays(binary_chunk)
     totals: Counter[str] = Counter()
-    surfaces: list[tuple[int, JsonObject]] = []
-    for mesh, copies in tree.mesh_counts.items():
-        for primitive in document.child_at("meshes", mesh).children("primitives"):
+    surfaces: list[tuple[MeshUse, JsonObject]] = []
+    for use, copies in tree.mesh_counts.items():
+        for primitive in document.child_at("meshes", use.mesh).children("primitives"):
+            if "POSITION" not in primitive.child("attributes"):
+                context.warn("it has no positions, so it is left out", primitive.place)
+                continue
             kind, count = _content_of(primitive)
             totals[kind] += copies * count
             context.allow_triangles(totals["triangles"], primitive.place)
             if kind == "triangles" and count:
-                surfaces.append((mesh, primitive))
+                surfaces.append((use, primitive))
 
     transforms, spawn = tree.place(arrays)
     parts, done = [], 0
-    for mesh, primitive in surfaces:
-        parts.append(_placed(_read_primitive(primitive, arrays), transforms[mesh]))
+    for use, primitive in surfaces:
+        part, rows = _read_primitive(primitive, arrays)
+        is_placed = _deform(part, rows, primitive, use, tree, arrays)
+        parts.append(part if is_placed else _placed(part, transforms[use]))
         done += len(parts[-1].faces)
         context.report_parsed(done / totals["triangles"])
     _check_textures(document)
@@ -47,7 +53,7 @@ def _content_of(primitive: JsonObject) -> tuple[str, int]:
     if "indices" in primitive:
         corners = primitive.follow("indices", "accessors").whole("count")
     else:
-        corners = primitive.child("attributes").follow("POSITION", "accessors").whole("count")
+        corners = positions_of(primitive).whole("count")
     mode = primitive.whole("mode", TRIANGLES)
     if mode == POINTS:
         return "points", corners
@@ -58,8 +64,9 @@ def _content_of(primitive: JsonObject) -> tuple[str, int]:
     return "triangles", -(-corners // 3) if mode == TRIANGLES else max(corners - 2, 0)
 
 
-def _read_primitive(primitive: JsonObject, arrays: Arrays) -> RawMesh:
-    positions = primitive.child("attributes").follow("POSITION", "accessors")
+def _read_primitive(primitive: JsonObject, arrays: Arrays) -> tuple[RawMesh, Rows]:
+    """Its triangles, and which of its vertices they keep."""
+    positions = positions_of(primitive)
     count, rows = positions.whole("count"), slice(None)
     if "indices" in primitive:
         corners = arrays.indices(primitive.follow("indices", "accessors"))
@@ -75,10 +82,29 @@ def _read_primitive(primitive: JsonObject, arrays: Arrays) -> RawMesh:
         problem = f"vertex {number} is NaN or infinite; delete or correct it in the model"
         primitive.context.fail(problem, primitive.place)
     faces = _faces(primitive, corners.astype(np.int32))
-    colors = _vertex_colors(primitive, arrays, count, rows)
+    colors = _vertex_colors(primitive, arrays, rows)
     if colors is not None:
         colors = np.broadcast_to(colors, vertices.shape)[faces]
-    return RawMesh(vertices=vertices, faces=faces, colors=colors)
+    return RawMesh(vertices=vertices, faces=faces, colors=colors), rows
+
+
+def _deform(
+    part: RawMesh, rows: Rows, primitive: JsonObject, use: MeshUse, tree: NodeTree, arrays: Arrays
+) -> bool:
+    """Returns whether a skin has placed it, in which case its node's transform does not count."""
+    mesh = tree.document.child_at("meshes", use.mesh)
+    node = mesh if use.deformed_by is None else tree.document.child_at("nodes", use.deformed_by)
+    try:
+        owner = node if "weights" in node else mesh
+        part.vertices = morphed(part.vertices, primitive, owner, arrays, rows)
+        if "skin" in node and is_skinned(primitive):
+            joints = joint_matrices(node.follow("skin", "skins"), tree.global_transforms, arrays)
+            part.vertices = skinned(part.vertices, primitive, joints, arrays, rows)
+            return True
+    except ValueError:
+        problem = "its skin or its morph targets are damaged, so they are ignored"
+        primitive.context.warn(problem, primitive.place)
+    return False
 
 
 def _faces(primitive: JsonObject, corners: np.ndarray) -> np.ndarray:
@@ -95,16 +121,12 @@ def _faces(primitive: JsonObject, corners: np.ndarray) -> np.ndarray:
     return faces
 
 
-def _vertex_colors(
-    primitive: JsonObject, arrays: Arrays, count: int, rows: np.ndarray | slice
-) -> np.ndarray | None:
+def _vertex_colors(primitive: JsonObject, arrays: Arrays, rows: Rows) -> np.ndarray | None:
     """One sRGB colour for each vertex, or one for all. The file's are linear."""
     linear, attributes = _base_color(primitive), primitive.child("attributes")
     if "COLOR_0" in attributes:
-        accessor = attributes.follow("COLOR_0", "accessors")
-        if accessor.whole("count") != count:
-            attributes.fail("it differs in length from POSITION", "COLOR_0")
-        linear = arrays.floats(accessor, (3, 4), rows)[:, :3] * (1 if linear is None else linear)
+        tints = arrays.attribute(primitive, attributes, "COLOR_0", (3, 4), rows)
+        linear = tints[:, :3] * (1 if linear is None else linear)
     if linear is None:
         return None
     curved = 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055
@@ -132,8 +154,8 @@ def _check_textures(document: JsonObject) -> None:
     images = document.get("images")
     for image in images[:1000] if isinstance(images, list) else ():
         uri = image.get("uri") if isinstance(image, dict) else None
-        if isinstance(uri, str) and not uri.startswith("data:"):
-            check_texture(document.context, unquote(uri))
+        if isinstance(uri, str) and uri.lstrip()[:5].lower() != "data:":
+            check_texture(document.context, unquote(clean_uri(uri)))
 
 
 def _placed(model: RawMesh, transforms: np.ndarray) -> RawMesh:
