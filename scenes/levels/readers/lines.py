@@ -52,7 +52,7 @@ class Block:
     """Whole lines. Those that are not blank are its rows."""
 
     def __init__(self, context: ReadContext, text: bytes, first_line: int, share: float) -> None:
-        self._reading, self._first_line = context, first_line
+        self._context, self._first_line = context, first_line
         self.share = share  # Of the file, up to this block's end.
         text = text.replace(codecs.BOM_UTF8, b"")  # Joined files have marks in the middle too.
         self._written = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -84,7 +84,7 @@ class Block:
         return at(self._first_line + self._lines[row])
 
     def fail(self, problem: str, row: int) -> NoReturn:
-        self._reading.fail(problem, self.place(row))
+        self._context.fail(problem, self.place(row))
 
     def name(self, row: int) -> str:
         """All that follows the keyword, as it was written: a name may hold a `#`."""

@@ -68,7 +68,7 @@ def _is_broken_off(words: list[bytes]) -> bool:
 
 class _Parser:
     def __init__(self, context: ReadContext) -> None:
-        self._reading = context
+        self._context = context
         self._materials = Materials(context)
         self._material = 0  # The one in use.
         self._vertex_count = self._lines = self._points = 0
@@ -101,7 +101,7 @@ class _Parser:
         highest, place = self._highest
         if highest >= self._vertex_count:
             problem = f"there is no vertex {highest + 1:,}, as the file has {self._vertex_count:,}"
-            self._reading.fail(f"{problem}; it may be cut off, so {EXPORT_AGAIN}", place)
+            self._context.fail(f"{problem}; it may be cut off, so {EXPORT_AGAIN}", place)
         vertices, sizes = np.concatenate(self._vertices), np.concatenate(self._sizes)
         faces, polygons = triangulate(vertices, np.concatenate(self._corners), sizes)
         return RawMesh(
@@ -153,7 +153,7 @@ class _Parser:
         if len(unknown) and not self._warned:
             self._warned, word = True, block.keys.item(unknown[0]).decode(errors="replace")
             problem = f"{word!r} and other unknown lines are skipped; export surfaces as polygons"
-            self._reading.warn(problem, block.place(unknown[0]))
+            self._context.warn(problem, block.place(unknown[0]))
 
     def _colors(self, faces: np.ndarray, materials: np.ndarray) -> np.ndarray | None:
         """A vertex's own colour comes before its material's."""
