@@ -24,13 +24,12 @@ def read_obj(context: ReadContext, data: bytes) -> RawMesh:
         parser.read(block)
         context.report_parsed(0.9 * block.share)
     model = parser.model()
-    # A cut leaves vertices whose faces never came. That alone could be a careless export.
+    # Either may be the sign of a cut, but whole files have both.
     unused = parser.unused_vertices()
-    if last_line and unused:
-        context.fail(_CUT_OFF, _last_place(text))
-    elif last_line:
-        context.warn("it has no line end, so check that the file is not cut off", _last_place(text))
-    elif unused and len(model.faces):
+    if last_line:
+        problem = "the last line has no line end, so check that the file is not cut off"
+        context.warn(problem, _last_place(text))
+    if unused and len(model.faces):
         context.warn(f"no face uses {unused:,} of its vertices; check that it is not cut off")
     return model
 

@@ -10,6 +10,7 @@ from .raw_mesh import PLAIN, RawMesh, color_bytes
 
 _HEADER_BYTES = 84
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("color", "<u2")])
+_PADDING = b"\0\xff\x1a \t\r\n"
 _KEYS = (b"solid", b"facet", b"outer", b"vertex", b"endloop", b"endfacet", b"endsolid", b"color")
 
 
@@ -20,12 +21,7 @@ def read_stl(context: ReadContext, data: bytes) -> RawMesh:
     if not 0 <= len(data) - size < _FACET.itemsize:
         if _is_text(data):
             return _read_text(context, plain_text(context, data))
-        if len(data) < _HEADER_BYTES:
-            context.fail(f"it is cut off in its header, or is not an STL file; {EXPORT_AGAIN}")
-        context.allow_triangles(count, "header")
-        flaw = "cut off" if len(data) < size else "damaged"
-        problem = f"{count:,} triangles take {size:,} bytes, but the file has {len(data):,}"
-        context.fail(f"{problem}; it is {flaw}, so {EXPORT_AGAIN}", "header")
+        _check_length(context, data, count, size)
     context.allow_triangles(count, "header")
     facets = np.frombuffer(data, _FACET, count, _HEADER_BYTES)
     for bad in np.flatnonzero(~np.isfinite(facets["corners"]).all(axis=(1, 2))):
@@ -36,6 +32,23 @@ def read_stl(context: ReadContext, data: bytes) -> RawMesh:
         faces=np.arange(3 * count, dtype=np.int32).reshape(-1, 3),
         colors=_colors(data[: _HEADER_BYTES - 4], facets["color"]),
     )
+
+
+def _check_length(context: ReadContext, data: bytes, count: int, size: int) -> None:
+    """Some programs pad a file to whole blocks, or put a note after its triangles."""
+    if len(data) < _HEADER_BYTES:
+        context.fail(f"it is cut off in its header, or is not an STL file; {EXPORT_AGAIN}")
+    context.allow_triangles(count, "header")
+    sizes = f"{count:,} triangles take {size:,} bytes, but the file has {len(data):,}"
+    if len(data) < size:
+        context.fail(f"{sizes}; it is cut off, so {EXPORT_AGAIN}", "header")
+    if not data[size:].strip(_PADDING):
+        return
+    # Whole triangles are left over if the count is too low, and leaving them out would make holes.
+    is_note = 0 not in data[size:].rstrip(b"\0")
+    if not count or not (is_note or (len(data) - size) % _FACET.itemsize):
+        context.fail(f"{sizes}; it is damaged, so {EXPORT_AGAIN}", "header")
+    context.warn(f"{sizes}; the rest is ignored", "header")
 
 
 def _is_text(data: bytes) -> bool:

@@ -73,3 +73,23 @@ def test_vertex_colours_stay_with_their_corners(read):
 
 def test_stl_colours(read):
     assert (read("a.stl", stl_binary(LOPSIDED, 0x8000 | 31 << 10)).colors == (255, 0, 0)).all()
+
+
+@pytest.mark.parametrize("padding", [b"\0" * 50, b"\0" * 4096, b" " * 228, b"\x1a" * 100 + b"\r\n"])
+def test_a_padded_binary_stl_reads_as_a_clean_one(read, padding):
+    level, clean = (read("a.stl", stl_binary(LOPSIDED) + each) for each in (padding, b""))
+    assert np.array_equal(triangles_of(level), triangles_of(clean)) and level.warnings == ()
+
+
+def test_a_note_after_a_binary_stl_is_a_warning_and_uncounted_triangles_are_an_error(read):
+    level = read("a.stl", stl_binary(LOPSIDED) + b"made by me" * 10)
+    assert len(level.faces) == 4 and "the rest is ignored" in level.warnings[0]
+    with pytest.raises(ValueError, match="damaged"):
+        read("a.stl", stl_binary(LOPSIDED[:2]) + stl_binary(LOPSIDED[2:])[84:])
+
+
+@pytest.mark.parametrize("end", ["v 9 9 9\nf 1 2 3", "f 1 2 3\nv 9 9 9"])
+def test_unused_vertices_and_no_last_line_end(read, end):
+    level = read("a.obj", CORNERS + end)
+    assert triangles_of(level).tolist() == [[[0, 0, 4], [-4, 0, 0], [0, 0, 0]]]
+    assert all("cut off" in warning for warning in level.warnings)
