@@ -1,6 +1,7 @@
 """Writes a recording as the run goes, so that a crash loses nothing that came before it."""
 
 import dataclasses
+import errno
 import json
 import platform
 from contextlib import suppress
@@ -14,7 +15,7 @@ from ...world import Vec3
 from ..run.actions import Edit, Impulse, Retune, Teleport, Tick
 from ..run.running import RunningScene
 from .packing import pack_scene
-from .recording_format import BUTTONS, FORMAT, KIND, RecordingError, is_recording
+from .recording_format import BUTTONS, FORMAT, KIND, MAX_FILE_BYTES, RecordingError, is_recording
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -27,7 +28,7 @@ class Recorder:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
-        self.ticks = 0
+        self.ticks = self._bytes = 0
         self.error: RecordingError | None = None
         try:
             if self.path.is_file() and self.path.stat().st_size and not is_recording(self.path):
@@ -90,8 +91,14 @@ class Recorder:
     def _write(self, record: Any) -> None:
         if self.error is not None or self._stream.closed:
             return
+        line = f"{_encode(record)}\n".encode()
+        self._bytes += len(line)
         try:
-            self._stream.write(f"{_encode(record)}\n".encode())
+            if self._bytes > MAX_FILE_BYTES:  # A longer file could not be read again.
+                raise OSError(
+                    errno.EFBIG, f"it has reached the limit of {MAX_FILE_BYTES / 1e9:g} GB"
+                )
+            self._stream.write(line)
             self._stream.flush()
         except OSError as error:
             stopped = f"the recording stopped at tick {self.ticks:,} ({error.strerror})"

@@ -10,6 +10,7 @@ from ..errors import SceneError
 FORMAT = 1
 KIND = "surefoot recording"
 BUTTONS = ("jump", "sprint", "crouch", "steer")  # From the lowest bit up.
+MAX_FILE_BYTES = 2_000_000_000  # Over 50 hours at 60 ticks a second.
 MAX_HEADER_LENGTH = 4096  # Characters.
 
 

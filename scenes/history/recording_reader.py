@@ -1,15 +1,15 @@
 """Reads a recording, and checks all of it before any of it is played."""
 
 import json
-import math
 from array import array
-from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import PlainValidator
+from pydantic import Field, PlainValidator, StrictFloat, TypeAdapter, ValidationError
 
 from ...controller import Settings
 from ...controller.character import MAX_SPEED
@@ -20,19 +20,50 @@ from ...world.inputs.spelling import did_you_mean
 from ...world.inputs.text import check_file
 from ...world.inputs.toml_file import check_format
 from ..errors import SceneError, as_scene_error
-from ..format.schema import Invalid, Schema, checked, number, validate
+from ..format.schema import Schema, checked, number, validate
 from ..run.actions import Edit, Impulse, Retune, Teleport
 from ..run.running import MAX_START_TIME
 from .packing import PackedScene, unpack_scene
 from .recording import Change, Enter, Recording, Rewind
-from .recording_format import BUTTONS, FORMAT, KIND, MAX_HEADER_LENGTH, RecordingError, open_text
+from .recording_format import (
+    BUTTONS,
+    FORMAT,
+    KIND,
+    MAX_FILE_BYTES,
+    MAX_HEADER_LENGTH,
+    RecordingError,
+    open_text,
+)
+from .recording_lines import pieces
 
-MAX_FILE_BYTES = 2_000_000_000  # Bytes. Over 50 hours at 60 ticks a second.
-_TICK = ("dt", "move_x", "move_z", "buttons", "gravity_scale", "yaw", "pitch", "x", "y", "z")
+_LARGE_FILE_BYTES = 50_000_000  # One of these is checked before any of it is kept in memory.
 _RECORDS = ("enter", "settings", "teleport", "impulse", "rewind", "end")
-_ALL_BUTTONS = 2 ** len(BUTTONS) - 1
-_NUMBERS = {int, float}
 _DAMAGED = object()
+
+_FINITE = Field(allow_inf_nan=False), "a finite number"
+_MAX_BUTTONS = 2 ** len(BUTTONS) - 1
+# Each number of a tick, with its limits, and the same in words.
+_TICK = {
+    "dt": (Field(gt=0, le=checks.MAX_DT), f"over 0 and at most {checks.MAX_DT:g}"),
+    "move_x": _FINITE,
+    "move_z": _FINITE,
+    "buttons": (Field(ge=0, le=_MAX_BUTTONS, multiple_of=1), f"whole, from 0 to {_MAX_BUTTONS}"),
+    "gravity_scale": (Field(ge=0, le=MAX_GRAVITY_SCALE), f"from 0 to {MAX_GRAVITY_SCALE:g}"),
+    "yaw": _FINITE,
+    "pitch": _FINITE,
+    # The position may be anything: a run that went wrong is the one most worth replaying.
+    **dict.fromkeys("xyz", (Field(), "a number")),
+}
+_NUMBERS: Any = tuple(Annotated[StrictFloat, limits] for limits, _ in _TICK.values())
+_TICKS = TypeAdapter(list[tuple[_NUMBERS]])  # pyright: ignore[reportInvalidTypeForm]
+
+
+class _Depth(Enum):
+    """How far one pass over the file goes."""
+
+    SKIM = auto()  # Only the shape of each line. It finds most damage, and is many times quicker.
+    CHECK = auto()  # Every value too, but it keeps nothing.
+    KEEP = auto()
 
 
 def read_recording(path: str | PathLike[str]) -> Recording:
@@ -40,9 +71,10 @@ def read_recording(path: str | PathLike[str]) -> Recording:
     try:
         with as_scene_error(RecordingError):
             file = check_file(path, MAX_FILE_BYTES)
-            with open_text(file) as stream:
-                made_by = _read_header(file, stream.readline(MAX_HEADER_LENGTH))
-                return _Reader(file).read(stream, made_by)
+        if file.stat().st_size > _LARGE_FILE_BYTES:
+            _Reader(file, _Depth.SKIM).read()
+            _Reader(file, _Depth.CHECK).read()
+        return _Reader(file, _Depth.KEEP).read().recording()
     except OSError as error:
         raise RecordingError(f"{path}: the file cannot be read ({error.strerror})") from None
 
@@ -52,9 +84,9 @@ def _read_header(file: Path, line: str) -> str:
     if not isinstance(header, dict) or header.get("kind") != KIND:
         what = "this is not a recording, or its first line is damaged" if line else "it is empty"
         raise RecordingError(f"{file}: {what}; make one with `surefoot play --record FILE`")
-    check_format(
-        header.get("format"), f"{file}, line 1", f'it must hold "format": {FORMAT}', FORMAT
-    )
+    with as_scene_error(RecordingError):
+        rule = f'it must hold "format": {FORMAT}'
+        check_format(header.get("format"), f"{file}, line 1", rule, FORMAT)
     made_by = header.get("made_by")
     return made_by if isinstance(made_by, str) and made_by.isprintable() else "an unknown version"
 
@@ -67,83 +99,105 @@ def _parse(line: str) -> Any:
 
 
 class _Reader:
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    def __init__(self, file: Path, depth: _Depth) -> None:
+        self._file, self._depth = file, depth
+        self._made_by = ""
         self._numbers = array("d")
         self._changes: list[Change] = []
-        self._entered_at = 0  # The ticks before the present scene.
+        self._ticks = 0
+        self._entered_at = -1  # The ticks before the present scene, once there is one.
+        self._damaged_line: int | None = None
         self._ended = False
 
-    def read(self, stream: TextIO, made_by: str) -> Recording:
-        for line, record in self._records(stream):
-            try:
-                self._take(line, record)
-            except SceneError as error:
-                cause = str(error).removeprefix(str(self._file)).lstrip(":, ")
-                raise RecordingError(f"{self._file}, line {line}, in its scene: {cause}") from None
-            except Invalid as error:
-                place = "".join(f", {step}" for step in error.address)
-                raise RecordingError(f"{self._file}, line {line}{place}: {error}") from None
-            except (ValueError, OverflowError) as error:
-                raise RecordingError(f"{self._file}, line {line}: {error}") from None
+    def read(self) -> Self:
+        with open_text(self._file) as stream:
+            self._made_by = _read_header(self._file, stream.readline(MAX_HEADER_LENGTH))
+            for line, text, is_ticks in pieces(stream, line=2):
+                if not is_ticks:
+                    self._read_line(line, text)
+                elif not self._read_ticks(text):
+                    for offset, one_line in enumerate(text.split("\n")):
+                        self._read_line(line + offset, one_line)
+        return self
+
+    def recording(self) -> Recording:
         start = self._changes[0].what if self._changes else None
         if not isinstance(start, Enter):
-            raise RecordingError(
-                f"{self._file}: it is cut off before its scene, so there is nothing to play"
-            )
+            problem = "it is cut off before its scene, so there is nothing to play"
+            raise RecordingError(f"{self._file}: {problem}")
         return Recording(
             path=self._file,
-            made_by=made_by,
+            made_by=self._made_by,
             start=start,
             changes=tuple(self._changes[1:]),
             cut_off=not self._ended,
             rows=np.frombuffer(self._numbers).reshape(-1, len(_TICK)),
         )
 
-    def _records(self, stream: TextIO) -> Iterator[tuple[int, Any]]:
-        """A crash can leave half a line, or zeros, but only at the very end."""
-        damaged = None
-        for line, text in enumerate(stream, start=2):
-            if text.isspace():
-                continue
-            if damaged is not None:
-                advice = "delete it and all after it, to play what came before"
-                raise RecordingError(
-                    f"{self._file}, line {damaged}: this line is damaged; {advice}"
-                )
-            record = _parse(text)
-            if record is _DAMAGED:
-                damaged = line
-            else:
-                yield line, record
+    def _read_ticks(self, text: str) -> bool:
+        """Many lines at once. False if something is wrong, which `_read_line` will then name."""
+        if self._ended or self._entered_at < 0 or self._damaged_line is not None:
+            return False
+        if self._depth is _Depth.SKIM:
+            self._ticks += text.count("]")
+            return True
+        try:
+            self._add_ticks(_TICKS.validate_json(f"[{text.replace(']', '],').rstrip()[:-1]}]"))
+        except ValidationError:
+            return False
+        return True
 
-    @property
-    def _ticks(self) -> int:
-        return len(self._numbers) // len(_TICK)
+    def _add_ticks(self, ticks: list[tuple[float, ...]]) -> None:
+        self._ticks += len(ticks)
+        if self._depth is _Depth.KEEP:
+            self._numbers.extend(chain.from_iterable(ticks))
+
+    def _read_line(self, line: int, text: str) -> None:
+        if not text or text.isspace():
+            return
+        # A crash can leave half a line, or zeros, but only at the very end.
+        if self._damaged_line is not None:
+            advice = "delete it and all after it, to play what came before"
+            place = f"{self._file}, line {self._damaged_line}"
+            raise RecordingError(f"{place}: this line is damaged; {advice}")
+        try:
+            self._take(line, _parse(text))
+        except SceneError as error:
+            cause = str(error).removeprefix(str(self._file)).lstrip(":, ")
+            raise RecordingError(f"{self._file}, line {line}, in its scene: {cause}") from None
+        except ValueError as error:
+            keys = "".join(f", {str(key)[:40]}" for key in getattr(error, "address", ()))
+            raise RecordingError(f"{self._file}, line {line}{keys}: {error}") from None
 
     def _take(self, line: int, record: Any) -> None:
-        if self._ended:
+        if record is _DAMAGED:
+            self._damaged_line = line
+        elif self._ended:
             raise ValueError("there is more after the end; keep one recording to a file")
-        if not self._changes and not (isinstance(record, dict) and "enter" in record):
+        elif self._entered_at < 0 and not (isinstance(record, dict) and "enter" in record):
             raise ValueError('the first record must be "enter", which holds the scene')
-        if type(record) is list:
-            _check_tick(record)
-            self._numbers.extend(record)
-            return
-        if not isinstance(record, dict) or len(record) != 1:
+        elif isinstance(record, list):
+            self._add_ticks(_checked_tick(record))
+        elif not isinstance(record, dict) or len(record) != 1:
             checks.refuse("a line", "a tick's list, or an object with one key", record)
-        [(kind, value)] = record.items()
-        if kind != "end":
-            self._changes.append(Change(self._ticks, line, self._change(kind, value)))
-        elif value != self._ticks:
-            checks.refuse("end", f"the number of ticks in the file ({self._ticks})", value)
         else:
+            self._take_object(line, *record.popitem())
+
+    def _take_object(self, line: int, kind: str, value: Any) -> None:
+        if kind == "enter":
+            self._entered_at = self._ticks
+        if kind == "end":
+            if value != self._ticks:
+                checks.refuse("end", f"the number of ticks in the file ({self._ticks})", value)
             self._ended = True
+        elif self._depth is not _Depth.SKIM:
+            change = Change(self._ticks, line, self._change(kind, value))
+            if self._depth is _Depth.KEEP:
+                self._changes.append(change)
 
     def _change(self, kind: str, value: Any) -> Enter | Rewind | Edit:
         match kind:
             case "enter":
-                self._entered_at = self._ticks
                 enter = validate(_EnterRecord, value)
                 scene = unpack_scene(enter.scene, self._file)
                 return Enter(scene, enter.settings, enter.time, enter.position)
@@ -172,16 +226,12 @@ class _EnterRecord(Schema):
     scene: PackedScene
 
 
-def _check_tick(row: list[Any]) -> None:
-    """The position may be anything: a run that went wrong is the one most worth replaying."""
-    if len(row) != len(_TICK) or not _NUMBERS.issuperset(map(type, row)):
+def _checked_tick(row: list[Any]) -> list[tuple[float, ...]]:
+    if len(row) != len(_TICK):
         checks.refuse("a tick", f"{len(_TICK)} numbers ({', '.join(_TICK)})", row)
-    dt, move_x, move_z, buttons, gravity_scale, yaw, pitch = row[:7]
-    if not 0 < dt <= checks.MAX_DT:
-        checks.refuse("dt", f"over 0 and at most {checks.MAX_DT:g}", dt)
-    if not (0 <= buttons <= _ALL_BUTTONS and buttons % 1 == 0):
-        checks.refuse("buttons", f"a whole number from 0 to {_ALL_BUTTONS}", buttons)
-    if not 0 <= gravity_scale <= MAX_GRAVITY_SCALE:
-        checks.refuse("gravity_scale", f"from 0 to {MAX_GRAVITY_SCALE:g}", gravity_scale)
-    if not all(map(math.isfinite, (move_x, move_z, yaw, pitch))):
-        checks.refuse("the move and the view", "finite", [move_x, move_z, yaw, pitch])
+    try:
+        return _TICKS.validate_python([row])
+    except ValidationError as errors:
+        column = int(errors.errors()[0]["loc"][1])
+    name, (_, allowed) = list(_TICK.items())[column]
+    checks.refuse(name, allowed, row[column])

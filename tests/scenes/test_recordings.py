@@ -3,6 +3,7 @@ import errno
 import json
 import math
 import random
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from random_run import DT, all_of, floor, play
 
 from surefoot.controller import Intent, Settings
 from surefoot.scenes import RunningScene, load_scene
+from surefoot.scenes.history import recorder as recorder_module
+from surefoot.scenes.history import recording_lines, recording_reader
 from surefoot.scenes.history.playback import Playback
 from surefoot.scenes.history.recorder import Recorder
 from surefoot.scenes.history.recording_format import RecordingError
@@ -183,6 +186,64 @@ def test_damage_is_named(walk, old, new, message):
     walk.write_text(walk.read_text().replace(old, new, 1))
     with pytest.raises(RecordingError, match=f"a walk é.jsonl.*{message}"):
         replay(walk)
+
+
+@pytest.mark.parametrize("block_length", [50, 400])
+def test_a_large_file_reads_as_a_small_one(monkeypatch, block_length):
+    small = read_recording(FORMAT_1)
+    monkeypatch.setattr(recording_reader, "_LARGE_FILE_BYTES", 0)
+    monkeypatch.setattr(recording_lines, "BLOCK_LENGTH", block_length)
+    large = read_recording(FORMAT_1)
+    ticks = [record for record in records_of(FORMAT_1) if isinstance(record, list)]
+    assert large.rows.tolist() == ticks and not large.cut_off
+    assert [each[:2] for each in large.changes] == [each[:2] for each in small.changes]
+
+
+TICK = "[0.1,0,0,0,1,0,0,0,0,0]\n"
+
+
+@pytest.mark.parametrize(
+    ("part", "count", "last", "message"),
+    [
+        (TICK, 200_000, "[0.1,0,0,oops\n", "line 200003: this line is damaged"),
+        (TICK, 200_000, TICK.replace("0.1", "-1"), "line 200003: dt must be"),
+        ("\0", 30_000_000, "\n", "line 3: this line is damaged"),
+        ("[1,", 10_000_000, "\n", "line 3: this line is damaged"),
+        ('{"enter":"\0', 3_000_000, "\n", "line 3: this line is damaged"),
+    ],
+    ids=["garbage", "a bad value", "zeros", "brackets", "zeros in a scene"],
+)
+def test_a_large_damaged_file_is_refused_in_little_memory(
+    walk, monkeypatch, part, count, last, message
+):
+    monkeypatch.setattr(recording_reader, "_LARGE_FILE_BYTES", 1_000_000)
+    start = "".join(walk.read_text().splitlines(keepends=True)[:FIRST_TICK])
+    walk.write_text(start + part * count + last + TICK)
+    tracemalloc.start()
+    try:
+        with pytest.raises(RecordingError, match=message):
+            read_recording(walk)
+        assert tracemalloc.get_traced_memory()[1] < 8_000_000  # The ticks alone would take 16 MB.
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_file_over_the_limit_is_refused_unread(walk):
+    with walk.open("ab") as stream:
+        stream.truncate(2_000_000_001)
+    with pytest.raises(RecordingError, match="over the limit of 2,000 MB"):
+        read_recording(walk)
+
+
+def test_a_recording_stops_at_the_limit_and_still_plays(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder_module, "MAX_FILE_BYTES", 3000)
+    recorder = Recorder(tmp_path / "run")
+    timeline = Timeline(floor(), recorder)
+    for _ in range(100):
+        timeline.tick(Intent(), DT)
+    with pytest.raises(RecordingError, match="reached the limit"):
+        recorder.close()
+    assert (tmp_path / "run").stat().st_size <= 3000 and 0 < replay(tmp_path / "run").ticks < 100
 
 
 def test_what_is_no_file_is_named(tmp_path):
