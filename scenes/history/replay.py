@@ -1,9 +1,11 @@
 """Plays a whole recording with no window."""
 
+import codecs
 from csv import writer
 from os import PathLike
 from pathlib import Path
 
+from ...world.inputs.saving import saving
 from .playback import Playback, ReplayResult
 from .recording_format import BUTTONS, RecordingError, is_recording
 from .recording_reader import read_recording
@@ -34,8 +36,8 @@ def replay(path: str | PathLike[str], csv: str | PathLike[str] | None = None) ->
 def _play_into(file: Path, playback: Playback) -> None:
     if file.is_file() and is_recording(file):
         raise RecordingError(f"{file}: this is a recording; give the CSV file another name")
-    with file.open("w", encoding="utf-8", newline="") as stream:
-        table = writer(stream, lineterminator="\n")
+    with saving(file) as stream:
+        table = writer(codecs.getwriter("utf-8")(stream), lineterminator="\n")
         table.writerow(COLUMNS)
         while played := playback.step():
             hero, tick = playback.running.hero, played.tick

@@ -40,6 +40,7 @@ def shot(options: Namespace) -> int:
     require_folder(out)
     import_ursina()
     from ...scenes import RunningScene
+    from ...world.inputs.saving import saving
     from ..render.shot import render_picture
 
     with announce_compiling():
@@ -50,7 +51,8 @@ def shot(options: Namespace) -> int:
     app = start_offscreen((width * oversize, height * oversize))
     picture = render_picture(app, running, from_spawn=options.view == "spawn")
     try:
-        picture.reduce(oversize).save(out)
+        with saving(out) as stream:
+            picture.reduce(oversize).save(stream, "png" if out.suffix.lower() == ".png" else "jpeg")
     except OSError as error:
         raise UsageError(f"{out}: cannot be written ({error.strerror})") from None
     return 0

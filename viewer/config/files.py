@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...controller.data.fields import describe
+from ...world.inputs.saving import saving
 from ...world.inputs.spelling import did_you_mean
 from ...world.inputs.toml_file import FORMAT, read_toml, write_toml
 from .bindings import ACTIONS, BUTTON_NAMES, Bindings
@@ -47,8 +48,9 @@ def offer_bindings(path: Path) -> None:
     # The playground works without it, so a folder that cannot be written is no error.
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write("\n".join(lines) + "\n")
+        if not os.path.lexists(path):
+            with saving(path) as stream:
+                stream.write(("\n".join(lines) + "\n").encode())
 
 
 class RememberedOptions:

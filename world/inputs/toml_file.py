@@ -1,15 +1,14 @@
 """What all our TOML files share: a format version, errors that name the place, safe saving."""
 
-import os
 import reprlib
 import tomllib
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from .saving import saving
 from .text import read_text
 
 FORMAT = 1
@@ -48,15 +47,5 @@ def check_format(version: Any, source: str, rule: str, known: int = FORMAT) -> N
 
 def write_toml(path: str | PathLike[str], table: Mapping[str, Any]) -> None:
     """Save a table. Whatever goes wrong, the file holds either the old content or the new."""
-    file = Path(path).resolve()
-    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as stream:
-            tomli_w.dump({"format": FORMAT, **table}, stream)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    with saving(path) as stream:
+        tomli_w.dump({"format": FORMAT, **table}, stream)
