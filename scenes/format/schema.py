@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Annotated, Any, TypeVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, TypeVar, dataclass_transform
 
 from pydantic import Field, PlainValidator, TypeAdapter, ValidationError, model_validator
 
@@ -41,6 +41,8 @@ class Invalid(ValueError):
 class Schema:
     """A subclass is a frozen dataclass. Its fields are the keys of one kind of table."""
 
+    _ignores_other_keys: ClassVar[bool] = False
+
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
 
@@ -52,7 +54,7 @@ class Schema:
             checks.refuse("it", "one table", values)
         keys = [field.name for field in fields(cls)]
         for key in values:
-            if key not in keys:
+            if key not in keys and not cls._ignores_other_keys:
                 hint = did_you_mean(key, keys) or "."
                 raise Invalid(f"this key is unknown{hint} The keys here are {', '.join(keys)}", key)
         return values

@@ -29,12 +29,16 @@ _DAMAGED_MESH = f"a mesh is damaged, or is over the limit of {limits.TRIANGLES:,
 
 
 class PackedMesh(Schema):
+    _ignores_other_keys = True
+
     vertices: str
     faces: str
     colors: str | None = None
 
 
 class PackedScene(Schema):
+    _ignores_other_keys = True
+
     name: Text
     text: str
     # A spawn that was found may be just above the limit.

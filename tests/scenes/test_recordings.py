@@ -246,6 +246,11 @@ def test_a_recording_stops_at_the_limit_and_still_plays(tmp_path, monkeypatch):
     assert (tmp_path / "run").stat().st_size <= 3000 and 0 < replay(tmp_path / "run").ticks < 100
 
 
+def test_a_note_added_to_the_scene_is_ignored(walk):
+    walk.write_text(walk.read_text().replace('"meshes"', '"note":"it sticks here","meshes"'))
+    assert replay(walk).ticks == 30
+
+
 def test_what_is_no_file_is_named(tmp_path):
     for path, cause in ((tmp_path, "not an ordinary file"), (tmp_path / "gone", "cannot be read")):
         with pytest.raises(RecordingError, match=cause):
