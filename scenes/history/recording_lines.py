@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
+from .. import limits
+
 BLOCK_LENGTH = 1 << 18  # Characters.
 # The line that enters a scene holds its meshes. Those at the limit of triangles take less.
 MAX_LINE_LENGTH = 600_000_000
@@ -39,11 +41,14 @@ def _blocks(stream: TextIO) -> Iterator[str]:
 
 def _finish_line(line: str, stream: TextIO) -> str:
     """A line that is too long to be a record is passed over, and never held in memory."""
+    commas = 0  # Only a scene's text can have many, and each value between them takes memory.
     while part := stream.readline(BLOCK_LENGTH):
         line += part
         if line.endswith("\n"):
             break
-        may_be_long = _ENTER.match(line) and "\0" not in part and "\ufffd" not in part
+        commas += part.count(",")
+        is_text = "\0" not in part and "\ufffd" not in part
+        may_be_long = is_text and commas < limits.FILE_BYTES and _ENTER.match(line)
         if len(line) > (MAX_LINE_LENGTH if may_be_long else _MAX_OTHER_LINE_LENGTH):
             while part and not part.endswith("\n"):
                 part = stream.readline(BLOCK_LENGTH)
