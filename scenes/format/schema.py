@@ -23,7 +23,7 @@ _PROBLEMS = {
     "bool_type": "it must be true or false, without quotes, not {value}",
     "string_type": "it must be text in quotes, not {value}",
     "dict_type": "it must be one table, not {value}",
-    "tuple_type": "it must be a list; write each table of a list under its own [[{key}]]",
+    "tuple_type": "it must be a list in square brackets, not {value}",
     "too_short": "it needs {min_length} or more entries",
     "too_long": "it has more entries than the limit of {max_length:,}",
 }
@@ -72,7 +72,11 @@ def validate(schema: type[T], values: Any) -> T:
     address, details = error["loc"], error.get("ctx", {})
     if cause := details.get("error"):
         raise Invalid(str(cause), *address, *getattr(cause, "address", ()))
-    details |= {"key": address[-1], "value": reprlib.repr(error["input"])}
+    if error["type"] == "tuple_type" and isinstance(error["input"], dict):
+        raise Invalid(
+            f"write each one under its own [[{address[-1]}]], in double brackets", *address
+        )
+    details |= {"value": reprlib.repr(error["input"])}
     raise Invalid(_PROBLEMS.get(error["type"], error["msg"]).format_map(details), *address)
 
 

@@ -101,6 +101,7 @@ PATH = FLOOR + "motion.path = { speed = 1, points = "
         (FLOOR + "[box.motion.spin]\nsped = 1", ["line 5, box 1, motion, spin", 'mean "speed"']),
         (FLOOR + "[[sphere]]", ["line 4, sphere 1, radius", "missing"]),
         ("format = 1\n[box]\nsize = [1, 1, 1]", ["[[box]]"]),
+        (FLOOR + "[[hull]]\npoints = 4", ["hull 1, points: it must be a list in square"]),
         (FLOOR + "[[spawn]]", ["one table"]),
         (FLOOR + "position = [1, 2]", ["line 4", "3 finite numbers"]),
         (FLOOR + "position = [1, nan, 2]", ["position", "nan"]),

@@ -106,6 +106,7 @@ def test_bad_coordinates(read, name, value, cause):
 
 @each_format
 def test_no_cut_gives_a_silently_partial_level(read, name):
+    assert len(read(name, FILES[name]).faces) == 4
     for length in range(0, len(FILES[name]), 3):
         try:
             level = read(name, FILES[name][:length])
