@@ -35,14 +35,14 @@ def positive(name: str, value: Any) -> float:
     return result
 
 
-def whole(name: str, value: Any, low: int, high: float) -> int:
+def whole(name: str, value: Any, low: int, high: int) -> int:
     is_whole = isinstance(value, (int, np.integer)) and not isinstance(value, bool)
     if not (is_whole and low <= int(value) <= high):
         refuse(name, f"a whole number{_span(low, high)}", value)
     return int(value)
 
 
-def whole_in_file(name: str, value: Any, low: int, high: float) -> int:
+def whole_in_file(name: str, value: Any, low: int, high: int) -> int:
     """Some exporters, and some people, write 3.0 for 3."""
     is_whole = type(value) is float and value.is_integer()
     return whole(name, int(value) if is_whole else value, low, high)
@@ -138,7 +138,7 @@ def grid(name: str, value: Any, columns: int | None = None) -> np.ndarray:
 
 def _span(low: float, high: float) -> str:
     if high < math.inf:
-        return f" from {low:,.12g} to {high:,.12g}"
+        return f" from {low:,.12g} to {high:,.16g}"
     return f" of {low:,.12g} or more" if low > -math.inf else ""
 
 

@@ -15,7 +15,7 @@ def find_sidecar(context: ReadContext, name: str, *, watch: bool = True) -> Path
     folder, parts = context.path.parent, posixpath.normpath(name.replace("\\", "/")).split("/")
     if parts[-1] in ("", ".", "..") or _NOT_IN_A_NAME.search(name):
         return None
-    routes = [(parts[-1],)]
+    routes: list[tuple[str, ...]] = [(parts[-1],)]
     if parts[0] not in ("", "..") and not parts[0].endswith(":"):  # A drive or an address.
         routes.insert(0, tuple(parts))
     found = next(filter(None, (_follow_within(folder, route) for route in routes)), None)

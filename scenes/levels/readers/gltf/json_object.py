@@ -1,12 +1,13 @@
 """One object of a glTF's JSON. It checks the type of all that it hands out."""
 
-import math
 import reprlib
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from .....world.inputs import checks
 from ..context import EXPORT_AGAIN, ReadContext
+
+_MAX_WHOLE = 2**53  # Beyond this, JSON's numbers are not exact.
 
 
 class JsonObject:
@@ -37,7 +38,7 @@ class JsonObject:
         return self._of_type(key, list, "a list")
 
     def whole(self, key: str, default: int | None = None) -> int:
-        return self._checked(checks.whole_in_file, key, self.get(key, default), 0, math.inf)
+        return self._checked(checks.whole_in_file, key, self.get(key, default), 0, _MAX_WHOLE)
 
     def numbers(self, key: str, default: tuple[float, ...]) -> list[float]:
         return self._checked(checks.numbers_of, key, self.get(key, default), len(default))
@@ -63,12 +64,12 @@ class JsonObject:
         return self._root.child_at(into, self.index(key, into))
 
     def _as_index(self, value: Any, key: str, into: str) -> int:
-        index = self._checked(checks.whole_in_file, key, value, 0, math.inf)
+        index = self._checked(checks.whole_in_file, key, value, 0, _MAX_WHOLE)
         if index >= (count := len(self._root.items(into))):
             self.fail(f"there is no {into}[{index}], as the file has {count}", key)
         return index
 
-    def _checked(self, check: Callable[..., Any], key: str, value: Any, *limits: float) -> Any:
+    def _checked(self, check: Callable[..., Any], key: str, value: Any, *limits: int) -> Any:
         try:
             return check("it", value, *limits)
         except ValueError as error:
