@@ -87,6 +87,7 @@ def run_command(name, path):
         app.step()
         while not playground.running.hero.grounded:
             app.step()
+        return 0
 
     if name == "play":
         from surefoot.viewer.cli import launch
