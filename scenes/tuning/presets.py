@@ -34,6 +34,11 @@ class Preset(NamedTuple):
     path: Path
     built_in: bool
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is in the user's presets folder, where it may be renamed and deleted."""
+        return self.path.parent == presets_folder()
+
     def load(self) -> Settings:
         """Raises PresetError for a damaged file, and leaves it as it is."""
         with as_scene_error(PresetError):
@@ -89,6 +94,31 @@ def save_preset(name: str, settings: Settings, *, replace: bool = False) -> Pres
     except OSError as error:
         raise PresetError(f"{preset.path}: the file cannot be saved ({error.strerror})") from None
     return preset
+
+
+def rename_preset(preset: Preset, name: str) -> Preset:
+    """It never replaces another preset."""
+    _require_own(preset)
+    name = _checked_name(name)
+    if other := _named(name, [each for each in list_presets() if each.path != preset.path]):
+        raise PresetError(f"there is already a preset named '{other.name}'; choose another name")
+    try:
+        return Preset(name, preset.path.rename(preset.path.with_name(f"{name}.toml")), False)
+    except OSError as error:
+        raise PresetError(f"{preset.path}: cannot be renamed ({error.strerror})") from None
+
+
+def delete_preset(preset: Preset) -> None:
+    _require_own(preset)
+    try:
+        preset.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise PresetError(f"{preset.path}: cannot be deleted ({error.strerror})") from None
+
+
+def _require_own(preset: Preset) -> None:
+    if not preset.is_own:
+        raise PresetError(f"'{preset.name}' is not one of the presets that you have saved")
 
 
 def as_python(settings: Settings) -> str:
