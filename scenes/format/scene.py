@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import StrictBool
+from pydantic import PlainValidator, StrictBool
 
+from ...controller import Settings
 from ...world import Body, Vec3, World
 from ...world.math.pose import Pose
 from .. import limits
 from ..errors import SceneError
+from .conditions import Clause, parse_condition
 from .motion import Motion
-from .schema import Invalid, Number, Schema, Seconds, Size, Text, Vector, number
+from .schema import Invalid, Number, Schema, Seconds, Size, Text, Vector, entries, number
 from .shapes import Shape
 from .source import Address, Source
 
@@ -53,6 +55,13 @@ class Solid:
             raise SceneError(f"{source.describe(self.address)}: {error}") from None
 
 
+class SignCase(Schema):
+    """Words that a sign shows in place of its own while the settings meet a condition."""
+
+    when: Annotated[tuple[Clause, ...], PlainValidator(parse_condition)]
+    text: Text
+
+
 class Sign(Schema):
     """A board with words on it. It collides with nothing."""
 
@@ -61,10 +70,15 @@ class Sign(Schema):
     text: Text = ""
     yaw: Number = 0.0  # The heading of someone who faces it.
     scale: Annotated[float, number(0.01, 100)] = 1.0
+    cases: Annotated[tuple[SignCase, ...], entries(10)] = ()
 
     def __post_init__(self) -> None:
         if not self.title and not self.text:
             raise Invalid("a sign needs a 'title' or a 'text'")
+
+    def text_for(self, settings: Settings) -> str:
+        met = (case for case in self.cases if all(each.holds(settings) for each in case.when))
+        return next(met, self).text
 
 
 class Zone(Schema):
