@@ -105,12 +105,26 @@ def a_refused_step_says_why(stage):
     stage.draw()
     assert lab.refusal.text == "step 0.41 m is over step_height 0.40"
     assert lab.debug_view.step_tag.label.text == "too high"
+    lab.options.debug_view = False
+    for lab.in_lesson in (False, True):
+        stage.draw()
+        assert bool(lab.refusal.text) == lab.in_lesson
+
+
+def the_figure_shades_the_floor_where_there_is_no_sun(stage):
+    from surefoot.viewer.render.shot import capture
+
+    stage.enter("walls", (20.3, 0, 2), third_person=True, camera_distance=2.5)  # behind a wall
+    shaded = np.asarray(stage.picture().convert("L"), float)
+    stage.daylight.set_contact_shadow((0, 0, 0), 1.0, 0.0)
+    rows, columns = np.nonzero(shaded < 0.85 * np.asarray(capture(stage.app).convert("L")))
+    assert len(rows) > 100 and rows.min() > 200 and abs(columns.mean() - 240) < 10
 
 
 def the_plots_show_without_the_debug_view(stage):
     lab = at_a_high_step(stage, plots=True, capsule=True)
     assert count(stage.picture(), palette.GROUNDED) > 20 and stage.rows() == 0
-    assert (lab.plots.speed.getText(), lab.plots.height.getText()) == ("0.0 m/s", "0.01 m")
+    assert (lab.plots.speed.getText(), lab.plots.altitude.getText()) == ("0.0 m/s", "0.01 m")
 
 
 def a_mantle_leaves_the_capsule_under_the_figure(stage):
@@ -133,6 +147,7 @@ CHECKS = (
     each_switch_draws_its_own_stage,
     the_probe_and_the_rays_have_their_colours,
     a_refused_step_says_why,
+    the_figure_shades_the_floor_where_there_is_no_sun,
     the_plots_show_without_the_debug_view,
     a_mantle_leaves_the_capsule_under_the_figure,
     ghost_paths_come_and_go,

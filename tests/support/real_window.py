@@ -19,13 +19,13 @@ FIRST_START = 240
 
 
 @contextmanager
-def x_server():
+def x_server(screen="1600x1000"):
     """Yields the environment of a new display."""
-    missing = [tool for tool in ("Xvfb", "xdotool") if shutil.which(tool) is None]
+    missing = [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if shutil.which(tool) is None]
     if missing:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {' and '.join(missing)}")
     # By default it restarts whenever its last client leaves, and may refuse the next one meanwhile.
-    options = ("-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset")
+    options = ("-screen", "0", f"{screen}x24", "-nolisten", "tcp", "-noreset")
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", "1", *options],
         stdout=subprocess.PIPE,
@@ -40,9 +40,9 @@ def x_server():
 
 
 @contextmanager
-def real_window(*arguments, command="play", size="640x400", **environment):
+def real_window(*arguments, command="play", size="640x400", screen="1600x1000", **environment):
     """Unless the environment names a config folder, it gets an empty one of its own."""
-    with x_server() as display, tempfile.TemporaryDirectory() as config:
+    with x_server(screen) as display, tempfile.TemporaryDirectory() as config:
         environment = {**display, "SUREFOOT_CONFIG_DIR": config, **environment}
         probe = Path(__file__).with_name("window_probe.py")
         process = subprocess.Popen(
@@ -86,6 +86,7 @@ class Window:
     def start_afresh(self, scene=0):
         """At the scene's spawn, with default settings and options, and the panel closed."""
         self.ask(
+            "playground.classroom.leave()\n"
             "if playground.panel and playground.panel.visible: playground.toggle_panel()\n"
             "playground.lab.options.__init__(); playground.options.__init__()\n"
             "playground.settings = type(hero.settings)(); playground.transport.speed = 1.0\n"
@@ -110,6 +111,11 @@ class Window:
         command = ["xdotool", *map(str, arguments)]
         subprocess.run(command, env=self.environment, check=True, timeout=PATIENCE)
 
+    def set_layout(self, name):
+        # Xvfb takes over the layout of xdotool's keyboard at its first key, so press one first.
+        self.press("shift")
+        subprocess.run(["setxkbmap", name], env=self.environment, check=True, timeout=PATIENCE)
+
     def press(self, key):
         self.xdotool("key", key)
         self.wait_frames()
@@ -126,8 +132,12 @@ class Window:
         self.xdotool("mousemove", "--window", self.id, round(x), round(y))
         self.wait_frames()
 
+    def box_of(self, label):
+        """In pixels."""
+        return self.ask(f"[side * playground.hud.overlay.scale for side in controls[{label!r}]]")
+
     def point_at_control(self, label, share=0.5):
-        left, top, right, bottom = self.ask(f"controls[{label!r}]")
+        left, top, right, bottom = self.box_of(label)
         self.point_at(left + (right - left) * share, (top + bottom) / 2)
 
     def click(self, button=1):
@@ -151,6 +161,16 @@ class Window:
     def type(self, text):
         self.xdotool("type", text)
         self.wait_frames(len(text) + 3)  # ImGui may take its keys one a frame
+
+    def type_in(self, label, text, then="Return"):
+        """Ctrl+click a slider and type."""
+        with self.holding("ctrl"):
+            self.click_control(label)
+        self.wait_until("playground.panel.has_keyboard")
+        self.type(text)
+        if then:
+            self.press(then)
+            self.wait_until("not playground.panel.has_keyboard")
 
     def close(self):
         """As the window's close button does. Returns the exit status."""

@@ -91,7 +91,7 @@ def watch_controls():
 
     for name in (
         *("slider_float", "slider_int", "checkbox", "combo", "begin_combo", "selectable"),
-        *("button", "collapsing_header", "begin_tab_item", "input_text"),
+        *("button", "collapsing_header", "begin_tab_item", "input_text", "input_text_with_hint"),
     ):
         setattr(imgui, name, noting(getattr(imgui, name)))
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from surefoot.controller import warm_up
 from surefoot.scenes import BUILT_IN_SCENES
-from surefoot.viewer.cli import main
+from surefoot.viewer.cli import launch, main
 
 RUN = "import sys; from surefoot.viewer.cli import main; sys.exit(main())"
 TWO_SLOPES = """format = 1
@@ -48,6 +48,15 @@ def test_help_and_version(capsys, flag, expected):
     assert expected in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("words", [["my.toml"], ["stairs"], ["my.obj", "--up", "z"]])
+def test_a_scene_alone_is_played(monkeypatch, words):
+    played = []
+    monkeypatch.setattr(launch, "play", played.append)
+    for command in ([], ["play"]):
+        main([*command, *words])
+    assert played[0] == played[1] and played[0].scene == words[0]
+
+
 def test_light_commands_import_nothing_heavy():
     heavy = "{'numpy', 'numba', 'ursina', 'panda3d'} & set(sys.modules)"
     code = RUN.replace("sys.exit(main())", f"main(); print({heavy})")
@@ -59,6 +68,9 @@ def test_light_commands_import_nothing_heavy():
     [
         (["play", "stair"], '"stairs"'),
         (["play", "."], "folder"),
+        (["plya"], 'did you mean "play"'),
+        (["banana"], "--help"),
+        (["missing.toml"], "missing.toml: there is no such file"),
         (["shot", "ramps", "out.txt"], ".png"),
         (["shot", "ramps", "missing/out.png"], "does not exist"),
         (["shot", "ramps", "out.png", "--up", "z"], "[[level]]"),

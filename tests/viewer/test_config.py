@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from surefoot.controller import Settings
 from surefoot.viewer.config.bindings import ACTIONS, Bindings
 from surefoot.viewer.config.files import RememberedOptions, offer_bindings, read_bindings
 from surefoot.viewer.config.lab_options import LabOptions
+from surefoot.viewer.config.unsaved_tuning import UnsavedTuning
 from surefoot.viewer.config.view_options import ViewOptions
 from surefoot.viewer.player.keys import Keys
 
@@ -138,3 +140,40 @@ def test_a_folder_that_cannot_be_made_is_reported_once(tmp_path):
     with pytest.raises(ValueError, match="cannot be saved"):
         remembered.save_changes()
     remembered.save_changes()
+
+
+def test_an_older_config_keeps_the_keys_that_newer_actions_have_by_default(path):
+    text = 'format = 1\n[keys]\nforward = "i"\nrespawn = "f10"\nfly = "f11"'
+    bindings = read_bindings(written(path, text))
+    assert [*map(bindings.action_of, ("i", "f10", "f11"))] == ["forward", "respawn", "fly"]
+    assert bindings.label("readout", "quit", "fullscreen") == ""
+
+
+def next_start(path):
+    unsaved = UnsavedTuning(path)
+    unsaved.load()
+    return unsaved
+
+
+def test_unsaved_tuning_of_format_1_is_offered():
+    offer = next_start(SAMPLES / "unsaved-format-1.toml").offer
+    assert (offer.gravity, offer.ledge_grab) == (12, False)
+
+
+def test_unsaved_tuning_is_offered_until_it_is_answered(path):
+    next_start(path).store(Settings(gravity=12))
+    unsaved = next_start(path)
+    for tuning in (None, Settings(gravity=3), None):  # Untouched, changed, and changed back.
+        unsaved.store(tuning)
+        assert next_start(path).offer == (tuning or Settings(gravity=12))
+    unsaved.offer = None
+    unsaved.store(None)
+    assert not path.exists()
+
+
+def test_damaged_tuning_is_reported_and_left_as_it_is(path):
+    unsaved = UnsavedTuning(written(path, "format = 2"))
+    with pytest.raises(ValueError, match="newer"):
+        unsaved.load()
+    unsaved.store(Settings(gravity=3))
+    assert path.read_text() == "format = 2"

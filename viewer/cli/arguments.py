@@ -3,6 +3,7 @@
 import argparse
 import io
 import math
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -10,18 +11,20 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ...scenes import SceneError
+from ...scenes import BUILT_IN_SCENES, SceneError
 from ..errors import GraphicsError, UsageError
 from . import commands
 
+_COMMANDS = ("play", "scenes", "shot", "tour", "replay", "check")
 _SIDES = range(64, 8193)  # pixels
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):  # A file's name may not fit the terminal's code.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        words = _with_command(sys.argv[1:] if arguments is None else arguments)
+        options = _parser().parse_args(words)
         return options.run(options)
     except (SceneError, UsageError, GraphicsError) as error:
         print(f"surefoot: {error}", file=sys.stderr)
@@ -31,10 +34,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _with_command(arguments: Sequence[str]) -> list[str]:
-    """`surefoot` and `surefoot --preset arena` mean `play`."""
+    """`surefoot`, `surefoot my.toml` and `surefoot --preset arena` all mean `play`."""
     first = arguments[0] if arguments else "--"
-    is_play = first.startswith("--") and first not in ("--help", "--version")
-    return ["play", *arguments] if is_play else list(arguments)
+    if first in (*_COMMANDS, "-h", "--help", "--version"):
+        return list(arguments)
+    if first.isalpha() and first.lower() not in BUILT_IN_SCENES and not os.path.exists(first):
+        from ...world.inputs.spelling import did_you_mean  # Importing the world takes a while.
+
+        hint = did_you_mean(first, (*_COMMANDS, *BUILT_IN_SCENES)) or "; see `surefoot --help`"
+        raise UsageError(f'there is no command or scene "{first}"{hint}')
+    return ["play", *arguments]
 
 
 class _OneLineParser(argparse.ArgumentParser):
@@ -46,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _OneLineParser(
         prog="surefoot",
         description="Walk, watch and tune a capsule character controller.",
-        epilog="With no command, it opens the playground.",
+        epilog="With no command, it opens the playground: `surefoot my.toml` plays that scene.",
     )
     installed = f"surefoot {version('surefoot')}"
     parser.add_argument("--version", action="version", version=installed, default=None)

@@ -49,9 +49,12 @@ ACTIONS = {
     "panel": Action("show or hide the panel", ("tab",)),
     "free_mouse": Action("free the mouse", ("escape",)),
     "help": Action("show or hide the key help", ("h",)),
+    "readout": Action("show or hide the position readout", ("i",)),
+    "fullscreen": Action("enter or leave full screen", ("f11",)),
+    "quit": Action("close the playground", ("f10",)),
 }
 
-_WHEEL = ("scroll up", "scroll down")  # pressed but never released
+_WHEEL = ("scroll up", "scroll down")  # released as soon as they are pressed
 _HELD = (*(field.name for field in fields(KeyBindings)), "rewind", "fast_forward")
 KEY_NAMES = (
     *string.ascii_lowercase,
@@ -81,6 +84,7 @@ class Bindings:
     ) -> None:
         self.keys = _merged("keys", keys or {}, KEY_NAMES)
         self.gamepad = _merged("gamepad", gamepad or {}, BUTTON_NAMES)
+        self.key_caps: Mapping[str, str] = {}  # What a layout prints on a key, by its place.
         self._events = {
             action: (*self.keys[action], *(f"gamepad {name}" for name in self.gamepad[action]))
             for action in ACTIONS
@@ -88,16 +92,16 @@ class Bindings:
         self._actions = {key: action for action, keys in self._events.items() for key in keys}
 
     def action_of(self, key: str) -> str | None:
-        return self._actions.get(key.replace("mouse down", "mouse"))
+        return self._actions.get(key)
 
     def for_walking(self) -> KeyBindings:
         return KeyBindings(**{action: self._events[action] for action in asdict(_WALK)})
 
     def label(self, *actions: str) -> str:
         """The first key of each action, as the screen shows it: "Q, E"."""
-        return (" " if len(actions) > 2 else ", ").join(
-            _short(self.keys[action][0]) for action in actions if self.keys[action]
-        )
+        keys = (self.keys[action][0] for action in actions if self.keys[action])
+        caps = (_short(self.key_caps.get(key, key)) for key in keys)
+        return (" " if len(actions) > 2 else ", ").join(caps)
 
 
 def _short(key: str) -> str:

@@ -23,7 +23,7 @@ format = {FORMAT}
 # Surefoot's keys. To change one, take the # off its line, edit it and save.
 # A running playground follows at once. [] leaves an action with no key.
 # Keys have names such as "j", "5", ";", "f1", "space", "shift", "left alt", "up arrow",
-# "page down", "middle mouse" and "scroll up". Letters and digits are places on a US keyboard.
+# "page down", "middle mouse" and "scroll up". Each names a place on a US keyboard.
 """
 
 

@@ -16,7 +16,7 @@ class LabOptions:
         "How far the camera stays behind a character 1.8 m tall. Walls bring it closer.")
 
     refusals: bool = switch(True, "show",
-        "Shows a line that says why a step, a jump or a ledge grab was refused.")
+        "In the debug view and in lessons, says why a step, a jump or a ledge grab was refused.")
     plots: bool = switch(False, "show",
         "Plots the speed, the height and the jump's timers over the last five seconds.")
     debug_view: bool = switch(False, "show",

@@ -16,6 +16,10 @@ class ViewOptions:
         "The horizontal field of view in a 16:9 window. A wider window shows more.")
     key_help: bool = switch(True, "view",
         "Lists the most useful keys in the corner of the window.")
+    readout: bool = switch(False, "view",
+        "Shows your position, and the solid under the crosshair with its distance.")
+    interface_size: float = number(1, "view", "factor", (0.5, 4), (0.75, 2),
+        "Scales the panel and the messages, as far as the window has room for them.")
 
     dead_zone: float = number(0.15, "gamepad", "of full tilt", (0, 0.9), (0, 0.5),
         "A stick that is tilted less than this counts as centred.")

@@ -1,6 +1,7 @@
 """Routes the keyboard, the mouse and the gamepad: to the walk, the look, a command or the panel."""
 
 import math
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
@@ -11,13 +12,17 @@ from ..config.view_options import ViewOptions
 from ..player.first_person import FirstPerson
 from ..player.keys import Keys
 from .gamepad import CENTRED, Gamepad
+from .keyboard import Keyboard
 from .pointer import Pointer
 
 _REPEATING = ("tick_back", "tick_forward", "closer", "further")  # while their key is held
+_REPEAT_DELAY, _REPEAT_INTERVAL = 0.5, 0.04  # seconds
 
 
 class Interface(Protocol):
     """What takes input before the game does."""
+
+    visible: bool
 
     @property
     def has_mouse(self) -> bool: ...
@@ -40,10 +45,12 @@ class Controls:
         self._window = app.win
         self._player, self._options = player, options
         self._commands, self._on_digit = commands, on_digit
+        self.keyboard = Keyboard(app, self.handle)
         self.pointer = Pointer(app.win)
         self.gamepad = Gamepad(app.devices)
         self.interface: Interface | None = None
         self._held: dict[str, str] = {}  # each key that is down, and its action
+        self._next_repeat = math.inf  # by the wall clock, as the keyboard's own repeat is
         self._focused = self._has_left = False
         self.rebind(Bindings())
         self._events = DirectObject()
@@ -51,6 +58,7 @@ class Controls:
 
     def rebind(self, bindings: Bindings) -> None:
         self.bindings = bindings
+        bindings.key_caps = self.keyboard.key_caps()
         self._player.keys = Keys(bindings.for_walking())
         self._held.clear()
 
@@ -63,6 +71,8 @@ class Controls:
         right, up = self.pointer.take_motion()
         degrees = options.sensitivity
         look.turn(right * degrees, up * (-degrees if options.invert else degrees))
+
+        self._repeat()
 
         # A gamepad reaches every program at once, also those that the user has left.
         events = gamepad.poll(options.dead_zone)
@@ -77,18 +87,18 @@ class Controls:
         look.turn(right * degrees, up * (-degrees if options.invert_stick else degrees))
 
     def handle(self, event: str) -> None:
-        """Take what Ursina passes to `input`."""
-        if event.startswith("gamepad"):  # `poll` has these
-            return
-        interface = self.interface
-        if event.endswith("mouse down") or event.startswith("scroll"):
+        """Take a press or a release of a key or a mouse button: "w", "left mouse up"."""
+        interface, captured = self.interface, self.pointer.captured
+        if event.endswith(("mouse", "scroll up", "scroll down")):
             if interface and interface.has_mouse:
                 return
-            if event == "left mouse down" and not self.pointer.captured:
+            if event == "left mouse" and not captured:
                 self.pointer.capture(True)
                 return
         if event.startswith("right mouse"):
-            self.pointer.dragging = event == "right mouse down"
+            self.pointer.dragging = event == "right mouse"
+        if event.endswith("control") and interface and interface.visible and not captured:
+            return  # It is the start of a Ctrl+click.
         if interface and interface.has_keyboard:
             self._release_all()
         else:
@@ -98,16 +108,20 @@ class Controls:
         self._player.keys.handle(event)
         action = self.bindings.action_of(event)
         if action is not None:
-            self._held[event.replace("mouse down", "mouse")] = action
+            self._held[event] = action
+            self._next_repeat = time.monotonic() + _REPEAT_DELAY
+            if action in self._commands:
+                self._commands[action]()
         elif event.endswith(" up"):
             self._held.pop(event.removesuffix(" up"), None)
-        elif event.endswith(" hold"):
-            held = self._held.get(event.removesuffix(" hold"))
-            action = held if held in _REPEATING else None
         elif event.isdecimal():
             self._on_digit(int(event))
-        if action is not None and action in self._commands:
-            self._commands[action]()
+
+    def _repeat(self) -> None:
+        if time.monotonic() >= self._next_repeat:
+            self._next_repeat = time.monotonic() + _REPEAT_INTERVAL
+            for action in filter(self.is_held, _REPEATING):
+                self._commands[action]()
 
     def _release_all(self) -> None:
         self._player.keys.release_all()
@@ -122,5 +136,6 @@ class Controls:
             self._focused, self._has_left = focused, not focused
             if not focused:
                 self._release_all()
+                self.keyboard.forget_keys()
                 self.pointer.dragging = False
                 self.pointer.capture(False)

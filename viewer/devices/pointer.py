@@ -1,23 +1,33 @@
 """The mouse: captured for looking, or free for the panel."""
 
+import math
 from typing import Any
 
 from panda3d.core import WindowProperties
 
+Pixel = tuple[float, float]
+
 
 class Pointer:
-    """Measures motion in pixels, so that sensitivity does not change with the window's size."""
+    """Measures motion in pixels, so that sensitivity does not change with the window's size.
+
+    A captured pointer is warped to the middle before it can reach the window's edge. Some desktops
+    ignore that, even while they report it as done, so the next position has to show which it was.
+    """
 
     def __init__(self, window: Any) -> None:
         self._window = window
-        self._last: tuple[float, float] | None = None
+        self._last: Pixel | None = None
+        self._warped_from: Pixel | None = None  # until the pointer is seen again
+        self._warps_work = False
+        self._middle = (0, 0)
         self.captured = False
         # Looking with the right button held also works where a desktop refuses to capture.
         self.dragging = False
 
     def capture(self, captured: bool) -> None:
         self.captured = captured
-        self._last = None
+        self._last = self._warped_from = None
         request = WindowProperties()
         request.setCursorHidden(captured)
         request.setMouseMode(
@@ -27,18 +37,28 @@ class Pointer:
 
     def take_motion(self) -> tuple[float, float]:
         """Pixels right and up since the last call, or nothing while the mouse is free."""
-        last, now = self._last, self._position()
-        self._last = now
-        if now is None:
-            return 0.0, 0.0
+        pointer = self._window.getPointer(0)
         middle = (self._window.getXSize() // 2, self._window.getYSize() // 2)
-        if self.captured and now != middle:
+        was_resized, self._middle = middle != self._middle, middle
+        if was_resized or not pointer.getInWindow():  # Going full screen shifts every position.
+            self._last = self._warped_from = None
+        if not pointer.getInWindow():
+            return 0.0, 0.0
+        now = (pointer.getX(), pointer.getY())
+        last, self._last = self._moved_from(now), now
+        if self.captured and math.dist(now, middle) > min(middle) / 3:
             self._window.movePointer(0, *middle)
-            self._last = self._position()  # some desktops ignore the move
+            self._last, self._warped_from = middle, now
         if last is None or not (self.captured or self.dragging):
             return 0.0, 0.0
         return now[0] - last[0], last[1] - now[1]
 
-    def _position(self) -> tuple[float, float] | None:
-        pointer = self._window.getPointer(0)
-        return (pointer.getX(), pointer.getY()) if pointer.getInWindow() else None
+    def _moved_from(self, now: Pixel) -> Pixel | None:
+        middle, before = self._last, self._warped_from
+        if middle is None or before is None or now == middle:
+            return self._last
+        self._warped_from = None
+        # A fast swipe can also end near where the warp began, but hardly on the very pixel.
+        is_near_middle = math.dist(now, middle) < math.dist(now, before)
+        self._warps_work = now != before and (self._warps_work or is_near_middle)
+        return middle if self._warps_work else before

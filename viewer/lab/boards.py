@@ -1,4 +1,4 @@
-"""The legend and the plots, in the window's corner. They need no panel. Lengths are pixels."""
+"""The legend and the plots, in the window's corner. They need no panel. Lengths are points."""
 
 import math
 
@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import NodePath, TextNode
 
-from ..render.text import ACCENT, BOARD, INK, card, text_node
+from ..render.overlay import Board
+from ..render.text import ACCENT, BOARD, INK, card, write
 from . import observer, palette
 from .palette import Rgba
 from .sketch import COLUMNS, Rows
 from .strokes import Strokes
 
-BOARD_WIDTH = 316
+_WIDTH = 316
 PLOT_SECONDS = 5.0
 _BOARD: Rgba = (*BOARD[:3], 0.94)
 _GRID: Rgba = (*BOARD[:3], 0.45)
@@ -20,16 +21,12 @@ _TEXT, _ROW, _PAD = 13, 17, 10
 
 
 def _write(parent: NodePath, text: str, x: float, y: float, color: Rgba = INK) -> TextNode:
-    node = text_node(text, color, 2 * _TEXT, centred=False)
-    parent.attachNewNode(node).setPosHprScale((x, y, 0), (0, 0, 0), _TEXT)
-    return node
+    return write(parent, text, x, y, _TEXT, color)
 
 
-class Legend:
-    """Hangs down from its top left corner."""
-
+class Legend(Board):
     def __init__(self, parent: NodePath) -> None:
-        self.root = parent.attachNewNode("legend")
+        super().__init__(parent)
         self.rows: dict[str, dict[str, Rgba]] = {}
 
     def show(self, rows: dict[str, dict[str, Rgba]]) -> None:
@@ -37,9 +34,8 @@ class Legend:
             return
         self.rows = rows
         self.root.getChildren().detach()
-        if not rows:
-            return
-        card(self.root, 0, BOARD_WIDTH, -_ROW * len(rows) - 1.5 * _PAD, 0, 8, _BOARD)
+        self.width, self.height = _WIDTH, _ROW * len(rows) + 1.5 * _PAD if rows else 0.0
+        card(self.root, 0, _WIDTH, -self.height, 0, 8, _BOARD)
         keys = self.root.attachNewNode("keys")
         for index, (name, colors) in enumerate(rows.items()):
             x, y = 110, -3 - _ROW * (index + 1)
@@ -50,7 +46,7 @@ class Legend:
         keys.flattenStrong()
 
 
-_LEFT, _RIGHT = 78, BOARD_WIDTH - _PAD - 2
+_LEFT, _RIGHT = 78, _WIDTH - _PAD - 2
 _SPEED_TOP, _HEIGHT_TOP, _CHART = -10, -66, 46
 _STRIPS = (
     ("grounded", observer.GROUNDED, palette.GROUNDED),
@@ -77,14 +73,15 @@ _CURVE_BASES = np.array([[_SPEED_TOP], [_SPEED_TOP], [_HEIGHT_TOP]]) - _CHART
 _WELL: Rgba = (0.21, 0.26, 0.35, 1.0)
 
 
-class Plots:
-    """Speed, height and the jump's windows. It hangs down from its top left corner."""
+class Plots(Board):
+    """Speed, height and the jump's windows."""
 
     HEIGHT = 184
 
     def __init__(self, parent: NodePath) -> None:
-        self.root = parent.attachNewNode("plots")
-        card(self.root, 0, BOARD_WIDTH, -self.HEIGHT, 0, 8, _BOARD)
+        super().__init__(parent)
+        self.width = _WIDTH
+        card(self.root, 0, _WIDTH, -self.HEIGHT, 0, 8, _BOARD)
         wells, words = self.root.attachNewNode("wells"), self.root.attachNewNode("words")
         for name, top in (("speed", _SPEED_TOP), ("height", _HEIGHT_TOP)):
             card(wells, _LEFT - 2, _RIGHT + 2, top - _CHART - 2, top + 2, 3, _WELL)
@@ -97,7 +94,7 @@ class Plots:
             card(wells, x, x + 1, _STRIP_YS[-1] - 5, _SPEED_TOP + 2, 0, _GRID)
         wells.flattenStrong()
         words.flattenStrong()
-        self.speed, self.height, self._fastest, self._span = (
+        self.speed, self.altitude, self._fastest, self._span = (
             _write(self.root, "", x, y, color)
             for x, y, color in (
                 (_PAD, _SPEED_TOP - 30, ACCENT),
@@ -125,7 +122,7 @@ class Plots:
         self.strokes.show(np.concatenate([curves.reshape(-1, COLUMNS), _strips(xs, recent)]))
         for node, text in (
             (self.speed, f"{level_speeds[-1]:.1f} m/s"),
-            (self.height, f"{round(heights[-1], 2) + 0.0:.2f} m"),
+            (self.altitude, f"{round(heights[-1], 2) + 0.0:.2f} m"),
             (self._fastest, f"{fastest} m/s"),
             (self._span, f"{lowest + span:.1f} m"),
         ):

@@ -14,7 +14,7 @@ from ...world import Vec3
 from ...world.math.vec3 import ZERO
 from ..config.lab_options import LabOptions
 from ..render.daylight import SHADOW_CASTERS, Daylight
-from ..render.overlay import Label
+from ..render.label import Label
 from . import palette, stages
 from .arc import ArcPredictor
 from .observer import Observer
@@ -70,14 +70,17 @@ class DebugView:
         self.step_tag.show(now.step if "step_rays" in shown else None, now.time)
         self.grab_tag.show(now.grab if "ledge" in shown else None, now.time)
 
-    def place(self, body: Vec3) -> None:
-        """Call each frame, with the body's position between ticks."""
+    def place(self, body: Vec3, scale: float) -> None:
+        """Call each frame, with the body's position between ticks and the overlay's scale."""
         local = self._daylight.local
         self.carried.root.setPos(local(body))
         self.pinned.root.setPos(local(self._pinned_at))
         self.ghosts.root.setPos(local(self._ghosts_at))
         lens, camera = self._app.camLens, self._app.cam
-        pixel = 2 / lens.getProjectionMat()[1][1] / max(self._app.win.getYSize(), 1)
+        # Lines and tags grow on a dense screen, but in a small window they would get too thin.
+        width, height = (max(side, 1) / max(scale, 1.0) for side in self._app.win.getSize())
+        self.root.setShaderInput("half_window", (width / 2, height / 2))
+        pixel = 2 / lens.getProjectionMat()[1][1] / height
         for tag in (self.step_tag, self.grab_tag):
             if tag.label.text:
                 tag.root.setPos(local(tag.point))

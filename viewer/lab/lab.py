@@ -4,21 +4,21 @@ from typing import Any
 
 from ...controller import Intent
 from ...scenes import RunningScene
+from ...world import Vec3
+from ...world.math.vec3 import UP
 from ..config.lab_options import MAX_CAMERA_DISTANCE, MIN_CAMERA_DISTANCE, LabOptions
 from ..player.chase_camera import ChaseCamera
 from ..player.first_person import View
 from ..render.daylight import Daylight
 from ..render.figure import Figure
-from ..render.overlay import Label, Overlay
+from ..render.overlay import Overlay
 from . import palette
-from .boards import BOARD_WIDTH, PLOT_SECONDS, Legend, Plots
+from .boards import PLOT_SECONDS, Legend, Plots
 from .debug_view import DebugView, Points
 from .observer import Observer
 
-_MARGIN = 12  # pixels
-_OVER_THE_HINT = 136  # pixels up, which clears the time bar and the line above it
-_FULL_SIZE = (1100, 700)  # In a smaller window the boards shrink.
 _PLOT_INTERVAL = 0.04  # seconds, in which the plots move by two pixels
+_SHADOW_REACH = 3.0  # heights of the character, over which its contact shadow fades
 _ZOOM = 1.15  # times a notch of the wheel
 _IN_THE_FIGURE = 1.6  # radii: a camera nearer than this sees past the figure
 
@@ -38,10 +38,10 @@ class Lab:
         self._daylight, self._overlay = daylight, overlay
         self.figure: Figure | None = None  # Made on first use, as are the plots.
         self.plots: Plots | None = None
-        self._boards = overlay.anchor(1.0, 1.0).attachNewNode("boards")
-        self.legend = Legend(self._boards)
-        self.refusal = Label(overlay.anchor(0.5, 0.0), 0, 17, palette.REFUSED)
-        self._size: tuple[int, int] | None = None
+        self.legend = Legend(overlay.root)
+        overlay.boards.append(self.legend)
+        self.refusal = overlay.add_label(17, palette.REFUSED, at_top=False)
+        self.in_lesson = False
         self._plots_are_stale, self._plots_age = False, _PLOT_INTERVAL
         self.enter(running)
 
@@ -106,8 +106,9 @@ class Lab:
             self.figure.show(self._daylight.local(feet), before.stance.toward(now.stance, blend))
         elif self.figure is not None:
             self.figure.root.hide()
+        self._shade_the_floor(feet, shows_figure)
 
-        wanted = (*vars(options).values(), shows_figure, hero.settings)
+        wanted = (*vars(options).values(), shows_figure, hero.settings, self.in_lesson)
         if wanted != self._drawn:
             self._drawn = wanted
             self.debug_view.sketch(observer, options, from_inside=not shows_figure)
@@ -116,40 +117,42 @@ class Lab:
         # The capsule is drawn where the body is: in a mantle, that is not where the feet are.
         is_smooth = (before.mode == "mantling") == (now.mode == "mantling")
         earlier = before.position if is_smooth else now.position
-        self.debug_view.place(earlier + (now.position - earlier) * blend)
-        self._fit()
+        self._overlay.fit()
+        self.debug_view.place(earlier + (now.position - earlier) * blend, self._overlay.scale)
         return view
+
+    def _shade_the_floor(self, feet: Vec3, shows_figure: bool) -> None:
+        """Indoors the sun casts no shadow, and without one the figure would seem to float."""
+        hero, floor = self._running.hero, None
+        if shows_figure:
+            start, reach = feet + UP * (hero.height / 2), _SHADOW_REACH * hero.height
+            mask = hero.settings.collision_mask
+            floor = hero.world.sphere_cast(start, hero.radius / 2, -UP, reach, mask=mask)
+        if floor is None:
+            self._daylight.set_contact_shadow(feet, hero.radius, 0.0)
+        else:
+            strength = 1.0 - floor.distance / (_SHADOW_REACH * hero.height)
+            centre = feet._replace(y=floor.point.y)
+            self._daylight.set_contact_shadow(centre, 2 * hero.radius, strength)
 
     def _fill_boards(self) -> None:
         options, now = self.options, self.observer.now
-        self.refusal.show(now.refusal.text_at(now.time) if options.refusals else "")
+        explains = options.refusals and (options.debug_view or self.in_lesson)
+        self.refusal.show(now.refusal.text_at(now.time) if explains else "")
         self._plots_are_stale = options.plots
-        if options.plots:
-            self.plots = self.plots or Plots(self._boards)
-            self.plots.root.show()
-        elif self.plots is not None:
-            self.plots.root.hide()
+        if options.plots and self.plots is None:
+            self.plots = Plots(self._overlay.root)
+            self._overlay.boards.insert(0, self.plots)
+        if self.plots is not None:
+            self.plots.height = Plots.HEIGHT * options.plots
         keys = palette.LEGEND.items() if options.debug_view else ()
         rows = {name: colors for name, colors in keys if getattr(options, name)}
         if len(self.debug_view.ghosts.rows):
             rows["path"] = palette.GHOST_LEGEND
         self.legend.show(rows)
-        self.legend.root.setY(-Plots.HEIGHT - 6 if options.plots else 0)
 
     def _refresh_plots(self, frame_time: float) -> None:
         self._plots_age += frame_time
         if self.plots and self._plots_are_stale and self._plots_age >= _PLOT_INTERVAL:
             self.plots.show(self.observer.recent(PLOT_SECONDS))
             self._plots_are_stale, self._plots_age = False, 0.0
-
-    def _fit(self) -> None:
-        self._overlay.fit()
-        if self._overlay.size == self._size:
-            return
-        self._size = width, height = self._overlay.size
-        for node in (self.debug_view.root, self._boards):
-            node.setShaderInput("half_window", (width / 2, height / 2))
-        self.refusal.root.setY(max(round(0.19 * height), _OVER_THE_HINT))
-        scale = min(1.0, width / _FULL_SIZE[0], height / _FULL_SIZE[1])
-        self._boards.setScale(scale)
-        self._boards.setPos(-_MARGIN - round(BOARD_WIDTH * scale), -_MARGIN, 0)

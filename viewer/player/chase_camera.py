@@ -4,9 +4,9 @@ import math
 
 from ...controller import Character
 from ...world import Vec3
-from ...world.math.pose import direction_of_yaw
 from ...world.math.vec3 import UP
 from .first_person import View
+from .fly_camera import gaze
 from .look import limit_pitch
 from .stance import FIGURE_HEIGHT
 
@@ -30,8 +30,7 @@ class ChaseCamera:
     ) -> View:  # fmt: skip
         """`feet` and `height` are as drawn."""
         yaw, pitch = yaw - self.side_angle, limit_pitch(pitch + _TILT)
-        down = math.radians(pitch)
-        back = Vec3(0.0, math.sin(down), 0.0) - direction_of_yaw(yaw) * math.cos(down)
+        back = -gaze(yaw, pitch)
         radius = min(CLEARANCE, 0.7 * hero.radius)
         mask = hero.settings.collision_mask
 

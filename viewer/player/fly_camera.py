@@ -50,9 +50,14 @@ class FlyCamera:
         return self.eye - UP * (eye_height if floor is None else floor.distance - settings.skin)
 
 
+def gaze(yaw: float, pitch: float) -> Vec3:
+    """The direction of a view with these angles."""
+    down = math.radians(pitch)
+    return direction_of_yaw(yaw) * math.cos(down) - UP * math.sin(down)
+
+
 def _wish(intent: Intent, look: Look) -> Vec3:
-    pitch = math.radians(look.pitch)
     heading, move = direction_of_yaw(look.yaw), Vec3(intent.move[0], 0, intent.move[1])
-    gaze = heading * math.cos(pitch) - UP * math.sin(pitch)
-    wish = move + (gaze - heading) * move.dot(heading) + UP * float(intent.jump - intent.crouch)
+    tilt = gaze(look.yaw, look.pitch) - heading
+    wish = move + tilt * move.dot(heading) + UP * float(intent.jump - intent.crouch)
     return wish.normalized() if wish.length() > 1.0 else wish

@@ -2,10 +2,15 @@
 
 from functools import lru_cache
 
+from ...scenes import RunningScene
 from ..config.bindings import Bindings
+from ..lab.lessons import Classroom
+from ..player.first_person import View
+from ..player.fly_camera import gaze
 from ..player.transport import Transport
 from ..ui.hud import HelpRows
 
+_MAX_AIM = 10_000.0  # metres
 _WALK = "forward left back right"
 # Each row is actions, and what they do.
 _HELP = {
@@ -21,7 +26,9 @@ _HELP = {
         ("pause slow_motion", "pause, slow motion"),
         ("rewind", "hold to rewind"),
         ("panel", "settings and lessons"),
+        ("readout", "position and distance"),
         ("free_mouse", "free the mouse"),
+        ("fullscreen quit", "full screen, quit"),
         ("help", "hide this"),
     ),
     "flying": (
@@ -42,7 +49,7 @@ _HELP = {
 }
 
 
-def key_help(bindings: Bindings, transport: Transport, scenes: int, *, flying: bool) -> HelpRows:
+def key_help(bindings: Bindings, transport: Transport, scenes: int, flying: bool) -> HelpRows:
     is_walking = transport.is_live and not transport.paused
     return _rows(bindings, "flying" if flying else "walking" if is_walking else "winding", scenes)
 
@@ -86,3 +93,31 @@ def status(transport: Transport, *, flying: bool, has_time_bar: bool) -> str:
     if timeline.recorder is not None and timeline.recorder.error is None:
         parts.append(f"Recording to {timeline.recorder.path.name}")
     return "   ·   ".join(parts)
+
+
+def offer(bindings: Bindings) -> str:
+    key = bindings.label("panel")
+    return f"You have unsaved tuning from last time. Open the panel ({key}) to restore it."
+
+
+def banner(classroom: Classroom) -> str:
+    """Says why the character does not move as the user has tuned it."""
+    lesson = classroom.lesson
+    if lesson is None:
+        return ""
+    is_naive = classroom.is_naive
+    way = f"naive ({lesson.naive_name})" if is_naive else f"proper ({lesson.proper_name})"
+    return f"Lesson: {lesson.title}, {way}"
+
+
+def readout(running: RunningScene, view: View) -> str:
+    """Where the feet are, and what the middle of the view is on."""
+    x, y, z = (round(part, 2) + 0.0 for part in running.hero.position)  # Adding 0 turns -0 to 0.
+    hit = running.world.raycast(view.eye, gaze(view.yaw, view.pitch), _MAX_AIM)
+    target = "nothing"
+    if hit is not None:
+        solid = hit.body.user_data
+        kind, index, *_ = solid.address
+        name = solid.name or f"{kind} {int(index) + 1}"  # as error messages count them
+        target = f"{name}, {hit.distance:.2f} m away"
+    return f"Position: {x:.2f}, {y:.2f}, {z:.2f}\nLooking at: {target}"

@@ -15,12 +15,12 @@ from ...scenes.history.timeline import Timeline
 from ...scenes.tuning.presets import Preset, find_preset
 from ...world import Vec3
 from ..devices.controls import Controls
-from ..lab.boards import BOARD_WIDTH
 from ..lab.lessons import Classroom
 from ..player.clock import MAX_FRAME_TIME
 from ..player.fly_camera import FlyCamera
 from ..player.transport import Transport
-from ..ui.hud import Covered, Hud
+from ..render.engine import toggle_fullscreen
+from ..ui.hud import Hud
 from . import guidance
 from .preferences import Preferences
 from .scene_switcher import SceneSwitcher
@@ -53,13 +53,20 @@ class Playground:
         self.panel: Panel | None = None  # made on first use, to keep ImGui out of the start
         self._has_imgui = None not in (find_spec("imgui_bundle"), find_spec("p3dimgui"))
         self.preset = (preset, self.settings) if preset else (find_preset("default"), Settings())
+        self.unsaved = self.preferences.unsaved
+        self._tuned = self.preset[1]  # The user's own: not a lesson's, nor a recording's.
+        self._windowed_size = tuple(app.win.getSize())
         self.scenes = SceneSwitcher(app, timeline, self.stage, self.hud)
         self.classroom = Classroom(self, self.lab.options, self.lab.camera)
 
         self.commands = self._commands()
         self.controls = Controls(app, self.player, self.options, self.commands, self._on_digit)
         self._was_playing: bool | None = None
-        Entity(update=lambda: self.advance(app.clock.getDt()), input=self.controls.handle)
+        Entity(update=lambda: self.advance(app.clock.getDt()))
+        if self.unsaved.offer == self._tuned:
+            self.unsaved.offer = None
+        if self.unsaved.offer is not None and self._has_imgui:
+            self.hud.say(guidance.offer(self.preferences.bindings), also=True)
         # A full collection of all that was imported would stall the game for several frames.
         gc.freeze()
 
@@ -74,6 +81,8 @@ class Playground:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self.running.hero.settings = settings
+        if self.classroom.lesson is None:
+            self._tuned = settings
 
     @property
     def is_flying(self) -> bool:
@@ -103,11 +112,18 @@ class Playground:
             "panel": self.toggle_panel,
             "free_mouse": lambda: self.controls.pointer.capture(False),
             "help": partial(_toggle, self.options, "key_help"),
+            "readout": partial(_toggle, self.options, "readout"),
+            "fullscreen": self.toggle_fullscreen,
+            "quit": self._app.taskMgr.stop,
         }
 
     def switch_scene(self, index: int) -> bool:
         if not self.scenes.switch(index):
             return False
+        lesson = self.classroom.lesson
+        if lesson is not None and self.scenes.index != BUILT_IN_SCENES.index(lesson.scene):
+            self.classroom.leave()
+            self.hud.say("The lesson has ended, and your own settings are back.", also=True)
         self.take_over()
         self.stage.face(self.running.scene.spawn_yaw)
         return True
@@ -116,10 +132,11 @@ class Playground:
         self._put_at(self.running.scene.spawn, self.running.scene.spawn_yaw)
 
     def go_to(self, scene_name: str, position: Vec3, yaw: float) -> None:
-        """To a place in a built-in scene."""
+        """To a lesson's place in a built-in scene."""
         index = BUILT_IN_SCENES.index(scene_name)
         if index == self.scenes.index or self.switch_scene(index):
             self._put_at(position, yaw)
+            self.hud.say("")  # The lesson's banner says more than the scene's description.
 
     def toggle_flying(self) -> None:
         """Time goes on as it did, so that a paused moment can be looked at from all sides."""
@@ -144,15 +161,22 @@ class Playground:
         panel.toggle()
         self._choose_pointer()
 
+    def toggle_fullscreen(self) -> None:
+        if not self._app.win.isFullscreen():
+            self._windowed_size = tuple(self._app.win.getSize())
+        toggle_fullscreen(self._app, self._windowed_size)
+
     def close(self) -> None:
-        self.classroom.leave()  # A lesson's view is not the one to remember.
-        self.preferences.save()
+        self.classroom.leave()
+        self._save()
 
     def advance(self, frame_time: float) -> None:
         """One frame: take input, run the ticks that are due, and draw."""
         frame_time = min(frame_time, MAX_FRAME_TIME)
         controls = self.controls
-        self.preferences.update(frame_time)
+        self.lab.in_lesson = self.classroom.lesson is not None
+        if self.preferences.update(frame_time) and not self.lab.in_lesson:
+            self._save()  # A lesson's view is not the one to remember.
         if controls.bindings is not self.preferences.bindings:
             controls.rebind(self.preferences.bindings)
         self.scenes.update()
@@ -161,6 +185,9 @@ class Playground:
         self._run_ticks(frame_time)
         self.stage.draw(frame_time, self.options.field_of_view, self.transport.ghost)
         self._draw_interface(frame_time)
+
+    def _save(self) -> None:
+        self.preferences.save(None if self._tuned == self.preset[1] else self._tuned)
 
     def _on_digit(self, digit: int) -> None:
         if 1 <= digit <= len(self.scenes.names):
@@ -194,22 +221,22 @@ class Playground:
 
     def _draw_interface(self, frame_time: float) -> None:
         hud, panel, transport, controls = self.hud, self.panel, self.transport, self.controls
+        bindings, flying, overlay = controls.bindings, self.is_flying, hud.overlay
+        overlay.zoom = self.options.interface_size
         if panel is not None:
-            panel.update()
-        covered = panel.covered if panel else Covered()
-        if self.lab.options.plots or self.lab.options.debug_view:
-            covered = covered._replace(right=BOARD_WIDTH + 24.0)
-        flying = self.is_flying
-        if self.options.key_help and not covered.left:
-            scenes = len(self.scenes.names)
-            hud.set_help(guidance.key_help(controls.bindings, transport, scenes, flying=flying))
-        else:
-            hud.set_help(())
+            panel.update(overlay.scale)
+            overlay.covered = panel.covered
+        shows_help = self.options.key_help and not overlay.covered.left
+        scenes = len(self.scenes.names)
+        hud.set_help(guidance.key_help(bindings, transport, scenes, flying) if shows_help else ())
         mouse_is_free = not controls.pointer.captured
-        hint = guidance.hint(controls.bindings, transport, mouse_is_free=mouse_is_free)
-        hud.crosshair.show() if self.stage.is_first_person else hud.crosshair.hide()
-        status = guidance.status(transport, flying=flying, has_time_bar=panel is not None)
-        hud.update(frame_time, status, hint, self.running.stopwatch, covered)
+        hud.hint.show(guidance.hint(bindings, transport, mouse_is_free=mouse_is_free))
+        hud.status.show(guidance.status(transport, flying=flying, has_time_bar=panel is not None))
+        hud.banner.show(guidance.banner(self.classroom))
+        aims = self.options.readout
+        hud.readout.show(guidance.readout(self.running, self.stage.view) if aims else "")
+        hud.crosshair.show() if self.stage.is_first_person or aims else hud.crosshair.hide()
+        hud.update(frame_time, self.running.stopwatch)
 
     def _put_at(self, position: Vec3, yaw: float | None = None) -> None:
         self.take_over()

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from ...controller import Settings
 from ...scenes.tuning.config_folder import config_folder
 from ..config.bindings import Bindings
 from ..config.file_watch import FileWatcher
 from ..config.files import RememberedOptions, offer_bindings, read_bindings
 from ..config.lab_options import LabOptions
+from ..config.unsaved_tuning import UnsavedTuning
 from ..config.view_options import ViewOptions
 from ..ui.hud import Hud
 
@@ -24,22 +26,26 @@ class Preferences:
         self._options = RememberedOptions(
             config_folder() / "view.toml", view=self.view, lab=self.lab
         )
+        self.unsaved = UnsavedTuning(config_folder() / "unsaved.toml")
         self._since_saving = 0.0
         offer_bindings(self.keys_path)
         self._watcher = FileWatcher([self.keys_path])
         self._attempt("keys", self._read_keys)
         self._attempt("options", self._options.load)
+        self._attempt("tuning", self.unsaved.load)
 
-    def update(self, frame_time: float) -> None:
+    def update(self, frame_time: float) -> bool:
+        """Returns whether it is time to call `save`."""
         if self._watcher.poll() and self._attempt("keys", self._read_keys):
             self._hud.say(f"The keys in {self.keys_path.name} are now in use.")
         self._since_saving += frame_time
-        if self._since_saving >= _SECONDS_BETWEEN_SAVES:
-            self.save()
+        return self._since_saving >= _SECONDS_BETWEEN_SAVES
 
-    def save(self) -> None:
+    def save(self, tuning: Settings | None) -> None:
+        """`tuning` is the user's settings, unless a preset holds them."""
         self._since_saving = 0.0
         try:
+            self.unsaved.store(tuning)
             self._options.save_changes()
         except ValueError as error:
             self._hud.say(str(error))

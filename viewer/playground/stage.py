@@ -127,6 +127,7 @@ class Stage:
         self.daylight.set_max_slope(running.hero.settings.max_slope)
         earlier = timeline.moment(max(timeline.now - 1, timeline.first)).time
         self.scenery.show_between(earlier, running.time, blend)
+        self.scenery.signs.update(self.view.eye, running.hero.settings, frame_time)
         if self.is_first_person:
             self.hands.show(eyes, blend)
         else:

@@ -81,6 +81,7 @@ class Daylight:
         self._sun = self._make_sun(app)
         self._sky = self._make_sky()
         self.set_max_slope(50.0)
+        self.set_contact_shadow(ZERO, 1.0, 0.0)
         self.on_origin_moved: Callable[[], None] = lambda: None
         self.follow(ZERO, ZERO, 1.0)
         self._sky.hide()  # Until there is an eye to follow: a loading screen may come first.
@@ -92,6 +93,10 @@ class Daylight:
     def set_max_slope(self, degrees: float) -> None:
         # The allowance keeps a face of exactly that slope from speckling in single precision.
         self.near.setShaderInput("walkable_normal_y", math.cos(math.radians(degrees)) - 1e-5)
+
+    def set_contact_shadow(self, centre: Vec3, radius: float, strength: float) -> None:
+        """Darken the floor round a point on it. `strength` is from 0 to 1."""
+        self.near.setShaderInputs(contact=(*self.local(centre), radius), contact_strength=strength)
 
     def follow(self, eye: Vec3, focus: Vec3, span: float) -> None:
         """Draw for a camera at `eye`, with shadows over `span` metres round `focus`."""

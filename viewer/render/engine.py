@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from panda3d.core import loadPrcFileData
+from panda3d.core import WindowProperties, loadPrcFileData
 
 from ..errors import GraphicsError
 
@@ -31,7 +31,8 @@ model-cache-dir
 framebuffer-multisample true
 multisamples 4
 """
-_MAX_DEFAULT_SIZE = (1600, 900)
+ORDINARY_HEIGHT = 1080  # pixels. On a taller screen, everything is drawn larger.
+_DEFAULT_SIZE, _UNKNOWN_SCREEN = (1600, 900), (1536, 864)
 
 
 @cache
@@ -63,16 +64,33 @@ def start_offscreen(size: tuple[int, int]) -> Any:
     return _start("offscreen", size, _NO_RENDERER)
 
 
-def _default_size() -> tuple[int, int]:
+def toggle_fullscreen(app: Any, windowed_size: tuple[int, int]) -> None:
+    request, fullscreen = WindowProperties(), not app.win.isFullscreen()
+    request.setFullscreen(fullscreen)
+    request.setSize(*(_screen_size() if fullscreen else windowed_size))
+    app.win.requestProperties(request)
+
+
+def screen_density() -> float:
+    """1 up to a Full HD screen, and 2 on a 4K one. Screens report their true size unreliably."""
+    return max(min(_screen_size()) / ORDINARY_HEIGHT, 1.0)
+
+
+@cache
+def _screen_size() -> tuple[int, int]:
     from screeninfo import ScreenInfoError, get_monitors
 
     try:
         monitor = max(get_monitors(), key=lambda monitor: bool(monitor.is_primary))
     except (ScreenInfoError, ValueError):
-        return 1280, 720
-    width, height = _MAX_DEFAULT_SIZE
-    shrink = min(1.0, 0.85 * monitor.width / width, 0.85 * monitor.height / height)
-    return round(width * shrink), round(height * shrink)
+        return _UNKNOWN_SCREEN
+    return monitor.width, monitor.height
+
+
+def _default_size() -> tuple[int, int]:
+    (width, height), (across, up) = _DEFAULT_SIZE, _screen_size()
+    scale = min(screen_density(), 0.85 * across / width, 0.85 * up / height)
+    return round(width * scale), round(height * scale)
 
 
 def _start(window_type: str, size: tuple[int, int], failure: str) -> Any:

@@ -12,10 +12,10 @@ from ...scenes.format.scene import Solid
 from ...world import Body, Vec3
 from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
-from .daylight import FOG_DENSITY, SHADOW_CASTERS, Daylight
+from .daylight import FOG_DENSITY, Daylight
 from .meshes import NO_EDGE, Triangles, Vertices, edge_distances, mesh_node, painted
-from .patches import MAX_PATCH_TRIANGLES, anchor_near, anchored, patches
-from .signs import draw_sign
+from .patches import MAX_PATCH_TRIANGLES, anchored, patches
+from .signs import Signs
 
 _MAX_OUTLINED = 100_000  # triangles; finding edges in a bigger mesh would delay the start
 _CLEAR_VIEW = 100.0  # metres. A scene that is wider than this has thinner fog.
@@ -39,7 +39,9 @@ class Scenery:
         self._poses: dict[NodePath, Pose] = {}  # Of every node, to put it back if the origin moves.
         self._at_ticks: dict[float, list[Pose]] = {}  # The movers' poses, by the scene's time.
         self._add_solids(running, progress)
-        self._add_signs(running)
+        self.signs = Signs(self.root, running.scene.signs, running.hero.settings)
+        for sign, node in zip(running.scene.signs, self.signs.nodes, strict=True):
+            self._place(node, Pose(sign.position))
         self.root.reparentTo(daylight.near)  # Only now, or a loading screen would draw it too.
         daylight.on_origin_moved = self._place_all
         self.show_between(running.time, running.time, 0.0)
@@ -100,17 +102,6 @@ class Scenery:
             self._place(node, Pose(anchor))
         else:
             node.setPos(*anchor)
-
-    def _add_signs(self, running: RunningScene) -> None:
-        groups: dict[Vec3, NodePath] = defaultdict(lambda: self.root.attachNewNode("signs"))
-        for sign in running.scene.signs:
-            anchor = anchor_near(sign.position)
-            draw_sign(sign, groups[anchor], sign.position - anchor)
-        for anchor, signs in groups.items():
-            signs.flattenStrong()
-            signs.setShaderOff()
-            signs.hide(SHADOW_CASTERS)
-            self._place(signs, Pose(anchor))
 
     def _place(self, node: NodePath, pose: Pose) -> None:
         self._poses[node] = pose

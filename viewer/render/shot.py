@@ -26,14 +26,16 @@ _MARGIN = 1.03
 def render_picture(app: Any, running: RunningScene, *, from_spawn: bool) -> Image.Image:
     daylight = Daylight(app)
     daylight.set_max_slope(running.hero.settings.max_slope)
-    Scenery(running, daylight)
+    scenery = Scenery(running, daylight)
     if from_spawn:
         player = FirstPerson(running.world, running.hero)
         player.look.yaw = running.scene.spawn_yaw
         set_lens(app, ViewOptions().field_of_view)
-        look_through(player.view(), daylight)
+        view = player.view()
+        look_through(view, daylight)
     else:
-        _show_overview(app, running, daylight)
+        view = _show_overview(app, running, daylight)
+    scenery.signs.update(view.eye, running.hero.settings)
     return capture(app)
 
 
@@ -46,7 +48,7 @@ def capture(app: Any) -> Image.Image:
     return picture.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
 
-def _show_overview(app: Any, running: RunningScene, daylight: Daylight) -> None:
+def _show_overview(app: Any, running: RunningScene, daylight: Daylight) -> View:
     low, high = running.bounds
     middle, across = (low + high) * 0.5, max(math.dist(low, high), 0.001)
     set_lens(app, _OVERVIEW_FIELD)
@@ -57,6 +59,7 @@ def _show_overview(app: Any, running: RunningScene, daylight: Daylight) -> None:
     set_lens(app, _OVERVIEW_FIELD, near=far / 500, far=far)
     view = View(eye, eye, pitch, yaw_of(ahead), 0.0)
     look_through(view, daylight, middle, across * 1.1)
+    return view
 
 
 def _fitted_overview(low: Vec3, high: Vec3, fields: Sequence[float]) -> Overview:

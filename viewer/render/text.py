@@ -48,6 +48,13 @@ def text_node(text: str, color: Rgba, pixels: int, *, centred: bool = True) -> T
     return node
 
 
+def write(parent: NodePath, text: str, x: float, y: float, size: int, color: Rgba) -> TextNode:
+    """Text for the overlay, whose first baseline starts at (x, y)."""
+    node = text_node(text, color, 2 * size, centred=False)
+    parent.attachNewNode(node).setPosHprScale((x, y, 0), (0, 0, 0), size)
+    return node
+
+
 def card(
     parent: NodePath, left: float, right: float, low: float, high: float, corner: float, color: Rgba
 ) -> NodePath:

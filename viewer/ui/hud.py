@@ -2,47 +2,39 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from panda3d.core import NodePath
 
 from ...scenes.run.stopwatch import Run, Stopwatch
-from ..render.overlay import ALARM, Label, Overlay
-from ..render.text import ACCENT, BOARD, INK, card, text_node
+from ..render.label import ALARM
+from ..render.overlay import Overlay
+from ..render.text import ACCENT, BOARD, INK, card, write
 
-_HELP_PIXELS = 14
+_HELP_SIZE = 14
 _NOTICE_SECONDS = 4.0
 _LETTERS_A_SECOND = 15.0
 _MAX_WARNINGS = 3
-_MIN_ROOM = 300.0  # pixels
 
 HelpRows = Sequence[tuple[str, str]]
 
 
-class Covered(NamedTuple):
-    """The pixels at each side of the window that something else is drawn on."""
-
-    left: float = 0.0
-    right: float = 0.0
-    bottom: float = 0.0
-
-
 class Hud:
     def __init__(self, app: Any) -> None:
-        self.overlay = Overlay(app)
-        # These stack from the top of the screen, each only while it has something to say.
-        top = self.overlay.anchor(0.5, 1.0)
-        self.status = Label(top, 0, 15, ACCENT)
-        self.problem = Label(top, 0, 15, ALARM)
-        self.notice = Label(top, 0, 17)
-        self.stopwatch = Label(top, 0, 22, ACCENT)
+        self.overlay = overlay = Overlay(app)
+        self.status = overlay.add_label(15, ACCENT, at_top=True)
+        self.banner = overlay.add_label(17, ACCENT, at_top=True)
+        self.problem = overlay.add_label(15, ALARM, at_top=True)
+        self.notice = overlay.add_label(17, at_top=True)
+        self.stopwatch = overlay.add_label(22, ACCENT, at_top=True)
+        self.hint = overlay.add_label(15, at_top=False)
+        self.readout = overlay.add_label(15, at_top=False)
         self._notice, self._notice_left = "", 0.0
         # By subject. Each stays on the screen until its cause is mended.
         self.problems: dict[str, str] = {}
-        self.hint = Label(self.overlay.anchor(0.5, 0.0), 0, 15)
-        self.help = self.overlay.anchor(1.0, 0.0)
         self._help_rows: HelpRows = ()
-        self._help_width = 0  # pixels
 
-        self.crosshair = self.overlay.anchor(0.5, 0.5)
+        self.crosshair = overlay.middle.attachNewNode("crosshair")
         card(self.crosshair, -3, 3, -3, 3, 3, (0.0, 0.0, 0.0, 0.4))
         card(self.crosshair, -2, 2, -2, 2, 2, INK)
 
@@ -50,27 +42,22 @@ class Hud:
         """List keys and what they do in the bottom right corner."""
         if rows == self._help_rows:
             return
-        self._help_rows, self._help_width = rows, 0
-        self.help.getChildren().detach()
+        self._help_rows, board = rows, self.overlay.corner
+        board.root.getChildren().detach()
+        board.width = board.height = 0.0
         if not rows:
             return
-        keys, actions = (
-            text_node("\n".join(column), color, 2 * _HELP_PIXELS, centred=False)
-            for column, color in zip(zip(*rows, strict=True), (ACCENT, INK), strict=True)
-        )
-        actions_x = -24 - round(actions.getWidth() * _HELP_PIXELS)
-        keys_x = actions_x - 12 - round(keys.getWidth() * _HELP_PIXELS)
-        self._help_width = 12 - keys_x
-        top = 30 + round(len(rows) * _HELP_PIXELS * 1.25)
-        card(self.help, keys_x - 12, -12, 12, top, 8, BOARD)
-        for column, x in ((keys, keys_x), (actions, actions_x)):
-            node = self.help.attachNewNode(column.generate())
-            node.setScale(_HELP_PIXELS)
-            node.setPos(x, top - 8 - _HELP_PIXELS, 0)
+        words, x = NodePath("words"), 12
+        for column, color in zip(zip(*rows, strict=True), (ACCENT, INK), strict=True):
+            text = write(words, "\n".join(column), x, -8 - _HELP_SIZE, _HELP_SIZE, color)
+            x += round(text.getWidth() * _HELP_SIZE) + 12
+        board.width, board.height = x, 18 + round(len(rows) * _HELP_SIZE * 1.25)
+        card(board.root, 0, board.width, -board.height, 0, 8, BOARD)
+        words.reparentTo(board.root)
 
-    def say(self, text: str, seconds: float | None = None) -> None:
-        """By default it stays for long enough to be read."""
-        self._notice = text
+    def say(self, text: str, seconds: float | None = None, *, also: bool = False) -> None:
+        """By default it stays for long enough to be read. With `also`, the last notice stays."""
+        self._notice = text = f"{self._notice}\n{text}" if also else text
         self._notice_left = seconds or max(_NOTICE_SECONDS, len(text) / _LETTERS_A_SECOND)
 
     def warn(self, headline: str, warnings: Sequence[str]) -> None:
@@ -89,36 +76,12 @@ class Hud:
             self.problems[subject] = problem
             print(f"surefoot: {problem}", file=sys.stderr)
 
-    def update(
-        self,
-        frame_time: float,
-        status: str,
-        hint: str,
-        stopwatch: Stopwatch | None,
-        covered: Covered,
-    ) -> None:
-        self.overlay.fit()
+    def update(self, frame_time: float, stopwatch: Stopwatch | None) -> None:
         self._notice_left -= frame_time
-        room = self.overlay.size[0] - covered.left - covered.right
-        if room < _MIN_ROOM:
-            covered, room = covered._replace(right=0.0), room + covered.right
-        across, y = round((covered.left - covered.right) / 2), -12.0
-        for label, text in (
-            (self.status, status),
-            (self.problem, "\n".join(self.problems.values())),
-            (self.notice, self._notice if self._notice_left > 0.0 else ""),
-            (self.stopwatch, stopwatch_text(stopwatch)),
-        ):
-            label.show(text, room)
-            if text:
-                label.root.setPos(across, round(y - 1.3 * label.root.getSy()), 0.0)
-                y -= label.height + 6.0
-        sides = covered.left + 2 * self._help_width
-        self.hint.show(hint, self.overlay.size[0] - sides)
-        self.hint.root.setPos(
-            round(covered.left / 2), round(covered.bottom + self.hint.height) - 8, 0
-        )
-        self.help.setY(covered.bottom)
+        self.problem.show("\n".join(self.problems.values()))
+        self.notice.show(self._notice if self._notice_left > 0.0 else "")
+        self.stopwatch.show(stopwatch_text(stopwatch))
+        self.overlay.fit()
 
 
 def stopwatch_text(stopwatch: Stopwatch | None) -> str:

@@ -84,6 +84,7 @@ class ImGuiHost:
         platform.platform_get_clipboard_text_fn = _paste
 
         self.listens_to_mouse = False
+        self.scale = 1.0  # Pixels in a point. ImGui works in points.
         self._mouse = _NO_MOUSE
         self._since_built, self._eager_frames = 0.0, _EAGER_FRAMES
         self._awaits_upload = False
@@ -131,15 +132,19 @@ class ImGuiHost:
 
     def _read_mouse(self) -> tuple[float, float]:
         pointer = self._window.getPointer(0) if self.listens_to_mouse else None
-        return (pointer.getX(), pointer.getY()) if pointer and pointer.getInWindow() else _NO_MOUSE
+        if pointer is None or not pointer.getInWindow():
+            return _NO_MOUSE
+        return pointer.getX() / self.scale, pointer.getY() / self.scale
 
     def _build(self) -> None:
-        width, height = max(self._window.getXSize(), 1), max(self._window.getYSize(), 1)
+        width, height = (max(side, 1) / self.scale for side in self._window.getSize())
         self._pixels.setScale(2 / width, 2 / height, 1.0)
         io = self.io
         io.display_size, io.mouse_pos = imgui.ImVec2(width, height), imgui.ImVec2(*self._mouse)
         io.delta_time, self._since_built = max(self._since_built, 1e-6), 0.0
+        io.display_framebuffer_scale = imgui.ImVec2(self.scale, self.scale)  # for sharp letters
         imgui.new_frame()
         self._draw()
         imgui.end_frame()
+        io.display_framebuffer_scale = imgui.ImVec2(1.0, 1.0)  # or the backend would clip wrongly
         self._awaits_upload = True

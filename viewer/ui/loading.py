@@ -5,10 +5,11 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from ..render.overlay import Label, Overlay
+from ..render.label import Label
+from ..render.overlay import Overlay
 from ..render.text import ACCENT, BOARD, card
 
-_BAR_WIDTH = 360  # pixels
+_BAR_WIDTH = 360  # points
 _READING_SHARE = 0.7  # of a scene's progress bar. The rest is making it ready to draw.
 _SECONDS_A_FRAME = 0.4  # drawing more often would slow the work
 
@@ -64,7 +65,7 @@ class LoadingScreen(AbstractContextManager["LoadingScreen"]):
     def _appear(self, app: Any) -> Overlay:
         app.setBackgroundColor(0.16, 0.21, 0.30)
         overlay = Overlay(app)
-        middle = overlay.anchor(0.5, 0.5)
+        middle = overlay.middle
         Label(middle, 44, 26, ACCENT).show(self._title)
         self._percentage = Label(middle, -44, 15)
         track = card(middle, -3, _BAR_WIDTH + 3, -7, 7, 3, BOARD)

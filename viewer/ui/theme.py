@@ -23,8 +23,6 @@ _COLORS = {
     "header": _HEADER,
     "header_hovered": _HOVERED,
     "header_active": _PRESSED,
-    "slider_grab": (0.26, 0.52, 0.84, 1.0),
-    "slider_grab_active": (0.33, 0.60, 0.93, 1.0),
     "tab": _HEADER,
     "tab_hovered": _PRESSED,
     "tab_selected": (0.22, 0.42, 0.70, 1.0),

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from ....controller import Settings
 from ....scenes.tuning.presets import Preset
+from ...config.unsaved_tuning import UnsavedTuning
 from ...config.view_options import ViewOptions
 from ...devices.controls import Controls
 from ...lab.lab import Lab
@@ -19,6 +20,7 @@ class PanelHost(LessonHost, Protocol):
     commands: dict[str, Callable[[], object]]  # by the action's name
     options: ViewOptions
     keys_path: Path
+    unsaved: UnsavedTuning
     lab: Lab
     classroom: Classroom
     preset: tuple[Preset, Settings]  # The last one chosen, and its settings as they were then.

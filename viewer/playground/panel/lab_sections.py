@@ -7,13 +7,14 @@ from ...config.lab_options import LabOptions
 from ...lab.lab import Lab
 from ...lab.lessons import LESSONS, Classroom, Lesson
 from ...lab.palette import LEGEND
-from ...ui.widgets import accented, by_group, field_row, note, option_rows, tooltip
+from ...ui.field_rows import FieldRows, by_group
+from ...ui.widgets import accented, note, tooltip
 
 _SIDE_ANGLE = FieldInfo(
     "side_angle", 0.0, "camera", "°", "Orbits the camera, to show rays from the side.",
     "number", (-180, 180), (-180, 180),
 )  # fmt: skip
-_KEY_COLUMN = 135.0  # pixels
+_KEY_COLUMN = 135.0  # points
 _CHOSEN = imgui.ImVec4(0.26, 0.52, 0.84, 1.0)
 _WHOLE_WIDTH = imgui.ImVec2(-1, 28)
 _INTRODUCTION = (
@@ -23,14 +24,14 @@ _INTRODUCTION = (
 
 
 class LabSections:
-    def __init__(self, lab: Lab, classroom: Classroom) -> None:
-        self._lab, self.classroom = lab, classroom
+    def __init__(self, lab: Lab, classroom: Classroom, rows: FieldRows) -> None:
+        self._lab, self.classroom, self._rows = lab, classroom, rows
 
     def draw_see(self) -> None:
         options, camera, groups = self._lab.options, self._lab.camera, by_group(LabOptions)
         imgui.separator_text("Camera")
-        option_rows(options, groups["camera"])
-        camera.side_angle = field_row(_SIDE_ANGLE, camera.side_angle)
+        self._rows.draw_options(options, groups["camera"])
+        camera.side_angle = self._rows.draw(_SIDE_ANGLE, camera.side_angle)
         imgui.separator_text("Show")
         for field in groups["show"]:
             self._switch(field)

@@ -1,38 +1,25 @@
-"""The Dear ImGui panel. Its settings come from `Settings` itself, so a new field just appears."""
+"""The Dear ImGui panel: the readings, the scene picker and the tabs."""
 
 import math
 from typing import Any
 
 from imgui_bundle import imgui
 
-from ....controller import Settings
-from ....controller.data.settings import adjusted
 from ...config.bindings import ACTIONS
 from ...config.view_options import ViewOptions
-from ...ui.hud import Covered
+from ...render.overlay import MARGIN, Covered
+from ...ui.field_rows import FieldRows, by_group
 from ...ui.imgui_host import ImGuiHost
 from ...ui.theme import apply_theme
-from ...ui.widgets import (
-    FILL_WIDTH,
-    FIXED_WINDOW,
-    accented,
-    by_group,
-    field_row,
-    heading,
-    note,
-    option_rows,
-    tooltip,
-)
+from ...ui.widgets import FILL_WIDTH, FIXED_WINDOW, SCROLLING, accented, heading, note, tooltip
 from . import time_bar
 from .host import PanelHost
 from .lab_sections import LabSections
-from .preset_section import PresetSection
+from .tune_tab import TuneTab
 
-WIDTH = 390.0  # pixels
-_MARGIN = 12.0
+WIDTH = 390.0  # points
 _KEYS_COLUMN = 110.0
-_SCROLLING = imgui.WindowFlags_.no_nav.value
-_LOCKED = "The recording controls the settings. To change the keys, rewind or take over."
+_HALF_WIDTH = imgui.ImVec2(174, 0)
 
 
 class Panel:
@@ -41,10 +28,11 @@ class Panel:
     def __init__(self, app: Any, host: PanelHost) -> None:
         self._host, self._timeline = host, host.transport.timeline
         self.visible = False
-        self.presets = PresetSection(host)
-        lab = LabSections(host.lab, host.classroom)
+        self.rows = FieldRows()
+        self.tune = TuneTab(host, self.rows)
+        lab = LabSections(host.lab, host.classroom, self.rows)
         self._tabs = {
-            "Tune": self._draw_tune,
+            "Tune": self.tune.draw,
             "See": lab.draw_see,
             "Lessons": lab.draw_lessons,
             "Options": self._draw_options,
@@ -64,8 +52,8 @@ class Panel:
     @property
     def covered(self) -> Covered:
         return Covered(
-            left=(WIDTH + _MARGIN) * self.visible,
-            bottom=(time_bar.HEIGHT + _MARGIN) * self._shows_time_bar,
+            left=(WIDTH + MARGIN) * self.visible,
+            bottom=(time_bar.HEIGHT + MARGIN) * self._shows_time_bar,
         )
 
     @property
@@ -77,21 +65,23 @@ class Panel:
         self.visible = not self.visible
         self._imgui.wake()
 
-    def update(self) -> None:
-        """Call once a frame."""
+    def update(self, scale: float) -> None:
+        """Call once a frame, with the overlay's scale."""
+        if not imgui.is_any_item_active():  # or the size's own slider would move from the mouse
+            self._imgui.scale = scale
         self._imgui.set_running(self._shows_time_bar)
         self._imgui.listens_to_mouse = not self._host.controls.pointer.captured
 
     def _draw(self) -> None:
         width, height = self._imgui.io.display_size
         if self.visible:
-            self._draw_panel(max(height - 2 * _MARGIN, 100.0))
+            self._draw_panel(max(height - 2 * MARGIN, 100.0))
         if self._shows_time_bar:
-            left = self.covered.left + _MARGIN
-            time_bar.draw_time_bar(self._host, left, width - _MARGIN, height - _MARGIN)
+            left = self.covered.left + MARGIN
+            time_bar.draw_time_bar(self._host, left, width - MARGIN, height - MARGIN)
 
     def _draw_panel(self, height: float) -> None:
-        imgui.set_next_window_pos(imgui.ImVec2(_MARGIN, _MARGIN))
+        imgui.set_next_window_pos(imgui.ImVec2(MARGIN, MARGIN))
         imgui.set_next_window_size(imgui.ImVec2(WIDTH, height))
         imgui.begin("Surefoot", flags=FIXED_WINDOW)
         self._draw_readout()
@@ -102,7 +92,7 @@ class Panel:
             for title, draw in self._tabs.items():
                 imgui.set_next_item_width(width)
                 if imgui.begin_tab_item(title)[0]:
-                    imgui.begin_child(title, window_flags=_SCROLLING)
+                    imgui.begin_child(title, window_flags=SCROLLING)
                     draw()
                     imgui.end_child()
                     imgui.end_tab_item()
@@ -122,7 +112,7 @@ class Panel:
         }
         for column, (name, reading) in enumerate(readings.items()):
             if column:
-                imgui.same_line(_MARGIN + 125.0 * column)
+                imgui.same_line(MARGIN + 125.0 * column)
             imgui.begin_group()
             imgui.text_disabled(name)
             imgui.push_font(None, 25.0)
@@ -149,31 +139,20 @@ class Panel:
             accented(f"This scene has {len(warnings)} warning{'s' * (len(warnings) > 1)}")
             tooltip("\n\n".join(warnings))
 
-    def _draw_tune(self) -> None:
-        hero = self._timeline.running.hero
-        locked = self._host.transport.playback is not None and not self._timeline.rewound
-        if locked:
-            note(_LOCKED)
-        self.presets.draw()
-        imgui.begin_child("settings", window_flags=_SCROLLING)
-        imgui.begin_disabled(locked)
-        for group, fields in by_group(Settings).items():
-            for field in fields if heading(group) else ():
-                before = getattr(hero.settings, field.name)
-                after = field_row(field, before)
-                if after != before:
-                    hero.settings = adjusted(hero.settings, field.name, after)
-        imgui.end_disabled()
-        imgui.end_child()
-
     def _draw_options(self) -> None:
         options, controls = self._host.options, self._host.controls
+        for label, action in (("full screen", "fullscreen"), ("quit", "quit")):
+            if imgui.button(label, _HALF_WIDTH):
+                self._host.commands[action]()
+            tooltip(f"{ACTIONS[action].meaning.capitalize()}.", controls.bindings.label(action))
+            imgui.same_line()
+        imgui.new_line()
         for group, fields in by_group(ViewOptions).items():
             if not heading(group):
                 continue
             if group == "gamepad":
                 note(", ".join(controls.gamepad.names) or "No gamepad is connected.")
-            option_rows(options, fields)
+            self.rows.draw_options(options, fields)
         if heading("keys"):
             note(f"To change the keys, edit {self._host.keys_path}")
             for name, action in ACTIONS.items():

@@ -1,23 +1,29 @@
-"""The top of the Tune tab: choose, save and copy a preset, and see what it makes of a jump."""
+"""The top of the Tune tab: choose and manage presets, and see what the settings make of a jump."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from imgui_bundle import imgui
 
+from ....controller import Settings
 from ....scenes.tuning.jump_figures import jump_figures
 from ....scenes.tuning.presets import (
     Preset,
     PresetError,
     PresetExistsError,
     as_python,
+    delete_preset,
+    find_preset,
     list_presets,
+    rename_preset,
     save_preset,
 )
 from ...ui.imgui_host import copy_to_clipboard
 from ...ui.widgets import FILL_WIDTH, accented, note, tooltip
 from .host import PanelHost
 
-_NAME_WIDTH = 170.0  # pixels
+_NAME_WIDTH = 166.0  # points
 _NAME_FLAGS = (
     imgui.InputTextFlags_.enter_returns_true.value | imgui.InputTextFlags_.auto_select_all.value
 )
@@ -31,23 +37,37 @@ class PresetSection:
     def __init__(self, host: PanelHost) -> None:
         self._host = host
         self._listed: list[Preset] = []
-        self._new_name: str | None = None  # while saving
-        self._wants_focus = self._asking_to_replace = False
+        self._draw_top: Callable[[], None] = self._draw_choice  # or a question in its place
+        self._name, self._wants_focus = "", False  # as typed
         self.message, self._is_error = "", False
-        self._message_is_about = self._host.settings
+        self._message_is_about = host.settings
 
     def draw(self) -> None:
-        if self._new_name is None:
-            self._draw_choice()
-        elif self._asking_to_replace:
-            self._draw_question(self._new_name)
-        else:
-            self._draw_name(self._new_name)
+        if self._host.unsaved.offer is not None and self._host.classroom.lesson is None:
+            self._draw_offer(self._host.unsaved.offer)
+        self._draw_top()
         if self._host.settings is not self._message_is_about:
             self._say("")
         if self.message:
             note(self.message, alarm=self._is_error)
         self._draw_jump()
+
+    def draw_copy_button(self) -> None:
+        if imgui.button("copy as Python", FILL_WIDTH):
+            line = as_python(self._host.settings)
+            print(line, flush=True)
+            self._say(f"Copied: {line}" if copy_to_clipboard(line) else f"{line}\n{_NO_CLIPBOARD}")
+
+    def _draw_offer(self, settings: Settings) -> None:
+        imgui.align_text_to_frame_padding()
+        accented("Unsaved tuning from last time")
+        tooltip(as_python(settings))
+        imgui.same_line()
+        if imgui.button("restore"):
+            self._host.settings, self._host.unsaved.offer = settings, None
+        imgui.same_line()
+        if imgui.button("discard", FILL_WIDTH):
+            self._host.unsaved.offer = None
 
     def _draw_choice(self) -> None:
         preset, settings = self._host.preset
@@ -59,40 +79,56 @@ class PresetSection:
             for each in self._listed:
                 imgui.push_id(str(each.path))
                 if imgui.selectable(each.name, each.path == preset.path)[0]:
-                    self._load(each)
+                    self._attempt(partial(self._load, each))
                 imgui.pop_id()
             imgui.end_combo()
         tooltip("A preset holds every setting below. A star means that you have unsaved changes.")
         imgui.same_line()
         if imgui.button("save as"):
-            self._new_name = f"my {preset.name}" if preset.built_in else preset.name
-            self._wants_focus = True
-            self._say("")
+            self._name = f"my {preset.name}" if preset.built_in else preset.name
+            self._ask(self._draw_save)
+        imgui.begin_disabled(not preset.is_own)
         imgui.same_line()
-        if imgui.button("copy as Python", FILL_WIDTH):
-            self._copy()
+        if imgui.button("rename"):
+            self._name = preset.name
+            self._ask(partial(self._draw_name, "rename", self._rename))
+        imgui.same_line()
+        if imgui.button("delete", FILL_WIDTH):
+            self._ask(self._draw_delete)
+        imgui.end_disabled()
 
-    def _draw_name(self, name: str) -> None:
+    def _draw_save(self) -> None:
+        self._draw_name("save", self._save)
+
+    def _draw_name(self, verb: str, action: Callable[[], str]) -> None:
         if self._wants_focus:
             imgui.set_keyboard_focus_here()
             self._wants_focus = False
         imgui.set_next_item_width(_NAME_WIDTH + 70.0)
-        entered, self._new_name = imgui.input_text("##preset name", name, _NAME_FLAGS)
+        entered, self._name = imgui.input_text("##preset name", self._name, _NAME_FLAGS)
+        escaped = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.escape)
         imgui.same_line()
-        if imgui.button("save") or entered:
-            self._save(self._new_name, replace=False)
+        if imgui.button(verb) or entered:
+            self._attempt(action)
         imgui.same_line()
-        if imgui.button("cancel", FILL_WIDTH):
-            self._new_name = None
-            self._say("")
+        if imgui.button("cancel", FILL_WIDTH) or escaped:
+            self._ask(self._draw_choice)
 
-    def _draw_question(self, name: str) -> None:
-        note(f"There is already a preset named '{name.strip()}'.", alarm=True)
+    def _draw_replace(self) -> None:
+        note(f"There is already a preset named '{self._name.strip()}'.", alarm=True)
         if imgui.button("replace it"):
-            self._save(name, replace=True)
+            self._attempt(partial(self._save, replace=True))
         imgui.same_line()
         if imgui.button("choose another name"):
-            self._asking_to_replace, self._wants_focus = False, True
+            self._ask(self._draw_save)
+
+    def _draw_delete(self) -> None:
+        note(f"Delete the preset '{self._host.preset[0].name}' and its file?", alarm=True)
+        if imgui.button("delete it"):
+            self._attempt(self._delete)
+        imgui.same_line()
+        if imgui.button("keep it"):
+            self._ask(self._draw_choice)
 
     def _draw_jump(self) -> None:
         jump = jump_figures(self._host.settings)
@@ -109,34 +145,43 @@ class PresetSection:
         imgui.end_group()
         tooltip("These are the time to the peak and the length of a full jump on level ground.")
 
-    def _load(self, preset: Preset) -> None:
-        try:
-            settings = preset.load()
-        except PresetError as error:
-            self._say(f"{error}\nThe file was left as it is.", is_error=True)
-            return
-        self._host.preset, self._host.settings = (preset, settings), settings
+    def _ask(self, question: Callable[[], None]) -> None:
+        self._draw_top, self._wants_focus = question, True
         self._say("")
 
-    def _save(self, name: str, *, replace: bool) -> None:
-        settings = self._host.settings
-        self._asking_to_replace = False
+    def _attempt(self, action: Callable[[], str]) -> None:
+        """An action returns what to say about it."""
         try:
-            preset = save_preset(name, settings, replace=replace)
+            outcome = action()
         except PresetExistsError:
-            self._asking_to_replace = True
-            self._say("")
+            self._ask(self._draw_replace)
         except PresetError as error:
             self._wants_focus = True
             self._say(str(error), is_error=True)
         else:
-            self._host.preset, self._new_name = (preset, settings), None
-            self._say(f"Saved as {preset.path}")
+            self._draw_top = self._draw_choice
+            self._say(outcome)
 
-    def _copy(self) -> None:
-        line = as_python(self._host.settings)
-        print(line, flush=True)
-        self._say(f"Copied: {line}" if copy_to_clipboard(line) else f"{line}\n{_NO_CLIPBOARD}")
+    def _load(self, preset: Preset) -> str:
+        self._host.settings = settings = preset.load()
+        self._host.preset = (preset, settings)
+        return ""
+
+    def _save(self, *, replace: bool = False) -> str:
+        preset = save_preset(self._name, self._host.settings, replace=replace)
+        self._host.preset = (preset, self._host.settings)
+        return f"Saved as {preset.path}"
+
+    def _rename(self) -> str:
+        preset, settings = self._host.preset
+        self._host.preset = (rename_preset(preset, self._name), settings)
+        return ""
+
+    def _delete(self) -> str:
+        preset, _ = self._host.preset
+        delete_preset(preset)
+        self._host.preset = (find_preset("default"), Settings())
+        return f"Deleted '{preset.name}'. Its settings stay in use until you choose others."
 
     def _say(self, message: str, *, is_error: bool = False) -> None:
         self.message, self._is_error = message, is_error

@@ -3,15 +3,16 @@
 from imgui_bundle import imgui
 
 from ...player.transport import SPEEDS
-from ...ui.widgets import FIXED_WINDOW, tooltip
+from ...ui.widgets import FIXED_WINDOW, bar_slider, tooltip
 from .host import PanelHost
 
-HEIGHT = 68.0  # pixels
+HEIGHT = 68.0  # points
 _MAX_WIDTH = 900.0
 _PLAY_SIZE = imgui.ImVec2(60.0, 0.0)
 _SPEED_WIDTH = 105.0
 _SPEED_NAMES = [f"speed {speed:g}" for speed in SPEEDS]
-_SCRUBBER_FLAGS = imgui.SliderFlags_.no_input.value
+_NO_GHOST = "Change a setting to see where the same input would lead."
+_GHOST = "You took the white path. These settings take the yellow one."
 
 
 def draw_time_bar(host: PanelHost, left: float, right: float, bottom: float) -> None:
@@ -28,11 +29,10 @@ def _draw_scrubber(host: PanelHost) -> None:
     transport, timeline = host.transport, host.transport.timeline
     reading = f"{transport.seconds_back:.2f} s ago" if timeline.rewound else "now"
     imgui.set_next_item_width(-1.0)
-    _, moment = imgui.slider_int(
-        "##scrubber", timeline.now, timeline.first, timeline.last, reading, _SCRUBBER_FLAGS
-    )
+    first = timeline.first  # Counted from here, ticks stay exact in single precision.
+    ticks = bar_slider("##scrubber", timeline.now - first, 0, timeline.last - first, reading)
     if imgui.is_item_active():
-        transport.seek(moment)
+        transport.seek(first + round(ticks))
     else:
         keys = host.controls.bindings.label("rewind", "fast_forward")
         tooltip("Drag to go to any moment of the last 30 seconds.", keys)
@@ -56,11 +56,7 @@ def _draw_buttons(host: PanelHost) -> None:
     imgui.end_disabled()
     imgui.set_next_item_width(_SPEED_WIDTH)
     transport.speed = SPEEDS[imgui.combo("##speed", SPEEDS.index(transport.speed), _SPEED_NAMES)[1]]
-    if transport.timeline.rewound:
-        imgui.same_line(spacing=12.0)
-        has_ghost = transport.ghost is not None
-        imgui.text_disabled(
-            "You took the white path. These settings take the yellow one."
-            if has_ghost
-            else "Change a setting to see where the same input would lead."
-        )
+    imgui.same_line(spacing=12.0)
+    advice = _NO_GHOST if transport.ghost is None else _GHOST
+    has_room = imgui.calc_text_size(advice).x <= imgui.get_content_region_avail().x
+    imgui.text_disabled(advice if transport.timeline.rewound and has_room else "")

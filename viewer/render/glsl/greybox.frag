@@ -13,6 +13,8 @@ uniform float shadow_lift;        // metres off the surface, so that it does not
 uniform sampler2DShadow shadow_map;
 uniform mat4 world_to_shadow;
 uniform float shadow_texel;       // as a share of the map
+uniform vec4 contact;             // the centre and the radius of the shadow under the figure
+uniform float contact_strength;
 
 varying vec3 own_position;
 varying vec3 own_normal;
@@ -99,6 +101,8 @@ void main() {
     // Indoors there is no sun, so walls must differ by their heading alone.
     float heading = 1.05 + 0.12 * normal.x - 0.24 * normal.z;
     vec3 ambient = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * heading;
+    float contact_shade = 1.0 - smoothstep(0.3, 1.0, distance(world_position, contact.xyz) / contact.w);
+    openness *= 1.0 - 0.6 * contact_strength * contact_shade * max(normal.y, 0.0) * (1.0 - plain);
     vec3 light = (ambient + SUNLIGHT * max(dot(normal, to_sun), 0.0) * sunlit(normal)) * openness;
     color *= sqrt(light);  // near enough to lighting in linear space
 

@@ -75,7 +75,7 @@ def test_saving_replacing_and_loading_a_preset(window):
         window.click_control("preset")
         window.click_control(name)
         assert window.ask("hero.settings.jump_height") == 3
-    assert str(damaged) in window.ask("playground.panel.presets.message")
+    assert str(damaged) in window.ask("playground.panel.tune.presets.message")
     assert damaged.read_text() == "format = 1\njump_height ="
 
     window.ask("import pyperclip; copied = []; pyperclip.copy = copied.append")

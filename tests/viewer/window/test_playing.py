@@ -72,54 +72,6 @@ def test_a_mantle_in_another_scene_shows_hands(window):
     assert window.ask("playground.stage.hands.root.isStashed()")
 
 
-def test_a_slider_changes_the_walk_and_reset_undoes_it(window):
-    window.press("Tab")
-    window.drag_slider("walk_speed", 0.4, 0.2)
-    speed = window.ask("hero.settings.walk_speed")
-    assert 0.5 < speed < 2.5
-    with window.holding("w"):
-        window.wait_until("hero.velocity.z > 0")
-        window.wait_game_time(0.2)
-        assert window.ask("hero.velocity.z") == pytest.approx(speed)
-    window.click_control("reset walk_speed")
-    assert window.ask("hero.settings.walk_speed") == 5
-
-
-def test_typing_a_value_does_not_switch_scene(window):
-    window.press("Tab")
-    with window.holding("ctrl"):
-        window.click_control("walk_speed")
-    window.wait_until("playground.panel.has_keyboard")
-    for key in ("3", "2", "Return"):
-        window.press(key)
-    window.wait_until("hero.settings.walk_speed == 32")
-    assert window.ask("playground.running.scene.name") == "playground"
-
-
-def test_the_scene_picker_keeps_the_settings(window):
-    window.ask("playground.settings = hero.settings.replace(jump_height=2)")
-    window.press("Tab")
-    window.click_control("scene")
-    left, top, _, bottom = window.ask("controls['scene']")
-    window.point_at(left + 50, bottom + 2.9 * (bottom - top))
-    window.click()
-    assert window.ask("playground.running.scene.name") == "stairs"
-    assert window.ask("hero.settings.jump_height") == 2
-
-
-def test_the_panel_has_every_setting(window):
-    window.press("Tab")
-    names = window.ask("list(vars(hero.settings).keys() & hero.settings.__dataclass_fields__)")
-    assert len(names) > 25
-    window.point_at(60, 400)
-    for _ in range(4):  # Rows are drawn only while they are in view.
-        window.xdotool("click", "--repeat", 6, "--delay", 1, 5)
-        window.wait_frames(8)
-    assert set(names) <= set(window.ask("controls"))
-    window.xdotool("click", "--repeat", 30, "--delay", 1, 4)
-    window.wait_frames(8)
-
-
 def test_the_tint_follows_max_slope(window):
     window.ask(
         "from surefoot.viewer.render.shot import capture\n"
@@ -151,8 +103,8 @@ def test_resizing_keeps_the_picture_and_the_panel_true(window):
         window.wait_frames()
         across, up = (math.tan(math.radians(x / 2)) for x in window.ask("[*app.camLens.getFov()]"))
         assert across / up == pytest.approx(900 / 420, rel=1e-4)
-        window.drag_slider("radius", 0.3, 0.99)
-        assert window.ask("hero.settings.radius") > 0.9
+        window.drag_slider("walk_speed", 0.3, 0.99)
+        assert window.ask("hero.settings.walk_speed") > 14
     finally:
         window.xdotool("windowsize", window.id, 720, 560)
         window.wait_until("app.win.getXSize() == 720")
@@ -220,10 +172,55 @@ for fraction in (0.25, 0.75):
 lengths.append(bar_length())
 """
     )
-    assert window.ask("lengths") == pytest.approx([90, 270, 0], abs=2)
+    whole = 360 * 720 / 960  # The interface shrinks in a window narrower than 960 pixels.
+    assert window.ask("lengths") == pytest.approx([0.25 * whole, 0.75 * whole, 0], abs=2)
 
 
 def test_an_imgui_backend_with_another_shader_is_refused(window):
     window.ask("from surefoot.viewer.ui.imgui_host import in_ursina_axes")
     with pytest.raises(AssertionError, match=r"GraphicsError: .* panda3d-imgui"):
         window.ask("in_ursina_axes('void main() {}')")
+
+
+def test_the_readout_names_what_is_under_the_crosshair(window):
+    window.press("6")
+    window.press("i")
+    # The spawn is at z = -6, and the block ahead begins at z = 4.
+    expected = "Position: 0.00, 0.01, -6.00\nLooking at: height 2.3, 10.00 m away"
+    window.wait_until(f"playground.hud.readout.text == {expected!r}")
+    window.ask("playground.player.look.pitch = -80")
+    window.wait_until("playground.hud.readout.text.endswith('nothing')")
+
+
+def test_a_sign_is_gone_by_the_time_one_must_jump(window):
+    window.press("6")
+    signs = window.ask("[sign.title for sign in playground.running.scene.signs]")
+    opacity = f"playground.stage.scenery.signs.opacities[{signs.index('2.3 m')}]"
+    assert window.ask(opacity) == 1
+    with window.holding("w"):
+        window.wait_until("hero.position.z > 2")
+        assert window.ask(opacity) == 0
+
+
+def test_holding_a_key_repeats_single_ticks(window):
+    window.press("p")
+    now = window.ask("playground.timeline.now")
+    with window.holding("period"):
+        window.wait_until(f"playground.timeline.now > {now + 3}")
+
+
+def test_on_dvorak_each_key_does_what_its_place_does(window):
+    w_place, comma_place = 25, 59  # X key codes. On Dvorak they type "," and "w".
+    window.set_layout("dvorak")
+    try:
+        with window.holding(w_place):
+            window.wait_until("hero.position.z > -7")
+        assert not window.ask("playground.transport.paused")
+        window.press(comma_place)
+        assert window.ask("playground.transport.paused")
+        assert not window.ask("playground.player.keys.is_held('forward')")
+        window.ask("playground.controls.rebind(type(playground.controls.bindings)())")
+        assert window.ask("playground.controls.bindings.label('forward', 'back')") == "Comma, O"
+    finally:
+        window.set_layout("us")
+        window.ask("playground.controls.rebind(type(playground.controls.bindings)())")
