@@ -59,3 +59,10 @@ def test_a_fast_swipe_is_not_taken_for_an_ignored_warp():
     for right in (2, 150, 160, 155, 170, 20):
         desktop.move(right, 0)
         assert pointer.take_motion() == (right, 0)
+
+
+def test_a_change_of_the_windows_size_does_not_turn_the_view():
+    desktop, pointer = captured("obeys")
+    desktop.getXSize = lambda: 1920
+    desktop.move(560, 240)
+    assert pointer.take_motion() == (0, 0)

@@ -1,11 +1,14 @@
 """The mouse: captured for looking, or free for the panel."""
 
 import math
+import time
 from typing import Any
 
 from panda3d.core import WindowProperties
 
 Pixel = tuple[float, float]
+# Seconds. Entering or leaving full screen moves the window under the pointer, in several steps.
+_RESIZE_TIME = 0.5
 
 
 class Pointer:
@@ -20,7 +23,7 @@ class Pointer:
         self._last: Pixel | None = None
         self._warped_from: Pixel | None = None  # until the pointer is seen again
         self._warps_work = False
-        self._middle = (0, 0)
+        self._middle, self._settles_at = self._find_middle(), -math.inf
         self.captured = False
         # Looking with the right button held also works where a desktop refuses to capture.
         self.dragging = False
@@ -35,14 +38,19 @@ class Pointer:
         )
         self._window.requestProperties(request)
 
+    def expect_resize(self) -> None:
+        """Ignore the next moments' motion, which is the window's and not the mouse's."""
+        self._settles_at, self._last = time.monotonic() + _RESIZE_TIME, None
+
     def take_motion(self) -> tuple[float, float]:
         """Pixels right and up since the last call, or nothing while the mouse is free."""
         pointer = self._window.getPointer(0)
-        middle = (self._window.getXSize() // 2, self._window.getYSize() // 2)
-        was_resized, self._middle = middle != self._middle, middle
-        if was_resized or not pointer.getInWindow():  # Going full screen shifts every position.
+        middle = self._find_middle()
+        if middle != self._middle:
+            self._middle = middle
+            self.expect_resize()
+        if not pointer.getInWindow() or time.monotonic() < self._settles_at:
             self._last = self._warped_from = None
-        if not pointer.getInWindow():
             return 0.0, 0.0
         now = (pointer.getX(), pointer.getY())
         last, self._last = self._moved_from(now), now
@@ -52,6 +60,9 @@ class Pointer:
         if last is None or not (self.captured or self.dragging):
             return 0.0, 0.0
         return now[0] - last[0], last[1] - now[1]
+
+    def _find_middle(self) -> tuple[int, int]:
+        return self._window.getXSize() // 2, self._window.getYSize() // 2
 
     def _moved_from(self, now: Pixel) -> Pixel | None:
         middle, before = self._last, self._warped_from

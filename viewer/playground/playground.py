@@ -164,6 +164,7 @@ class Playground:
     def toggle_fullscreen(self) -> None:
         if not self._app.win.isFullscreen():
             self._windowed_size = tuple(self._app.win.getSize())
+        self.controls.pointer.expect_resize()
         toggle_fullscreen(self._app, self._windowed_size)
 
     def close(self) -> None:
