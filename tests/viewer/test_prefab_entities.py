@@ -5,12 +5,13 @@ import math
 import random
 
 import pytest
-from panda3d.core import NodePath
+from panda3d.core import CollisionPlane, NodePath, Plane
 from scipy.spatial.transform import Rotation
 from ursina import (
     BoxCollider,
     Button,
     Entity,
+    Mesh,
     Vec3,
     camera,
     curve,
@@ -20,6 +21,7 @@ from ursina import (
     scene,
     time,
 )
+from ursina.collider import Collider
 from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game, near  # noqa: F401
 
 from surefoot.viewer.entities.entity_world import EntityWorld
@@ -67,6 +69,30 @@ def test_a_loaded_models_collider_has_every_triangle_where_it_is_drawn():
     assert len(body.triangles) == 12 and bounds(body) == near([4.5, -0.5, -0.5, 5.5, 0.5, 0.5])
 
 
+@pytest.mark.parametrize("mode", ["line", "point"])
+@pytest.mark.parametrize("count", [2, 3, 4, 7])
+@pytest.mark.parametrize("first", [True, False])
+def test_lines_and_points_in_a_loaded_model_change_nothing(mode, count, first):
+    model = NodePath("loaded")
+    marks = Mesh(vertices=[(index, index**2, 9) for index in range(count)], mode=mode)
+    for part in (marks, Entity(model="cube").model)[:: 1 if first else -1]:
+        part.copyTo(model).setPos(5, 0, 0)
+    Entity(model=model, collider="mesh")
+    (body,) = FirstPersonController(gravity=0).character.world.bodies
+    assert len(body.triangles) == 12 and bounds(body) == near([4.5, -0.5, -0.5, 5.5, 0.5, 0.5])
+
+
+@pytest.mark.parametrize("scale", [1, 0.001, (100, 1, 100)], ids=str)
+def test_a_collision_plane_is_a_floor_with_no_end(game, scale):
+    ground = Entity(y=2, scale=scale)
+    ground.collider = Collider(ground, CollisionPlane(Plane((0, 1, 0), (0, -1, 0))))
+    player = FirstPersonController(position=(900, 5, -700))
+    held_keys["w"] = 1
+    game.play(0.5)
+    assert player.y == near(2 - ground.scale_y + SKIN) and player.grounded
+    assert player.character.position.z == near(-697.5)
+
+
 def test_it_ignores_ui_itself_its_children_and_the_ignore_list(game):
     ground, ghost = floor(), box(z=3)
     Button()
@@ -86,7 +112,7 @@ def test_it_ignores_ui_itself_its_children_and_the_ignore_list(game):
 def test_it_misses_no_change_in_a_random_game(game, crowd):
     """After each frame, the bodies must be what a controller made just then would find."""
     rng = random.Random(4)
-    player = FirstPersonController(gravity=0, x=50)
+    player = FirstPersonController(gravity=0, x=50, height=0)  # No collider is smaller.
     plain = scene.attachNewNode("not an Entity")
     groups = [Entity(), Entity(rotation_y=30), Entity(x=2)]
     groups[2].parent = groups[1]

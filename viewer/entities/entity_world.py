@@ -7,7 +7,9 @@ from typing import Any
 from panda3d.core import NodePath
 from ursina import camera, scene
 
+from ...controller import Character
 from ...world import Body, Vec3, World
+from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
 from ...world.shapes import Mesh
 from ...world.unchecked import add_moving_mesh
@@ -16,6 +18,7 @@ from .collider_mesh import collider_mesh
 from .collider_watch import ColliderWatch
 from .decompose import Decomposer, ScaleShear
 from .interpolation import Interpolator
+from .small_colliders import MovingBounds
 
 
 @dataclass
@@ -27,7 +30,8 @@ class _Obstacle:
     mesh: Mesh
     decomposer: Decomposer = field(default_factory=Decomposer)
     scale: ScaleShear | None = None
-    body: Body | None = None  # None while it is scaled to nothing.
+    bounds: MovingBounds = field(default_factory=MovingBounds)
+    body: Body | None = None  # None while it is scaled to nothing, or passes through the player.
 
 
 class EntityWorld:
@@ -38,12 +42,14 @@ class EntityWorld:
 
     def __init__(self, player: NodePath) -> None:
         self.world = World()
+        self.character: Character | None = None  # Small colliders never shove it.
         self._player = player
         self._watch = ColliderWatch(scene)
         self._collidables: set[Any] = set()
         self._entities: dict[int, Any] = {}
         self._obstacles: dict[int, _Obstacle] = {}
         self._moving: dict[Body, Interpolator] = {}
+        self._passable: set[int] = set()
         self._target: NodePath = scene
         self._ignored: set[int] = set()
         self._now = self._tick_start = 0.0
@@ -70,8 +76,8 @@ class EntityWorld:
 
         if altered:
             self._rescan(altered)
-        if moved or altered:
-            for key in self._obstacles.keys() & (moved | altered):
+        if moved or altered or self._passable:
+            for key in self._obstacles.keys() & (moved | altered | self._passable):
                 self._place(key, frame_time)
         if self._moving:
             now = self._now
@@ -87,6 +93,11 @@ class EntityWorld:
         """Bodies trail their Entities by up to a tick. Add this to draw a rider where it stands."""
         interpolator = body and self._moving.get(body)
         return interpolator.lead(point, blend) if interpolator else ZERO
+
+    def motion(self, body: Body, point: Vec3) -> tuple[Vec3, float] | None:
+        """How far a body's Entity has taken a point in this frame, and by what yaw."""
+        interpolator = self._moving.get(body)
+        return interpolator and interpolator.motion(point, self._now)
 
     def clear(self) -> None:
         """Let go of every Entity."""
@@ -143,6 +154,7 @@ class EntityWorld:
             self._obstacles[key] = _Obstacle(NodePath(path), solid_count, mesh)
 
     def _forget(self, key: int) -> None:
+        self._passable.discard(key)
         if obstacle := self._obstacles.pop(key, None):
             self._remove_body(obstacle)
 
@@ -154,17 +166,31 @@ class EntityWorld:
 
     def _place(self, key: int, frame_time: float) -> None:
         obstacle = self._obstacles[key]
+        self._passable.discard(key)
         parts = obstacle.decomposer.decompose(obstacle.path.getMat(scene))
         if parts is None:
             self._remove_body(obstacle)
             return
-        (pose, scale), body = parts, obstacle.body
-        if body is None or obstacle.scale is None or not scale.matches(obstacle.scale):
+        pose, scale = parts
+        if obstacle.scale is None or not scale.matches(obstacle.scale):
             self._remove_body(obstacle)
-            body = add_moving_mesh(self.world, scale.applied_to(obstacle.mesh), pose)
-            body.user_data = self._entities[key]
-            obstacle.body, obstacle.scale = body, scale
-            return
-        if body not in self._moving:
-            self._moving[body] = Interpolator(body, self._now - frame_time)
-        self._moving[body].aim(pose, self._now, frame_time)
+            obstacle.scale = scale
+            obstacle.bounds.resize(scale.applied_to(obstacle.mesh))
+        body = obstacle.body
+        if self._passes_through(obstacle, pose, frame_time):
+            self._remove_body(obstacle)
+            self._passable.add(key)
+        elif body is None:
+            obstacle.body = add_moving_mesh(self.world, scale.applied_to(obstacle.mesh), pose)
+            obstacle.body.user_data = self._entities[key]
+        else:
+            if body not in self._moving:
+                self._moving[body] = Interpolator(body, self._now - frame_time)
+            self._moving[body].aim(pose, self._now, frame_time)
+
+    def _passes_through(self, obstacle: _Obstacle, pose: Pose, frame_time: float) -> bool:
+        bounds, character = obstacle.bounds, self.character
+        if character and not bounds.is_small(character):
+            return False
+        bounds.move(pose, self._now, frame_time)
+        return character is not None and bounds.passes_through(character, obstacle.body, self._now)

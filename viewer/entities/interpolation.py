@@ -5,8 +5,8 @@ from itertools import accumulate
 from typing import Any
 
 from ...world import Body, Vec3
-from ...world.math.pose import Pose
-from ...world.math.vec3 import ZERO
+from ...world.math.pose import Pose, yaw_of
+from ...world.math.vec3 import FORWARD, ZERO
 
 # A move beyond this allowance plus this speed is a teleport, unless it was going that fast already.
 _MAX_STRIDE, _MAX_SPEED = 0.5, 30.0  # Metres, and metres a second.
@@ -26,6 +26,7 @@ class Interpolator:
     def __init__(self, body: Body, now: float) -> None:
         self._body = body
         self._earlier = self._later = self._goal = Pose(body.position, body.rotation)
+        self._last_goal = self._goal
         self._seen = self._due = now
         self._velocity, self._spin = ZERO, 0.0
 
@@ -35,9 +36,10 @@ class Interpolator:
         stride, swing = goal.position - self._goal.position, goal.angle_to(self._goal)
         allowed = _MAX_STRIDE + _MAX_SPEED * span
         leapt = math.hypot(*stride) > allowed and math.dist(stride, self._velocity * span) > allowed
+        self._last_goal = self._goal
         if leapt or swing > _MAX_SWING + (self._spin + _MAX_SPIN) * span:
             self._body.teleport(*goal)
-            self._earlier = self._later = goal
+            self._earlier = self._later = self._last_goal = goal
         self._velocity, self._spin = stride / span, swing / span
         self._goal, self._seen = goal, now
         self._due = now + _until_next_step(self._body.user_data)
@@ -54,6 +56,16 @@ class Interpolator:
 
     def has_stopped(self, now: float) -> bool:
         return self._seen < now and self._earlier == self._later == self._goal
+
+    def motion(self, point: Vec3, now: float) -> tuple[Vec3, float] | None:
+        """How far the Entity has taken a point in this frame, and by what yaw."""
+        if self._seen < now:
+            return None
+        old, new = self._last_goal, self._goal
+        if old.rotation == new.rotation:
+            return new.position - old.position, 0.0
+        moved, ahead = (new.to_world(old.to_local(each)) for each in (point, point + FORWARD))
+        return moved - point, yaw_of(ahead - moved)
 
     def lead(self, point: Vec3, blend: float) -> Vec3:
         """How far the Entity, as it is drawn, is ahead of a point that rides the body."""

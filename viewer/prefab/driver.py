@@ -1,7 +1,8 @@
 """Runs a character among a game's Entities, and keeps one Entity at its feet."""
 
 import math
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from panda3d.core import NodePath
 from ursina import scene
@@ -11,13 +12,24 @@ from ...world import Body, Vec3
 from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
 from ..entities.entity_world import EntityWorld
 from ..player.clock import TickClock, lerp
+from .carry import CarryLedger
+from .push import push
 
-# Metres. A game that moves the player by less is pushing it, often on every frame.
-_MAX_PUSH = 0.5
+_MAX_PUSH = 0.5  # Metres. A longer move is a teleport. `_is_push` has the exceptions.
+_SLOW_FRAME = 1 / 30  # Seconds. In a longer frame a push may be longer in proportion.
+_SAME_WAY = 0.9  # The dot product of two directions.
 _MAX_DROP = 9999.0  # Metres that the stock controller looks down for ground to start on.
 _INSTANT = 1e-6  # Seconds: a tick that only depenetrates the character.
 _LEAD_FADE_RATE = 10.0  # Per second.
+_BLOCKED = 1e-3  # Metres.
 _NEGLIGIBLE = 1e-5  # Metres or degrees.
+
+
+class _Move(NamedTuple):
+    """A game's change of the Entity's position."""
+
+    asked: Vec3
+    made: Vec3
 
 
 class Driver:
@@ -27,7 +39,12 @@ class Driver:
         self.entities = EntityWorld(entity)
         self.character = Character(self.entities.world, settings)
         self.clock = TickClock()
+        self.carry = CarryLedger()
+        self._is_placed = False  # Until it is first drawn, any move is a teleport.
+        self._frame_time = 0.0
         self._entity = entity
+        self._move: _Move | None = None  # In this frame.
+        self._last_move: _Move | None = None
         self._note_transform()
         self._cut()
 
@@ -36,27 +53,54 @@ class Driver:
         """The degrees that the character faces, with the ground's turn that is yet to be drawn."""
         return self._drawn_yaw + self._undrawn_turn
 
+    @property
+    def should_update_last(self) -> bool:
+        """Or a platform would be drawn ahead of its rider, and a blocked push as if it worked."""
+        if self._last_move is None or self.entities.in_motion:
+            return self.entities.in_motion
+        asked, made = self._last_move
+        return (asked - made).dot(asked.normalized()) > _BLOCKED
+
     def turn(self, right: float) -> None:
         if abs(right) > _NEGLIGIBLE:
             self._entity.setH(self._entity.getH() - right)
             self._note_transform()
 
-    def take_move(self) -> bool:
-        """Follow where the game has put the Entity or the character. True after a teleport."""
+    def follow(
+        self, frame_time: float, target: NodePath, ignore_list: Iterable[Any] | None
+    ) -> None:
+        """Start a frame: take in what the game has done to the other Entities."""
+        self._frame_time = frame_time
+        self.entities.follow(frame_time, target, ignore_list)
+        ground = self.character.ground if self.entities.in_motion else None
+        motion = ground and self.entities.motion(ground.body, Vec3(*self._drawn.getPos()))
+        self.carry.add_frame(frame_time, motion)
+
+    def take_move(self, limit_push: Callable[[Vec3], Vec3]) -> bool:
+        """Follow where the game has put the Entity or the character. True after a teleport.
+
+        A short move is a push: it collides, and the character goes on as it was.
+        `limit_push` says how much of one to make.
+        """
         teleported = self.character.position != self._left_at
         if teleported:
             self._cut()
         if self._entity.isEmpty() or self._transform() == self._drawn:
             return teleported
-        start = Vec3(*self._drawn.getPos())
+        start, old_yaw = Vec3(*self._drawn.getPos()), self._drawn_yaw
         self._note_transform()
-        end = Vec3(*self._drawn.getPos())
-        if math.dist(start, end) > _MAX_PUSH:
+        end, turn = Vec3(*self._drawn.getPos()), (self._drawn_yaw - old_yaw + 180) % 360 - 180
+        shift, own_turn = self.carry.claim(end - start, turn)
+        self.turn(own_turn - turn)
+        if end == start:
+            return teleported
+        if not (self._is_placed and self._is_push(shift)):
             self.character.teleport(end)
             self._cut()
+            self._move = _Move(shift, shift)
             return True
-        if end != start:
-            self._push(end - start, end.y)
+        if shift.length() > _NEGLIGIBLE:
+            self._move = _Move(shift, self._push(limit_push(shift), start))
         return teleported
 
     def find_ground(self, *, may_drop: bool) -> None:
@@ -83,6 +127,8 @@ class Driver:
         self._undrawn_turn += self._last_turn
 
     def draw(self, frame_time: float) -> None:
+        self._last_move, self._move = self._move, None
+        self._is_placed = True
         blend, entity = self.clock.blend, self._entity
         undrawn, self._undrawn_turn = self._undrawn_turn, self._last_turn * (1.0 - blend)
         self.turn(undrawn - self._undrawn_turn)
@@ -105,16 +151,27 @@ class Driver:
         self._lead: Vec3 | None = None
         self._fading_lead = ZERO
 
-    def _push(self, shift: Vec3, end_y: float) -> None:
-        """A push keeps the walk. Whoever sets the height has taken over from gravity."""
+    def _is_push(self, shift: Vec3) -> bool:
+        asked, made = self._last_move or (ZERO, ZERO)
+        if math.dist(shift, made) <= _MAX_PUSH:  # It goes on at any speed that it has reached.
+            return True
+        if asked.normalized().dot(shift.normalized()) > _SAME_WAY:
+            # This may be a stall, or two frames' moves at once if the update order has changed.
+            shift /= max(2.0, self._frame_time / _SLOW_FRAME)
+        # A drop of less than its height cannot be meant to take the character through a floor.
+        is_short_drop = -self.character.height < shift.y < 0
+        return (horizontal(shift) if is_short_drop else shift).length() <= _MAX_PUSH
+
+    def _push(self, offset: Vec3, drawn: Vec3) -> Vec3:
         character = self.character
-        velocity = horizontal(character.velocity) if shift.y else character.velocity
-        feet, self._earlier, self._later = (
-            with_y(point + shift, end_y) if shift.y else point + shift
-            for point in (character.position, self._earlier, self._later)
-        )
-        character.teleport(feet)
-        character.velocity, self._left_at = velocity, feet
+        if offset.y > 0 and character.velocity.y == 0 and not character.grounded:
+            # The game holds it at a height, so the fall that is yet to be drawn is undone too.
+            offset += UP * max(drawn.y - self._later.y, 0.0)
+            self._earlier = with_y(self._earlier, self._later.y)
+        made = push(character, offset)
+        self._left_at = character.position
+        self._earlier, self._later = self._earlier + made, self._later + made
+        return made
 
     def _next_lead(self, frame_time: float) -> Vec3:
         """Bodies trail their Entities. This offset draws a rider still on what it rides."""

@@ -18,6 +18,7 @@ from ...world.math.vec3 import with_y
 from ..player.look import key_turn
 from .driver import Driver
 from .keys import KeyMap, PrefabKeys
+from .mouse_motion import MouseMotion
 from .rig import CameraRig
 from .stock_adapter import StockAdapter
 from .stock_rules import Rulebook, Rules
@@ -61,9 +62,10 @@ class FirstPersonController(Entity):
         self.cursor = Entity(
             parent=camera.ui, model="quad", color=color.pink, scale=0.008, rotation_z=45
         )
+        self._mouse_motion = MouseMotion()
         super().__init__()
         self._driver = driver = Driver(self, rulebook.settings)
-        self._stock = StockAdapter(self, driver.character, rulebook, prefab_keys)
+        self._stock = StockAdapter(self, driver, rulebook, prefab_keys)
         self._prefab_keys, self._keyed_intent, self._is_new = prefab_keys, None, True
 
         self.camera_pivot = Entity(parent=self, y=self.height, on_destroy=self._free_camera)
@@ -101,17 +103,18 @@ class FirstPersonController(Entity):
         frame_time: float = time.dt  # pyright: ignore[reportAttributeAccessIssue]
         driver = self._driver
         self._follow_the_game(frame_time)
-        if self._is_new and self.gravity:  # Games often make the ground after the player.
-            driver.find_ground(may_drop=False)
-            self._rig.eye.cut()
-        self._is_new = False
+        if self._is_new:  # Games often make the level after the player, and round it.
+            self._is_new, driver.entities.character = False, driver.character
+            if self.gravity:
+                driver.find_ground(may_drop=False)
+                self._rig.eye.cut()
         self._look(frame_time)
         for _ in range(driver.clock.advance(frame_time)):
             self._tick(driver.clock.dt)
             if self.isEmpty():  # A callback has destroyed it.
                 return
         self._draw(frame_time)
-        if driver.entities.in_motion and scene.entities[-1] is not self:
+        if driver.should_update_last and scene.entities[-1] is not self:
             taskMgr.add(self._update_last, "update the player last", sort=1)
 
     def input(self, key: str) -> None:
@@ -139,6 +142,7 @@ class FirstPersonController(Entity):
     def on_enable(self) -> None:
         """Lock the mouse, show the cursor and take the camera back. Ursina calls this."""
         _lock_mouse(True)
+        self._mouse_motion.reset()
         self.cursor.enabled = True
         if hasattr(self, "_original_camera_transform"):
             camera.parent = self.camera_pivot
@@ -173,21 +177,21 @@ class FirstPersonController(Entity):
         super().removeNode()
 
     def _follow_the_game(self, frame_time: float) -> None:
-        self._driver.entities.follow(frame_time, self.traverse_target, self.ignore_list)
+        self._driver.follow(frame_time, self.traverse_target, self.ignore_list)
         self._take_changes()
 
     def _take_changes(self) -> None:
         """Act on what the game has assigned to this Entity or to its character."""
         self._stock.take_rules()
-        if self._driver.take_move():
+        if self._driver.take_move(self._stock.limit_push):
             self._stock.reset()
             self._rig.eye.cut()
 
     def _look(self, frame_time: float) -> None:
-        motion = mouse.velocity
-        if motion[0] or motion[1]:
-            self._driver.turn(motion[0] * self.mouse_sensitivity[1])
-            self._rig.pitch(motion[1] * self.mouse_sensitivity[0])
+        right, up = self._mouse_motion.take()
+        if right or up:
+            self._driver.turn(right * self.mouse_sensitivity[1])
+            self._rig.pitch(up * self.mouse_sensitivity[0])
         if self._prefab_keys.can_look:
             right, up = key_turn(self._prefab_keys.look_direction(), frame_time)
             self._driver.turn(right)
@@ -205,7 +209,7 @@ class FirstPersonController(Entity):
             if not isinstance(intent, Intent):
                 checks.refuse("the value that before_tick returns", "an Intent", intent)
             self._take_changes()
-        self._driver.step(self._stock.before_step(intent), dt)
+        self._driver.step(self._stock.before_step(intent, dt), dt)
         self._rig.step(dt)
         events, was_grounded = self._driver.character.events, self.grounded
         self._stock.after_step(events, dt)
@@ -226,7 +230,6 @@ class FirstPersonController(Entity):
             camera.world_parent = scene
 
     def _update_last(self, task: Any) -> None:
-        """A platform that moved after its rider would be drawn a frame ahead of it."""
         scene.entities.sort(key=lambda entity: entity is self)
 
 

@@ -1,5 +1,6 @@
 """The prefab's keys. As with the stock controller, `held_keys` walks and `jump()` jumps."""
 
+import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -49,9 +50,10 @@ class PrefabKeys:
         inputs = (yaw, jump, *self._taps, *map(held_keys.get, self._names))
         if inputs != self._inputs:
             ahead, aside = self._axis("forward", "back"), self._axis("right", "left")
-            x, _, z = direction_of_yaw(yaw)
+            # As in the stock controller, the amounts give the direction and not the speed.
+            x, _, z = direction_of_yaw(yaw) / (math.hypot(ahead, aside) or 1.0)
             move = (ahead * x + aside * z, ahead * z - aside * x)
-            sprint, crouch = self._is_down("sprint"), self._is_down("crouch")
+            sprint, crouch = self._amount("sprint") != 0, self._amount("crouch") != 0
             self._intent = Intent(move=move, jump=jump, sprint=sprint, crouch=crouch)
         self._inputs = inputs
         self._taps.clear()
@@ -74,11 +76,13 @@ class PrefabKeys:
     def _is_jump_key_down(self) -> bool:
         return any(map(held_keys.get, self._bound["jump"]))
 
-    def _is_down(self, action: str) -> bool:
-        return any(held_keys.get(key) or key in self._taps for key in self._bound[action])
+    def _amount(self, action: str) -> float:
+        """Games copy a stick's axis into `held_keys`, so this may be negative or a fraction."""
+        amounts = (held_keys.get(key) or key in self._taps for key in self._bound[action])
+        return float(max(amounts, key=abs, default=0))
 
     def _axis(self, positive: str, negative: str) -> float:
-        return self._is_down(positive) - self._is_down(negative)
+        return self._amount(positive) - self._amount(negative)
 
 
 def _bound_keys(changes: KeyMap | None) -> dict[str, tuple[str, ...]]:

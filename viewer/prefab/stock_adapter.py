@@ -3,28 +3,30 @@
 from operator import attrgetter
 from typing import Any
 
-from ...controller import Character, Event, EventKind, Intent
+from ...controller import Event, EventKind, Intent
 from ...controller.data.intent import MAX_GRAVITY_SCALE
 from ...world import Vec3
-from ...world.math.vec3 import with_y
+from ...world.inputs.checks import MAX_COORDINATE
+from ...world.math.vec3 import DOWN, UP, horizontal, with_y
+from .air_brake import AirBrake, wish_velocity
+from .driver import Driver
 from .keys import PrefabKeys
-from .stock_rules import Rulebook, Rules
+from .stock_rules import Rulebook, Rules, Takeover
 
 # The stock `air_time` grows by this much a second, and the fall is this many times as fast as it.
 _AIR_TIME_RATE, _FALL_PER_AIR_TIME = 0.25, 100.0
+_GROUND_SNAP = 0.1  # Metres. From this high, the stock controller puts the feet back on the ground.
+_ROUNDING = 2e-4  # Metres. Panda3D's positions are float32, so a parent's move disturbs `y`.
 _read_rules = attrgetter(*Rules._fields)
 
 
 class StockAdapter:
     """`player` is the Entity whose `speed`, `grounded` and the rest a game reads and assigns."""
 
-    def __init__(
-        self, player: Any, character: Character, rulebook: Rulebook, keys: PrefabKeys
-    ) -> None:
-        self._player, self._character = player, character
+    def __init__(self, player: Any, driver: Driver, rulebook: Rulebook, keys: PrefabKeys) -> None:
+        self._player, self._driver, self._character = player, driver, driver.character
         self._rulebook, self._keys = rulebook, keys
         self._was_grounded = False
-        self._last_intent = Intent()
         self._publish_rules()
         self.reset()
 
@@ -33,6 +35,8 @@ class StockAdapter:
         self._player.grounded = self._player.jumping = False
         self._player.air_time = self._counted_air_time = 0.0
         self._descending = False  # From the peak of a jump.
+        self._air_brake = AirBrake(self._character)
+        self._pressed_down = False  # The game's last vertical move was downward.
 
     def take_rules(self) -> None:
         """Follow the attributes and the Settings that the game has assigned."""
@@ -51,27 +55,48 @@ class StockAdapter:
 
     def jump(self) -> None:
         player = self._player
-        if not player.gravity:
-            return
-        if player.grounded and not self._character.grounded:  # How stock games double jump.
-            self._character.jump()
-        elif player.jumping and self._keys.jump_held:
+        if player.grounded and not (player.gravity and self._character.grounded):
+            self._character.jump()  # Stock games set `grounded` to jump from wherever they like.
+            player.jumping = True
+        elif not player.gravity or (player.jumping and self._keys.jump_held):
             return
         self._keys.press_jump()
         player.grounded = False
 
-    def before_step(self, intent: Intent) -> Intent:
+    def limit_push(self, shift: Vec3) -> Vec3:
+        """As much of a game's move as the stock controller would not undo."""
+        player, character = self._player, self._character
+        self._pressed_down = shift.y < 0 if abs(shift.y) > _ROUNDING else self._pressed_down
+        if shift.y < 0 and player.jumping:  # The stock jump sets `y` anew on every frame.
+            return horizontal(shift)
+        if 0 < shift.y <= _GROUND_SNAP and character.grounded and player.gravity:
+            return horizontal(shift)
+        if shift.y > _ROUNDING and character.velocity.y < 0 and not self._is_over_a_rising_body():
+            character.velocity = horizontal(character.velocity)  # The game is holding it up.
+        return shift
+
+    def before_step(self, intent: Intent, dt: float) -> Intent:
         """Apply the stock rules that Settings cannot express, and return the intent to use."""
-        if not self._player.gravity:
-            intent = self._float(intent)
-        elif self._rulebook.is_stock:
-            self._stop_in_the_air(intent)
+        gravity, rulebook = self._player.gravity, self._rulebook
+        takeover = self._driver.carry.game_carries, self._pressed_down and not gravity
+        if takeover != rulebook.takeover:
+            rulebook.take_takeover(Takeover(*takeover))
+            self._character.settings = rulebook.settings
+        if rulebook.is_stock:
+            self._air_brake.apply(intent, dt, self._driver.entities.in_motion)
+        if not gravity:
+            return self._float(intent)
         return self._descend(intent) if self._descending else intent
 
     def after_step(self, events: tuple[Event, ...], dt: float) -> None:
         """Bring the attributes up to date, and call `land` and `start_fall`."""
         player, grounded = self._player, self._character.grounded
         was_grounded, self._was_grounded = self._was_grounded, grounded
+        if not player.gravity:  # Then `grounded` is the game's to set.
+            if player.jumping and self._character.velocity.y <= 0:
+                self._keys.release_jump()
+                player.start_fall()
+            return
         if grounded and was_grounded and not (events or player.jumping):
             player.grounded = True
             return
@@ -95,11 +120,23 @@ class StockAdapter:
         for name, value in self._rules._asdict().items():
             setattr(self._player, name, value)
 
+    def _is_over_a_rising_body(self) -> bool:
+        character = self._character
+        hit = character.world.raycast(
+            character.position + UP * character.radius, DOWN, MAX_COORDINATE
+        )
+        return hit is not None and hit.body.velocity_at(hit.point).y > 0
+
     def _float(self, intent: Intent) -> Intent:
-        """Without gravity there is no ground to brake on, so the keys set the velocity."""
+        """In the air there is nothing to brake on, so the keys set the velocity."""
+        character, rising = self._character, self._player.jumping
+        self._descending = False
+        if character.grounded:
+            return intent.replace(jump=False)
         if intent.steer:
-            self._character.velocity = self._wish(intent)
-        return intent.replace(steer=False, jump=False, gravity_scale=0)
+            wish = wish_velocity(character.settings, intent)
+            character.velocity = with_y(wish, character.velocity.y if rising else 0.0)
+        return intent.replace(steer=False, jump=rising and intent.jump, gravity_scale=float(rising))
 
     def _descend(self, intent: Intent) -> Intent:
         """Pull harder from a jump's peak, until it lands, rises again or is fast enough."""
@@ -110,17 +147,6 @@ class StockAdapter:
         scale = min(intent.gravity_scale * descent.gravity_scale, MAX_GRAVITY_SCALE)
         return intent.replace(gravity_scale=scale)
 
-    def _stop_in_the_air(self, intent: Intent) -> None:
-        """Take back what the keys gave once they are let go. An impulse's speed stays."""
-        last, self._last_intent, character = self._last_intent, intent, self._character
-        if intent is last or character.grounded or any(intent.move):
-            return
-        if intent.steer and last.steer:
-            steered = self._wish(last)
-            heading = steered.normalized()
-            speed = min(max(character.velocity.dot(heading), 0.0), steered.length())
-            character.velocity -= heading * speed
-
     def _count_air_time(self, dt: float) -> None:
         player, velocity = self._player, self._character.velocity
         if player.air_time < self._counted_air_time:  # How stock games slow a fall.
@@ -129,8 +155,3 @@ class StockAdapter:
             self._character.velocity = with_y(velocity, max(velocity.y, fastest_fall))
         player.air_time += _AIR_TIME_RATE * player.gravity * dt
         self._counted_air_time = player.air_time
-
-    def _wish(self, intent: Intent) -> Vec3:
-        settings, (x, z) = self._character.settings, intent.move
-        speed = settings.sprint_speed if intent.sprint else settings.walk_speed
-        return Vec3(x * speed, 0.0, z * speed)

@@ -40,6 +40,13 @@ class Rules(NamedTuple):
     fall_after: float = 0.35
 
 
+class Takeover(NamedTuple):
+    """What a game is doing for itself, by moving the player on every frame."""
+
+    carrying: bool = False  # It adds a platform's motion, so a jump must not keep that as well.
+    pressing_down: bool = False  # It has its own gravity, so even with none there is ground.
+
+
 class Descent(NamedTuple):
     """The way down from a jump's peak, which is quicker than a fall from rest."""
 
@@ -60,18 +67,19 @@ class Rulebook:
             checks.refuse("settings", "a Settings", settings)
         self._base = settings or STOCK_SETTINGS
         self.is_stock, self.rules = settings is None, Rules()
+        self.takeover = Takeover()
         # The attributes that time a jump. With none, the settings' own gravity does.
         self._timers = set() if settings else {"jump_up_duration", "fall_after"}
         if settings:
             self._read(settings)
-        self.settings, self.descent = _derive(self._base, self.rules, self._timers)
+        self.settings, self.descent = self._derive(self.rules, self._timers)
 
     def take_rules(self, values: dict[str, Any]) -> None:
         """Follow attributes that the game has set. A bad one changes nothing."""
         checked = {name: _checked(name, value) for name, value in values.items()}
         rules = self.rules._replace(**checked)
         timers = self._timers | ({"jump_up_duration", "fall_after"} & values.keys())
-        self.settings, self.descent = _derive(self._base, rules, timers)
+        self.settings, self.descent = self._derive(rules, timers)
         self.rules, self._timers = rules, timers
 
     def take_settings(self, settings: Settings) -> None:
@@ -85,7 +93,11 @@ class Rulebook:
         sizes = {name: getattr(settings, name) for name in ("radius", "height", "crouch_height")}
         self._base = self._base.replace(**changes | sizes)
         self._read(settings)
-        self.settings, self.descent = _derive(self._base, self.rules, self._timers)
+        self.settings, self.descent = self._derive(self.rules, self._timers)
+
+    def take_takeover(self, takeover: Takeover) -> None:
+        self.takeover = takeover
+        self.settings, self.descent = self._derive(self.rules, self._timers)
 
     def _read(self, settings: Settings) -> None:
         self.rules = self.rules._replace(
@@ -94,33 +106,34 @@ class Rulebook:
             jump_height=settings.jump_height,
         )
 
+    def _derive(self, rules: Rules, timers: set[str]) -> tuple[Settings, Descent]:
+        base, takeover = self._base, self.takeover
+        height = max(round(rules.height - headroom(base), 9), _MIN_HEIGHT)
+        # As in the stock one, `gravity` leaves a jump its height.
+        rising, fall_scale = base.gravity, base.fall_gravity_scale * (rules.gravity or 1)
+        falling, descent = rising * fall_scale, Descent(1.0, 0.0)
+        if timers and rules.jump_height and falling:
+            held_for = min(getattr(rules, name) for name in timers)
+            rising, descent = _time_jump(rules.jump_height, held_for, falling)
+            fall_scale = falling / rising
+        settings = base.replace(
+            walk_speed=abs(rules.speed),
+            height=height,
+            radius=min(base.radius, height / 2),
+            crouch_height=min(base.crouch_height, height),
+            jump_height=rules.jump_height,
+            gravity=rising,
+            fall_gravity_scale=min(fall_scale, _MAX_FALL_SCALE),
+            ground_mask=base.ground_mask if rules.gravity or takeover.pressing_down else 0,
+            platform_velocity="none" if takeover.carrying else base.platform_velocity,
+        )
+        return settings, descent
+
 
 def _checked(name: str, value: Any) -> float:
     if name == "gravity" and isinstance(value, bool | None):  # Games use it as a switch.
         return float(bool(value))
     return checks.number(name, value) if name == "speed" else checks.number(name, value, 0)
-
-
-def _derive(base: Settings, rules: Rules, timers: set[str]) -> tuple[Settings, Descent]:
-    height = max(round(rules.height - headroom(base), 9), _MIN_HEIGHT)
-    # As in the stock one, `gravity` leaves a jump its height.
-    rising, fall_scale = base.gravity, base.fall_gravity_scale * (rules.gravity or 1)
-    falling, descent = rising * fall_scale, Descent(1.0, 0.0)
-    if timers and rules.jump_height and falling:
-        held_for = min(getattr(rules, name) for name in timers)
-        rising, descent = _time_jump(rules.jump_height, held_for, falling)
-        fall_scale = falling / rising
-    settings = base.replace(
-        walk_speed=abs(rules.speed),
-        height=height,
-        radius=min(base.radius, height / 2),
-        crouch_height=min(base.crouch_height, height),
-        jump_height=rules.jump_height,
-        gravity=rising,
-        fall_gravity_scale=min(fall_scale, _MAX_FALL_SCALE),
-        ground_mask=base.ground_mask if rules.gravity else 0,
-    )
-    return settings, descent
 
 
 def _time_jump(height: float, held_for: float, gravity: float) -> tuple[float, Descent]:
