@@ -1,5 +1,6 @@
 """The world: bodies to add, move and remove, and the questions to ask about them."""
 
+import threading
 from typing import Any, TypedDict, Unpack
 
 from . import shapes
@@ -18,6 +19,16 @@ from .results import Contact, Hit
 
 MIN_RADIUS = 100 * SLOP
 SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
+
+
+class _PerThread(threading.local):
+    """Each thread has its own table for an overlap's contacts, so that several can ask at once."""
+
+    def __init__(self) -> None:
+        self.contacts = Table.of(ContactRow, 64)
+
+
+_this_thread = _PerThread()
 
 
 class BodyOptions(TypedDict, total=False):
@@ -42,7 +53,6 @@ class World:
         self._bodies: dict[int, Body] = {}
         self._goals: dict[Body, tuple[Vec3, Quaternion]] = {}
         self._moved: list[Body] = []
-        self._found = Table.of(ContactRow, 64)
 
     @property
     def bodies(self) -> tuple[Body, ...]:
@@ -219,14 +229,14 @@ class World:
         return Hit(travelled, hit.point, hit.normal, hit.face_normal, self._bodies[hit.body])
 
     def _overlap(self, shape: Capsule, mask: int) -> list[Contact]:
-        mask = checks.mask(mask)
+        mask, found = checks.mask(mask), _this_thread.contacts
         while True:
             # Half full at most: a table that overflowed may have been thinned out afterwards.
-            count = run_overlap.run(self._store.geometry, shape, mask, self._found)
-            if count <= len(self._found) // 2:
+            count = run_overlap.run(self._store.geometry, shape, mask, found)
+            if count <= len(found) // 2:
                 break
-            self._found = Table.of(ContactRow, 4 * len(self._found))
-        contacts = (self._contact(self._found[index].contact) for index in range(count))
+            found = _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
+        contacts = (self._contact(found[index].contact) for index in range(count))
         return sorted(contacts, key=lambda contact: -contact.depth)
 
     def _contact(self, raw: RawContact) -> Contact:

@@ -7,6 +7,7 @@ calls. With `NUMBA_DISABLE_JIT=1` both run as plain Python, for a debugger or co
 import gc
 import hashlib
 import inspect
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ import numba
 from numba.core import config, event
 from numba.extending import register_jitable
 
+from .caching import enable_cache
 from .linking import ENTRY_PIPELINE, HELPER_PIPELINE
 from .records import numba_type
 
@@ -29,6 +31,7 @@ ENTRY_OPTIONS: Any = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
 
 _helpers: set[Callable[..., Any]] = set()
 _entries: list["EntryPoint[..., Any]"] = []
+_loading = threading.RLock()  # One thread compiles, and the others wait for its result.
 
 
 def compiled(function: Callable[P, R]) -> Callable[P, R]:
@@ -51,10 +54,11 @@ class EntryPoint(Generic[P, R]):
         self.run: Callable[P, R] = self._load_and_run
 
     def load(self) -> None:
-        if not self._loaded:
-            disabled = getattr(config, "DISABLE_JIT", False)
-            self.run = self._function if disabled else _compile(self._function)
-            self._loaded = True
+        with _loading:
+            if not self._loaded:
+                disabled = getattr(config, "DISABLE_JIT", False)
+                self.run = self._function if disabled else _compile(self._function)
+                self._loaded = True
 
     def _load_and_run(self, *args: P.args, **kwargs: P.kwargs) -> R:
         self.load()
@@ -68,7 +72,7 @@ def entry(function: Callable[P, R]) -> EntryPoint[P, R]:
 
 def load_all(progress: Callable[[float], object] | None = None) -> None:
     """Compile every entry, or fetch it from the cache. Only compiling reports progress."""
-    with event.install_listener("numba:compile", _Progress(progress)):
+    with _loading, event.install_listener("numba:compile", _Progress(progress)):
         for each in _entries:
             each.load()
 
@@ -92,10 +96,8 @@ def _compile(function: Callable[..., Any]) -> Any:
     signature = tuple(numba_type(hints[name]) for name in inspect.signature(function).parameters)
     # Numba's cache overlooks a changed helper in another file, so the name carries all sources.
     function.__qualname__ = f"{function.__name__}_{_digest(_source_folders(function))}"
-    try:
-        dispatcher: Any = numba.njit(cache=True, **ENTRY_OPTIONS)(function)
-    except RuntimeError:  # There is no folder to write a cache to.
-        dispatcher = numba.njit(**ENTRY_OPTIONS)(function)
+    dispatcher: Any = numba.njit(**ENTRY_OPTIONS)(function)
+    enable_cache(dispatcher)
     _dispatchers.append(dispatcher)
     collecting = gc.isenabled()
     gc.disable()  # Compiling makes millions of objects, and searching them for garbage is slow.

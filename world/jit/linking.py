@@ -4,17 +4,14 @@ Left alone, Numba optimises every helper and turns it into machine code together
 it calls, so the cast at the bottom of the tick is compiled dozens of times. Here a helper stays
 plain IR until an entry point links it. That halves the first start and gives faster code.
 
-This reaches into Numba's internals, so it is used only on versions that it was tried with.
+This reaches into Numba's internals, so pyproject.toml allows only the versions that were tried.
 """
 
 from typing import Any
 
 import llvmlite.binding as llvm
-import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-
-NEWEST_TRIED = (0, 68)
 
 
 class _HelperLibrary(JITCodeLibrary):
@@ -62,7 +59,7 @@ def _pipeline(library_class: type[JITCodeLibrary]) -> type[Compiler]:
             state.library.enable_object_caching()
             return super().compile_extra(func)
 
-    return Pipeline if numba.version_info.short <= NEWEST_TRIED else Compiler
+    return Pipeline
 
 
 HELPER_PIPELINE = _pipeline(_HelperLibrary)

@@ -1,0 +1,83 @@
+"""A compile cache that is damaged, full or read-only never stops a start."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+MAIN = """
+from surefoot.world.jit.compiling import entry, load_all, _entries
+
+_entries.clear()
+
+@entry
+def answer(start: float) -> float:
+    return start + 41
+
+compiles = []
+load_all(compiles.append)
+print(answer.run(1), bool(compiles))
+"""
+# No file may grow past 200 bytes, which fails a write as a full disk does.
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))\n"
+# Permissions do not stop root, so this refuses the writes themselves.
+READ_ONLY = """
+import errno, sys
+def refuse(event, arguments):
+    if event == "open" and ".nb" in str(arguments[0]) and "w" in str(arguments[1]):
+        raise OSError(errno.EROFS, "Read-only file system")
+sys.addaudithook(refuse)
+"""
+
+
+def start(folder, first=""):
+    """Whether it had to compile, and whether it said that it could not save."""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache"), "NUMBA_DISABLE_JIT": "0"}
+    command = [sys.executable, "-B", "-c", f"{first}\nimport main"]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    answer, compiled = done.stdout.split()
+    assert answer == "42.0"
+    return compiled == "True", "NUMBA_CACHE_DIR" in done.stderr
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "main.py").write_text(MAIN)
+    return tmp_path
+
+
+def zero_the_machine_code(data):
+    """The file still unpickles."""
+    code = data.index(b"answer") if b"\x7fELF" not in data else data.index(b"\x7fELF") + 64
+    return data[:code] + bytes(200) + data[code + 200 :]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("*.nbi", lambda data: b""),
+        ("*.nbc", lambda data: data[: len(data) // 2]),
+        ("*.nbc", zero_the_machine_code),
+    ],
+    ids=["an empty index", "half of the data", "a hole in the code"],
+)
+def test_a_damaged_cache_is_compiled_again_once(folder, pattern, damage):
+    start(folder)
+    (file,) = folder.rglob(pattern)
+    file.write_bytes(damage(file.read_bytes()))
+    assert [start(folder), start(folder)] == [(True, False), (False, False)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
+def test_a_full_disk_is_reported_and_spoils_no_later_start(folder):
+    assert [start(folder, FULL_DISK), start(folder)] == [(True, True), (True, False)]
+
+
+def test_a_read_only_cache_is_used_if_it_is_whole_and_passed_over_if_not(folder):
+    start(folder)
+    assert start(folder, READ_ONLY) == (False, False)
+    (index,) = folder.rglob("*.nbi")
+    index.write_bytes(b"damaged")
+    assert start(folder, READ_ONLY) == (True, True)
