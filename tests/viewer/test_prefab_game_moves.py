@@ -54,6 +54,28 @@ def test_its_own_gravity_does_not_take_it_through_the_floor_in_a_stall(game, fps
     assert player.y < -9
 
 
+@pytest.mark.parametrize("gravity", [0, 1])
+@pytest.mark.parametrize("player_first", [True, False])
+def test_its_own_gravity_does_not_take_it_through_the_floor_in_a_slow_first_frame(
+    game, gravity, player_first
+):
+    floor()
+    player = FirstPersonController(gravity=gravity, y=0.1) if player_first else None
+    Entity(update=lambda: setattr(player, "y", player.y - 9.8 * time.dt))
+    player = player or FirstPersonController(gravity=gravity, y=0.1)
+    game.frame(3)
+    game.play(0.1)
+    assert player.y == near(SKIN)
+
+
+def test_a_new_player_can_be_put_in_a_cellar_before_a_slow_first_frame(game):
+    floor(), floor(top=-4)
+    player = FirstPersonController()
+    player.y = -4
+    game.frame(3)
+    assert player.y == near(SKIN - 4)
+
+
 @at_each_rate
 def test_its_own_gravity_adds_to_the_fall_as_with_the_stock_one(game, stock_kind, fps):
     drops = []
@@ -182,6 +204,9 @@ def ride(how, velocity, fps, game, **options):
     def add_the_velocity():
         player.position += velocity * time.dt
 
+    def pull_down():
+        player.y -= 5 * time.dt
+
     def set_the_height():
         if player.grounded:
             player.y = holder.y + 0.05
@@ -193,6 +218,7 @@ def ride(how, velocity, fps, game, **options):
     steps = {
         "velocity": [move, add_the_velocity],
         "change": [move, add_the_change],
+        "change and gravity": [move, add_the_change, pull_down],
         "change, a frame late": [add_the_change, move],
         "height": [move, set_the_height],
         "animated, change": [add_the_change],
@@ -206,6 +232,7 @@ def ride(how, velocity, fps, game, **options):
 
 
 WAYS = ["velocity", "change", "change, a frame late", "height", "parent", "scaled parent"]
+WAYS += ["change and gravity"]
 
 
 @pytest.mark.parametrize("how", [*WAYS, "animated, change", "animated, velocity"])
@@ -232,8 +259,8 @@ def test_carried_by_the_game_it_jumps_and_lands_on_the_same_spot(game, how, fps,
     game.play(0.2, fps)
     game.keys("space")
     peak = max(game.play(1.2, fps, lambda: player.world_y - holder.y))
-    # A game that carries it only on the ground lets a lift gain on it, as with the stock one.
-    assert peak > (1.2 if how == "height" else 1.8)
+    # A game that does not lift it in the air lets a lift gain on it, as with the stock one.
+    assert peak > (1.2 if how in ("height", "change and gravity") else 1.8)
     # The ride is handed over between a tick and a frame, so it may lose one of each.
     slack = 3 * (1 / 60 + (1 / fps if "late" in how else 0)) + 0.01
     assert tuple(player.world_position - holder.position) == near((0, SKIN, 0), slack)

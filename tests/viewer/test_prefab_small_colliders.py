@@ -1,7 +1,7 @@
 """Colliders smaller than the capsule never shove it, but they block it and can be ridden."""
 
 import pytest
-from ursina import Vec3, curve, held_keys, time
+from ursina import Entity, Vec3, curve, held_keys, time
 from ursina_game import SKIN, box, game, near, standing  # noqa: F401
 
 from surefoot.viewer.prefab import FirstPersonController
@@ -76,6 +76,22 @@ def test_it_lands_on_a_small_platform_and_rides_it(game, fps, velocity):
     game.play(0.5, fps)
     assert tuple(player.position - stone.position) == near(tuple(offset))
     assert offset.y == near(0.1 + SKIN) and player.grounded
+
+
+@at_each_rate
+@pytest.mark.parametrize("velocity", [(2, 0, 0), (0, 3, 0), (0, -3, 0)], ids=str)
+def test_a_platform_that_is_built_of_small_parts_holds_and_blocks(game, fps, velocity):
+    lift = Entity()
+    for index in range(6):
+        box(parent=lift, position=(0, -0.25, index / 2), scale=0.5)
+    box(parent=lift, position=(0, 0.75, 2.5), scale=(0.5, 1.5, 0.5))
+    player = FirstPersonController()
+    game.play(0.1, fps)
+    lift.animate_position(Vec3(*velocity) * 2, duration=2, curve=curve.linear)
+    game.play(0.2, fps)
+    held_keys["w"] = 1
+    game.play(1, fps)
+    assert tuple(player.position - lift.position) == near((0, SKIN, 2.25 - 0.3 - SKIN), 0.01)
 
 
 @pytest.mark.parametrize("size", [(1, 1, 1), (4, 2, 0.02), (6, 0.2, 0.2)], ids=str)

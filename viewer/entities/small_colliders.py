@@ -50,13 +50,19 @@ class MovingBounds:
         if self._velocity.length() > _MAX_PLATFORM_SPEED:
             return True
         support = character.ground or character.mantle
-        if support and support.body is body:
+        if support and (support.body is body or self._moves_with(support.body)):
             return False
         if support and self._velocity.y > 0:  # It would come up through the ground.
             return True
         # One that rises to meet a falling character may get a little past its feet in a frame.
         slack = character.radius if body and not support else 0.0
         return self._corners()[:, 1].max() > character.position.y + slack
+
+    def _moves_with(self, platform: Body) -> bool:
+        """Then it is a part of the platform. The test is loose, as animations move unevenly."""
+        assert self._pose
+        velocity = platform.velocity_at(self._pose.position)
+        return math.dist(self._velocity, velocity) < velocity.length() / 2
 
     def _overlaps(self, character: Character) -> bool:
         """The box round the collider stands in for it, and a cylinder for the capsule."""

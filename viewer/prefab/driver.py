@@ -41,7 +41,7 @@ class Driver:
         self.clock = TickClock()
         self.carry = CarryLedger()
         self._is_placed = False  # Until it is first drawn, any move is a teleport.
-        self._frame_time = 0.0
+        self._frame_times = (0.0, 0.0, 0.0)  # The latest first.
         self._entity = entity
         self._move: _Move | None = None  # In this frame.
         self._last_move: _Move | None = None
@@ -70,7 +70,7 @@ class Driver:
         self, frame_time: float, target: NodePath, ignore_list: Iterable[Any] | None
     ) -> None:
         """Start a frame: take in what the game has done to the other Entities."""
-        self._frame_time = frame_time
+        self._frame_times = frame_time, *self._frame_times[:2]
         self.entities.follow(frame_time, target, ignore_list)
         ground = self.character.ground if self.entities.in_motion else None
         motion = ground and self.entities.motion(ground.body, Vec3(*self._drawn.getPos()))
@@ -155,9 +155,13 @@ class Driver:
         asked, made = self._last_move or (ZERO, ZERO)
         if math.dist(shift, made) <= _MAX_PUSH:  # It goes on at any speed that it has reached.
             return True
+        frame_time, last, before_last = self._frame_times
+        if frame_time and not before_last:
+            # A game's first two frames are slow, and its gravity has no history yet.
+            asked, frame_time = DOWN, max(frame_time, last)
         if asked.normalized().dot(shift.normalized()) > _SAME_WAY:
             # This may be a stall, or two frames' moves at once if the update order has changed.
-            shift /= max(2.0, self._frame_time / _SLOW_FRAME)
+            shift /= max(2.0, frame_time / _SLOW_FRAME)
         # A drop of less than its height cannot be meant to take the character through a floor.
         is_short_drop = -self.character.height < shift.y < 0
         return (horizontal(shift) if is_short_drop else shift).length() <= _MAX_PUSH

@@ -87,6 +87,7 @@ class FirstPersonController(Entity):
             driver.find_ground(may_drop=True)
             self._rig.eye.cut()
             self._draw(0.0)
+        taskMgr.add(self._take_setup, "place the player", sort=-1)
 
     @property
     def character(self) -> Character:
@@ -228,6 +229,12 @@ class FirstPersonController(Entity):
         if camera.parent is self.camera_pivot:
             self._original_camera_transform = camera.transform
             camera.world_parent = scene
+
+    def _take_setup(self, task: Any) -> None:
+        """Where a game puts a new player must not be taken for a move in its first frame."""
+        if self._is_new and not self.isEmpty():
+            self._take_changes()
+            self._draw(0.0)
 
     def _update_last(self, task: Any) -> None:
         scene.entities.sort(key=lambda entity: entity is self)
