@@ -328,14 +328,14 @@ def test_in_the_air_it_slows_when_its_speed_is_lowered_or_it_turns_round(game):
     assert player.character.velocity.z == near(0)
 
 
-@pytest.mark.parametrize("deck_speed", [3, -3])
-def test_released_in_the_air_it_keeps_only_the_platforms_velocity(game, deck_speed):
+@pytest.mark.parametrize(("deck_speed", "held_for"), [(3, 0.1), (3, 0), (-3, 0)])
+def test_released_in_the_air_it_keeps_only_the_platforms_velocity(game, deck_speed, held_for):
     on_each_frame(box(scale=(60, 1, 60), y=-0.5), (0, 0, deck_speed))
     player = FirstPersonController()
     game.keys("w")
     game.play(0.2)
     game.keys("space")
-    game.play(0.1)
+    game.play(held_for)
     game.keys("w up")
     game.play(0.1)
     assert player.character.velocity.z == near(deck_speed, 0.01)
