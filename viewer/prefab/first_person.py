@@ -42,7 +42,28 @@ class FirstPersonController(Entity):
     `height` is the height of the camera, 2 by default. `settings` replaces the stock way of moving,
     and keywords such as `speed` override both. `keys` changes the bindings, as in
     `{"sprint": "left shift"}`. Any other keyword becomes an attribute, as in the stock controller.
+    You can assign `speed`, `height`, `gravity`, `jump_height`, `jump_up_duration` and `fall_after`
+    at any time.
     """
+
+    cursor: Any
+    """The Entity that marks the centre of the screen."""
+    camera_pivot: Any
+    """The Entity that holds the camera, and pitches with the mouse."""
+    mouse_sensitivity: Any
+    """The degrees of pitch and of yaw for a mouse motion as long as the window is high."""
+    direction: Any
+    """The direction in the world in which the keys ask to walk, or zero."""
+    traverse_target: Any
+    """The player collides only with the colliders under this node. It is the scene at first."""
+    ignore_list: Any
+    """The Entities whose colliders the player passes through."""
+    grounded: bool
+    """Whether the player is on the ground. Set it to True to allow a jump in mid-air."""
+    jumping: bool
+    """Whether the player is on the way up in a jump."""
+    air_time: float
+    """Grows by a quarter of `gravity` for each second in the air. Lower it to slow a fall."""
 
     def __init__(
         self,
