@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
+from ..world.collision.tables import NONE
 from ..world.inputs import checks
 from ..world.jit.compiling import load_all
 from ..world.math.transform import direction_to_world, point_to_world
@@ -17,7 +18,7 @@ from .data.mover import MAX_CONTACTS
 from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.roster import take_row, this_thread
 from .data.settings import Settings
-from .data.state import LONG_AGO, MANTLE, NO_ANCHOR, NO_SUPPORT, WALK, State
+from .data.state import MANTLE, WALK, State, just_placed_state
 from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
@@ -54,10 +55,8 @@ class Character:
         self._world, self._store = world, store_of(world)
         self._tables, self._index, self._row = take_row(world)
         self._state, self._result = self._row.state, self._row.result
-        self._state_bytes = self._state.memory
-        self._contacts = self._tables.contacts[
-            self._index * MAX_CONTACTS : (self._index + 1) * MAX_CONTACTS
-        ]
+        self._state_bytes, first = self._state.memory, self._index * MAX_CONTACTS
+        self._contacts = self._tables.contacts[first : first + MAX_CONTACTS]
         self._trace = NO_TRACE
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
@@ -110,7 +109,8 @@ class Character:
 
         If you assign one with more upward speed than it has, the character leaves the ground.
         """
-        return self._state.velocity
+        state = self._state
+        return state.velocity if state.mode == WALK else state.velocity + self._drift()
 
     @velocity.setter
     def velocity(self, velocity: Numbers) -> None:
@@ -223,20 +223,12 @@ class Character:
 
     def teleport(self, position: Numbers) -> None:
         """Put the feet there, at rest. The next step gets it out of anything that is in the way."""
-        state = self._state
-        state.position = state.visual.position = checks.vector("position", position)
-        launch(state)
-        state.velocity = state.base_velocity = ZERO
-        state.visual.mantle_offset = state.visual.body_lag = ZERO
-        state.visual.step_lag = state.visual.head_lag = state.walk.stairs_left = (
-            state.mantle.grab_wait
-        ) = 0.0
-        state.jump.since_press = state.jump.since_takeoff = state.mantle.since_wall_contact = (
-            LONG_AGO
-        )
-        state.ground, state.anchor, state.current_skin = NO_SUPPORT, NO_ANCHOR, self._settings.skin
-        state.air.sliding = state.crushed = state.jump.pending = False
-        state.just_placed, state.seen_moves = True, self._store.moves
+        state, feet = self._state, checks.vector("position", position)
+        kept = state.radius, state.height, state.jump.held, state.seen_edits
+        self._state_bytes[:] = _JUST_PLACED
+        state.radius, state.height, state.jump.held, state.seen_edits = kept
+        state.position = state.visual.position = feet
+        state.current_skin, state.seen_moves = self._settings.skin, self._store.moves
 
     def snapshot(self) -> Snapshot:
         """Save the character's state for `restore`. The settings and the world are not in it."""
@@ -254,24 +246,30 @@ class Character:
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
-        if velocity == state.velocity:
+        if velocity == self.velocity:
             return
+        velocity -= self._drift()
         let_go(state)
         if lifts_off:
             launch(state)
         elif state.mode == WALK:  # The ground takes up whatever does not go along it.
             normal = state.ground.normal
             low, high = sorted((0.0, rise_along(normal, velocity)))
-            velocity = project_keep_speed(
-                normal, planar_velocity(with_y(velocity, min(max(velocity.y, low), high)))
-            )
+            along = with_y(velocity, min(max(velocity.y, low), high))
+            velocity = project_keep_speed(normal, planar_velocity(along))
         state.velocity = velocity
+
+    def _drift(self) -> Vec3:
+        """The tick's velocity is always relative to the base, but in flight `velocity` is not."""
+        state = self._state
+        return state.base_velocity if state.anchor.body == NONE else ZERO
 
     def _body(self, slot: int) -> Body | None:
         """The body that the last step met in this row, unless it has been removed since."""
         return body_in(self._world, slot, self._state.seen_edits)
 
 
+_JUST_PLACED = just_placed_state()
 # These two are read on every tick, so they go straight to the bytes.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
 _read_vector = struct.Struct("=3d").unpack_from

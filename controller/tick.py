@@ -1,17 +1,16 @@
 """One tick of one character. docs/learn/architecture.md explains the same list, stage by stage."""
 
-from ..world.collision.tables import Geometry
+from ..world.collision.tables import NONE, Geometry
 from ..world.jit.compiling import compiled, entry
 from ..world.jit.records import Table
-from ..world.math.vec3 import ZERO, horizontal
-from .collide.depenetrate import depenetrate
-from .collide.displace import displace
-from .collide.ground import place_on_ground
+from ..world.math.vec3 import horizontal
+from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
+from .collide.unstick import depenetrate
 from .data.intent import Command
 from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.state import AIR, MANTLE, WALK
-from .data.trace import TraceRow, TraceTag
+from .data.trace import TraceRow
 from .moves.air import air_move
 from .moves.jump import update_jump
 from .moves.ledge import grab_ledge
@@ -19,7 +18,7 @@ from .moves.mantle import mantle_move
 from .moves.naive import touches_anything
 from .moves.platforms import attach, detach, ride_platforms
 from .moves.walk import MAX_SUBSTEPS, walk_move
-from .query.gate import is_attached, obstacles
+from .query.gate import is_attached, set_filter
 from .smoothing import smooth_visuals
 
 
@@ -42,24 +41,25 @@ def tick(
         row.result,
         characters.contacts[first : first + MAX_CONTACTS],
     )
+    planes, overlaps, constraints = scratch
     mover = Mover(
-        world, intent, state, row.params, result, contacts, scratch.found, scratch.planes, trace
+        world, intent, state, row.params, result, contacts, planes, overlaps, constraints, trace
     )
-    result.events = result.contact_count = result.trace_count = 0
-    result.turn, result.step_rise, result.head_start = 0.0, 0.0, ZERO
-    was_mantling = state.mode == MANTLE
+    result.events = result.contact_count = result.trace_count = result.work = 0
+    result.turn = result.step_rise = 0.0
+    set_filter(mover, NONE, 0)
 
     ride_platforms(mover, dt, moves != state.seen_moves)  # 1
-    depenetrate(mover, edits != state.seen_edits)  # 2
-    _find_footing(mover)  # 3
-    resize(mover)  # 4
-    update_jump(mover, dt)  # 5
-    _move(mover, dt)  # 6
-    if not was_mantling:
+    is_free = depenetrate(mover, edits != state.seen_edits)  # 2
+    if is_free:
+        _find_footing(mover)  # 3
+        resize(mover)  # 4
+        update_jump(mover, dt)  # 5
+        _move(mover, dt)  # 6
         grab_ledge(mover, dt)  # 7
     smooth_visuals(mover, dt)  # 8
     _finish(mover, dt)  # 9
-    state.just_placed, state.seen_moves, state.seen_edits = False, moves, edits
+    state.just_placed, state.seen_moves, state.seen_edits = not is_free, moves, edits
 
 
 @compiled
@@ -87,8 +87,7 @@ def _move(mover: Mover, dt: float) -> None:
         if left < dt * 1e-9:
             break
         # A deck that was stepped or landed on has made this tick's move already. Catch up with it.
-        behind = horizontal(state.base_velocity - base_velocity) * left
-        displace(mover, behind, obstacles(mover), TraceTag.SLIDE)
+        displace(mover, horizontal(state.base_velocity - base_velocity) * left)
 
 
 @compiled
@@ -97,7 +96,7 @@ def _finish(mover: Mover, dt: float) -> None:
     state = mover.state
     if state.mode == WALK:
         attach(mover, state.ground.body)
-        state.jump.since_grounded, state.air.sliding = 0.0, False
+        state.jump.since_grounded = 0.0
     elif state.mode == AIR:
         detach(mover)
         state.jump.since_grounded += 0.0 if state.grounded else dt

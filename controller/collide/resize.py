@@ -7,7 +7,7 @@ from ...world.math.vec3 import DOWN, UP, length, normalize
 from ..data.mover import Mover
 from ..data.state import MANTLE, WALK
 from ..data.trace import TraceTag
-from ..query.gate import free_distance, sweep
+from ..query.gate import free_distance, sweep, upright_capsule
 from .depenetrate import push_clear
 
 
@@ -27,17 +27,13 @@ def resize(mover: Mover) -> None:
 @compiled
 def _widen(mover: Mover) -> None:
     """Make room by stepping straight aside, no further than a corner would need."""
-    state, old_radius = mover.state, mover.state.radius
-    state.radius = mover.params.radius
-    feet, clear = push_clear(mover, state.position, state.current_skin)
-    way, growth = feet - state.position, state.radius - old_radius
-    state.radius = old_radius
-    is_near = clear and length(way) <= 2 * growth
-    if (
-        is_near
-        and sweep(mover, state.position, normalize(way), length(way), TraceTag.RESIZE).body == NONE
-    ):
-        state.position, state.radius = feet, mover.params.radius
+    state, radius = mover.state, mover.params.radius
+    wider = upright_capsule(state.position, radius, state.height, state.current_skin)
+    way, clear = push_clear(mover, wider)
+    if clear and length(way) <= 2 * (radius - state.radius):
+        hit = sweep(mover, state.position, normalize(way), length(way), TraceTag.RESIZE)
+        if hit.body == NONE:
+            state.position, state.radius = state.position + way, radius
 
 
 @compiled
@@ -46,16 +42,14 @@ def _change_height(mover: Mover, growth: float) -> None:
     state, params = mover.state, mover.params
     feet_drop = 0.0 if state.mode == WALK else growth
     if growth > 0:
-        feet_drop = free_distance(
-            sweep(mover, state.position, DOWN, feet_drop, TraceTag.RESIZE), feet_drop
-        )
+        floor = sweep(mover, state.position, DOWN, feet_drop, TraceTag.RESIZE)
+        feet_drop = free_distance(floor, feet_drop)
         head_rise = growth - feet_drop
-        if (
-            free_distance(sweep(mover, state.position, UP, head_rise, TraceTag.RESIZE), head_rise)
-            < head_rise - SLOP
-        ):
+        roof = sweep(mover, state.position, UP, head_rise, TraceTag.RESIZE)
+        if free_distance(roof, head_rise) < head_rise - SLOP:
             return
     state.height = params.crouch_height if mover.intent.crouch else params.height
     state.position -= UP * feet_drop
+    state.air.tuck = max(state.air.tuck - feet_drop, 0.0)
     state.visual.body_lag += UP * feet_drop
     state.visual.head_lag -= growth

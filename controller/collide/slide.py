@@ -1,53 +1,185 @@
-"""Stage 5, Slide: sweep the capsule, stop a skin short of contact, and go on along what was met.
+"""Collide and slide: sweep the capsule, stop at what it touches, and go on along that.
 
-This is what its two forms share: walk.py on the ground, and fly.py in the air.
+Walking, flying, being pushed and settling onto the ground all use this one loop. They differ only
+in how the contact planes clip the velocity, and in whether finding ground ends the slide.
+A slide is a trial: it returns a `Move` and leaves the character where it is.
 """
+
+import math
+from enum import IntEnum
+from typing import NamedTuple
 
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.plane_solver import nearest_allowed, set_plane
-from ...world.math.vec3 import ZERO, Vec3, dot, length
+from ...world.math.tolerances import SAME_PLACE
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, length, normalize
 from ..data.mover import Mover
 from ..data.trace import TraceTag
-from ..query.gate import free_distance, record_contact, surface_velocity, sweep
+from ..query.gate import SAME_FACING, is_walkable, record_contact, surface_velocity, sweep
+from ..query.support import SupportKind, classify_support, classify_walkable, walking_normal
+from .planes import (
+    add_plane,
+    clip,
+    clip_in_air,
+    clip_on_ground,
+    follow_floors,
+    level_floors,
+    set_floor,
+)
+from .slope import project_keep_speed
 
 MAX_SLIDES = 8
 NO_MOVE = 1e-12  # Metres.
 
 
+class Style(IntEnum):
+    WALK = 0  # Follow the floor at the wanted speed. All that is steep is a wall.
+    STAIRS = 1  # The same, but start out level and keep the horizontal speed.
+    FLY = 2  # Slide along everything, until something can be landed on.
+    SETTLE = 3  # Slip down at a steady speed, until something holds.
+    PUSH = 4  # Slide along everything.
+    FEEL = 5  # As in flight, but only to find the faces nearby. They do not count as touched.
+
+
+class GroundHit(NamedTuple):
+    """What the capsule would rest on."""
+
+    kind: SupportKind
+    hit: RawHit
+    normal: Vec3  # Of the plane to walk in.
+    shift: Vec3  # From the end of the move to the place of rest.
+
+
+NO_GROUND = GroundHit(SupportKind.NONE, MISS, UP, ZERO)
+
+
+class Move(NamedTuple):
+    """A candidate for where the character goes. `commit` makes it real."""
+
+    position: Vec3
+    velocity: Vec3  # What the contacts leave of the wanted one.
+    ground: GroundHit
+    time_left: float
+    plane_count: int  # The planes stay in `mover.planes` until the next slide.
+    met_wall: bool
+    met_stair: bool
+
+
 @compiled
-def advance(mover: Mover, velocity: Vec3, dt: float) -> tuple[RawHit, float]:
-    """Move until something is touched. Returns that, and the time used."""
-    state, speed = mover.state, length(velocity)
+def slide(
+    mover: Mover, style: Style, start: Vec3, wanted: Vec3, dt: float, highest_tread: float
+) -> Move:
+    """Try to move the feet from `start` at the `wanted` velocity, which for a walk is planar."""
+    walks = style == Style.WALK or style == Style.STAIRS
+    tag = TraceTag.SNAP if style == Style.SETTLE else TraceTag.SLIDE
+    position, velocity, max_height, ground = start, wanted, math.inf, NO_GROUND
+    count = first_here = 0
+    met_wall = met_stair = False
+    if walks:  # The ground underfoot is the first plane.
+        if style == Style.WALK:
+            set_floor(mover.planes[0], mover.state.ground.normal, SupportKind.SLOPE)
+        else:
+            set_floor(mover.planes[0], UP, SupportKind.STAIR)
+        count = 1
+
+    for _ in range(MAX_SLIDES):
+        if walks:
+            velocity, max_height = follow_floors(mover, wanted, count)
+        elif count and (style == Style.FLY or style == Style.FEEL):
+            velocity = clip_in_air(mover, wanted, count, False)
+        elif count:
+            velocity = clip(mover, wanted, first_here, count)
+            velocity = normalize(velocity) if style == Style.SETTLE else velocity
+
+        leg = min(dt, max(max_height - position.y, 0.0) / velocity.y) if velocity.y > 0 else dt
+        position, hit, used = _advance(mover, position, velocity, leg, tag)
+        dt -= used
+        if hit.body == NONE:
+            if dt <= 0:
+                break
+            level_floors(mover, count)  # It has climbed an edge.
+            continue
+
+        kind = SupportKind.NONE
+        if walks and is_walkable(mover, hit.body, hit.normal):
+            kind = classify_walkable(mover, hit)
+        add_plane(mover, count, hit, kind)
+        if style == Style.SETTLE:
+            # A face that was met further back may have curved away since.
+            first_here = count if hit.distance > SAME_PLACE else first_here
+            ground = _resting_place(mover, hit, first_here, count + 1, highest_tread)
+        elif style != Style.FEEL:
+            record_contact(mover, hit)
+            if style == Style.FLY and _may_land(mover, hit, velocity):
+                ground = ground_at(mover, hit, ZERO, highest_tread)
+        if ground.kind != SupportKind.NONE:
+            break
+        count += 1
+        met_wall = met_wall or kind == SupportKind.NONE
+        met_stair = met_stair or kind == SupportKind.STAIR
+
+    if walks:
+        planar = clip_on_ground(mover, wanted, count, True)
+        velocity = project_keep_speed(mover.state.ground.normal, planar)
+    return Move(position, velocity, ground, dt, count, met_wall, met_stair)
+
+
+@compiled
+def ground_at(mover: Mover, hit: RawHit, shift: Vec3, highest_tread: float) -> GroundHit:
+    kind = classify_support(mover, hit, highest_tread)
+    return GroundHit(kind, hit, walking_normal(mover, hit, kind), shift)
+
+
+@compiled
+def amend(move: Move, velocity: Vec3, ground: GroundHit) -> Move:
+    """The same move with another ending."""
+    position, _, _, time_left, plane_count, met_wall, met_stair = move
+    return Move(position, velocity, ground, time_left, plane_count, met_wall, met_stair)
+
+
+@compiled
+def stay(position: Vec3, velocity: Vec3, ground: GroundHit) -> Move:
+    return Move(position, velocity, ground, 0.0, 0, False, False)
+
+
+@compiled
+def _advance(
+    mover: Mover, start: Vec3, velocity: Vec3, dt: float, tag: TraceTag
+) -> tuple[Vec3, RawHit, float]:
+    """Move until something is touched. Returns where that is, the hit, and the time used."""
+    speed = length(velocity)
     if speed * dt < NO_MOVE:
-        return MISS, dt
-    direction = velocity / speed
-    hit = sweep(mover, state.position, direction, speed * dt, TraceTag.SLIDE)
-    state.position += direction * free_distance(hit, speed * dt)
-    if hit.body == NONE:
-        return hit, dt
-    record_contact(mover, hit)
-    if hit.normal.y < mover.params.min_ground_y:
-        state.mantle.since_wall_contact = 0.0
-    return hit, min(hit.distance / speed, dt)
+        return start, MISS, dt
+    hit = sweep(mover, start, velocity / speed, speed * dt, tag)
+    used = dt if hit.body == NONE else min(hit.distance / speed, dt)
+    return start + velocity * used, hit, used
 
 
 @compiled
-def set_barrier(mover: Mover, index: int, normal: Vec3, give: float) -> None:
-    """With `give` 1, a face that moves away may be followed at its speed, and not in stutters."""
-    face = mover.found[index].contact
-    retreat = min(dot(relative_velocity(mover, face.body, face.point), normal), 0.0)
-    set_plane(mover.planes[index], normal, retreat * give)
+def _may_land(mover: Mover, hit: RawHit, velocity: Vec3) -> bool:
+    """On the way up only walkable ground ends a jump, and not straight after take-off."""
+    state = mover.state
+    carried = state.base_velocity + mover.result.deflection
+    if (velocity + carried - surface_velocity(mover, hit.body, hit.point)).y <= 0:
+        return True
+    is_early = state.jump.since_takeoff < mover.params.reground_delay
+    return not is_early and is_walkable(mover, hit.body, hit.normal)
 
 
 @compiled
-def allowed(mover: Mover, wanted: Vec3, count: int) -> Vec3:
-    """The nearest velocity that the first `count` planes allow."""
-    velocity, possible = nearest_allowed(wanted, mover.planes, count)
-    return velocity if possible else ZERO
-
-
-@compiled
-def relative_velocity(mover: Mover, body: int, point: Vec3) -> Vec3:
-    return surface_velocity(mover, body, point) - mover.state.base_velocity
+def _resting_place(
+    mover: Mover, hit: RawHit, first: int, count: int, highest_tread: float
+) -> GroundHit:
+    """A contact may hold by itself. Steep faces that together block descent are ground too."""
+    ground = ground_at(mover, hit, ZERO, highest_tread)
+    if ground.kind != SupportKind.NONE:
+        return ground
+    combined = normalize(clip(mover, DOWN, first, count) + UP)  # The way the faces push back.
+    holds, lowest = dot(combined, hit.normal) < SAME_FACING, first
+    for index in range(first, count):
+        holds = holds and is_walkable(mover, mover.planes[index].body, combined)
+        lowest = index if mover.planes[index].point.y < mover.planes[lowest].point.y else lowest
+    plane = mover.planes[lowest]
+    wedge = RawHit(0.0, plane.point, combined, combined, plane.body, False)
+    return GroundHit(SupportKind.SLOPE, wedge, combined, ZERO) if holds else ground

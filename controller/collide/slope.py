@@ -1,4 +1,4 @@
-"""Velocity on a slope. A pace is a level vector that is as long as the speed along the surface."""
+"""Velocity on a slope. A planar velocity is horizontal, and as long as the speed on the slope."""
 
 from ...world.jit.compiling import compiled
 from ...world.math.vec3 import Vec3, horizontal, length, normalize, with_y

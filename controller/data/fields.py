@@ -37,7 +37,8 @@ def number(
     slider: tuple[float, float],
     help: str,
 ) -> Any:
-    return _field(FieldInfo("", float(default), group, unit, help, "number", valid, slider))
+    default = default if isinstance(default, float) else float(default)
+    return _field(FieldInfo("", default, group, unit, help, "number", valid, slider))
 
 
 def switch(default: bool, group: str, help: str) -> Any:

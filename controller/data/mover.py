@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...world.collision.filter import Filter
 from ...world.collision.overlaps import ContactRow
 from ...world.collision.tables import Geometry
 from ...world.jit.compiling import compiled
@@ -14,6 +15,7 @@ from .state import State
 from .trace import TraceRow
 
 MAX_CONTACTS = 16
+MAX_CONSTRAINTS = 32  # A slide's walls times its floors.
 
 # Bits of `TickResult.events`, in the order of `EventKind`.
 JUMPED, BUMPED_HEAD, LANDED, STEPPED, MANTLE_STARTED, MANTLE_FINISHED, CRUSHED = (
@@ -28,9 +30,22 @@ class TickResult(Record):
     landing_speed: float
     step_rise: float
     turn: float
-    head_start: Vec3  # How far moving bodies pushed before the character's own move.
+    deflection: Vec3  # The velocity at which other bodies pushed or held it, against its base.
+    filter: Filter  # What the gate's queries see at this point of the tick.
+    work: int  # Triangles that overlap queries have tested.
     contact_count: int
     trace_count: int
+
+
+class ContactPlane(Record):
+    """Something that a slide has touched."""
+
+    point: Vec3
+    normal: Vec3
+    body: int
+    velocity: Vec3  # Of that body at the point, relative to the character's base.
+    kind: int  # A `SupportKind` for a floor that a walk follows. Anything else has NONE.
+    max_height: float  # How high it may push the feet.
 
 
 class CharacterRow(Record):
@@ -49,8 +64,9 @@ class CharacterTables(NamedTuple):
 class Scratch(NamedTuple):
     """Working space that means nothing between ticks. Each thread has its own."""
 
-    found: Table[ContactRow]  # The last overlap's contacts, or the last slide's walls.
-    planes: Table[Plane]  # For the plane solver.
+    planes: Table[ContactPlane]  # The last slide's.
+    overlaps: Table[ContactRow]  # The last overlap query's.
+    constraints: Table[Plane]  # For the plane solver.
 
 
 class Mover(NamedTuple):
@@ -62,8 +78,9 @@ class Mover(NamedTuple):
     params: Params
     result: TickResult
     contacts: Table[ContactRow]
-    found: Table[ContactRow]
-    planes: Table[Plane]
+    planes: Table[ContactPlane]
+    overlaps: Table[ContactRow]
+    constraints: Table[Plane]
     trace: Table[TraceRow]  # It has no rows unless tracing is on.
 
 

@@ -13,7 +13,7 @@ else:
 
     class _PlainSettings:
         __annotations__ = {
-            field.name: type(field.default)
+            field.name: {"number": float, "switch": bool, "mask": int}[field.kind]
             for field in describe(Settings)
             if field.kind != "choice"
         }

@@ -7,7 +7,14 @@ from ...world import World
 from ...world.collision.overlaps import ContactRow
 from ...world.jit.records import Table
 from ...world.math.plane_solver import Plane
-from .mover import MAX_CONTACTS, CharacterRow, CharacterTables, Scratch
+from .mover import (
+    MAX_CONSTRAINTS,
+    MAX_CONTACTS,
+    CharacterRow,
+    CharacterTables,
+    ContactPlane,
+    Scratch,
+)
 
 PAGE_ROWS = 32  # Tables are added a page at a time and never move, so a view of a row stays valid.
 
@@ -31,7 +38,8 @@ def take_row(world: World) -> tuple[CharacterTables, int, CharacterRow]:
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        self.scratch = Scratch(Table.of(ContactRow, MAX_CONTACTS), Table.of(Plane, MAX_CONTACTS))
+        planes, overlaps = Table.of(ContactPlane, MAX_CONTACTS), Table.of(ContactRow, MAX_CONTACTS)
+        self.scratch = Scratch(planes, overlaps, Table.of(Plane, MAX_CONSTRAINTS))
 
 
 this_thread = _PerThread()

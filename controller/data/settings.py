@@ -12,6 +12,13 @@ from .fields import choice, describe, mask, number, switch
 MAX_FILE_SIZE = 1_000_000  # Bytes.
 
 
+class _NotGiven(float):
+    """A default that can be told from the same number given by a caller."""
+
+
+_CROUCH_HEIGHT = _NotGiven(1.1)
+
+
 # fmt: off
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -21,8 +28,9 @@ class Settings:
         "The capsule's radius. The capsule grows only when there is room.")
     height: float = number(1.8, "body", "m", (0.02, 200), (0.5, 3),
         "The capsule's height when standing. It must be at least twice the radius.")
-    crouch_height: float = number(1.1, "body", "m", (0.02, 200), (0.3, 2),
-        "The capsule's height when crouching, from twice the radius up to the height.")
+    crouch_height: float = number(_CROUCH_HEIGHT, "body", "m", (0.02, 200), (0.3, 2),
+        "The capsule's height when crouching, from twice the radius up to the height. If you "
+        "do not give it and 1.1 does not fit, it follows those two.")
     skin: float = number(0.01, "body", "m", (0, 1), (0.001, 0.05),
         "The gap that is kept between the capsule and everything else.")
     collision_mask: int = mask("body",
@@ -93,6 +101,8 @@ class Settings:
         "The highest top that can be grabbed, measured from the feet.")
     ledge_max_slope: float = number(5, "ledge", "°", (0, 89), (0, 45),
         "The steepest top that can be grabbed.")
+    ledge_max_speed: float = number(10, "ledge", "m/s", (0, 1e4), (0, 25),
+        "A ledge that passes sideways faster than this cannot be grabbed.")
     mantle_time: float = number(0.6, "ledge", "s", (0.01, 60), (0.2, 2),
         "How long the climb onto a ledge takes.")
     mantle_speed_kept: float = number(0.3, "ledge", "factor", (0, 1), (0, 1),
@@ -100,8 +110,11 @@ class Settings:
     # fmt: on
 
     def __post_init__(self) -> None:
+        follows = isinstance(self.crouch_height, _NotGiven)
         for field in describe(Settings):
             object.__setattr__(self, field.name, field.check(getattr(self, field.name)))
+        if follows:
+            object.__setattr__(self, "crouch_height", self._default_crouch_height())
         diameter = 2 * self.radius
         if self.height < diameter:
             checks.refuse("height", f"at least twice the radius ({diameter:g})", self.height)
@@ -112,6 +125,8 @@ class Settings:
     def replace(self, **changes: Any) -> "Settings":
         """A copy with some fields changed."""
         _check_names(changes)
+        if self.crouch_height == self._default_crouch_height():
+            changes.setdefault("crouch_height", _CROUCH_HEIGHT)
         return dataclasses.replace(self, **changes)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -128,6 +143,11 @@ class Settings:
             return cls(**table)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+
+    def _default_crouch_height(self) -> float:
+        usual = float(_CROUCH_HEIGHT)
+        lowered = usual if usual <= self.height else self.height * usual / Settings.height
+        return max(lowered, 2 * self.radius)
 
 
 def adjusted(settings: Settings, name: str, value: Any) -> Settings:

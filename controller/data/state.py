@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...world.collision.tables import NONE
-from ...world.jit.records import Record
+from ...world.jit.records import Record, Table
 from ...world.math.vec3 import UP, ZERO, Vec3
 
 # The values of `State.mode`. Each has a file in moves/, and a line in the dispatch in tick.py.
@@ -33,15 +33,13 @@ NO_ANCHOR = Anchor(NONE, 0, ZERO, ZERO)
 
 class WalkState(Record):
     stairs_left: float  # Metres to walk before the last riser is forgotten.
-    on_edge: bool  # Resting on an edge, with the centre over a real drop.
-    sink_speed: float  # How fast gravity lets it roll off that edge.
+    sinking: bool  # Gravity, and not snapping, takes it down to its ground. See moves/sink.py.
+    sink_speed: float
 
 
 class AirState(Record):
     sliding: bool  # On a face that cannot be stood on.
-    wall_normal: Vec3  # The horizontal normals of the last two faces that it slid on, or zero.
-    other_wall_normal: Vec3
-    since_other_wall: float
+    tuck: float  # How far crouching has lifted the feet since the ground was left.
 
 
 class JumpState(Record):
@@ -51,7 +49,6 @@ class JumpState(Record):
     held: bool
     pending: bool  # `Character.jump` was called since the last tick.
     can_cut: bool
-    cut_floor: float  # The upward speed that a lift gave, which releasing jump leaves alone.
 
 
 class MantleState(Record):
@@ -59,9 +56,22 @@ class MantleState(Record):
     landing: Vec3  # These three are in the frame of the ledge.
     edge: Vec3
     facing: Vec3
+    crouch_held: bool
     grab_wait: float
     since_wall_contact: float
     run_up_speed: float  # Before the last wall was touched.
+
+
+class SearchState(Record):
+    """How far the search for a way out has got. See collide/unstick.py."""
+
+    attempt: int
+    direction: int
+    distance: float
+    closed: int  # A bit for each direction that is done with.
+    found: bool
+    way: Vec3  # The best so far.
+    shortest: float
 
 
 class VisualState(Record):
@@ -78,7 +88,7 @@ class State(Record):
     mode: int
     position: Vec3
     velocity: Vec3  # Relative to `base_velocity`.
-    base_velocity: Vec3  # Of the ground, until the end of the tick that leaves it.
+    base_velocity: Vec3  # Of the ground. In the air, what was kept of it on leaving.
     radius: float
     height: float
     current_skin: float  # The skin, or less where the character was put into a tighter place.
@@ -94,4 +104,14 @@ class State(Record):
     air: AirState
     jump: JumpState
     mantle: MantleState
+    search: SearchState
     visual: VisualState
+
+
+def just_placed_state() -> bytes:
+    """The state of a character that was put somewhere at rest, and remembers nothing."""
+    state = Table.of(State)[0]
+    state.mode, state.just_placed, state.ground, state.anchor = AIR, True, NO_SUPPORT, NO_ANCHOR
+    state.jump.since_grounded = state.jump.since_press = state.jump.since_takeoff = LONG_AGO
+    state.mantle.since_wall_contact = LONG_AGO
+    return bytes(state.memory)

@@ -9,8 +9,7 @@ from ...world.jit.records import Record, Table
 class TraceTag(IntEnum):
     """What a cast was for, or, from `STEP_TAKEN` on, what was decided."""
 
-    RIDE = 0
-    RECOVER = 1
+    UNSTICK = 1
     RESIZE = 2
     SLIDE = 3
     STEP_LOW = 4
@@ -19,8 +18,8 @@ class TraceTag(IntEnum):
     STEP_DEPTH = 7
     STEP_SWEEP = 8
     PROBE = 9
-    SETTLE = 10
-    FOOTING = 11
+    SNAP = 10
+    SUPPORT = 11
     LEDGE_WALL = 12
     LEDGE_TOP = 13
     LEDGE_SWEEP = 14
@@ -31,10 +30,11 @@ class TraceTag(IntEnum):
     STEP_TOO_SHALLOW = 23
     STEP_NO_ROOM = 24
     JUMP_NO_GROUND = 25  # With the time since the ground was left.
-    LEDGE_TOO_HIGH = 26
+    LEDGE_TOO_HIGH = 26  # With the height that the hands reach.
     LEDGE_TOO_STEEP = 27  # With the upward part of the top's normal.
     LEDGE_TOO_SHALLOW = 28
     LEDGE_NO_ROOM = 29
+    LEDGE_TOO_FAST = 30  # With the speed along the ledge.
 
 
 class TraceRow(Record):

@@ -52,7 +52,7 @@ def take_off(state: State, params: Params, height: float) -> None:
         speed = max(speed, state.velocity.y + MIN_JUMP_SHARE * speed)
     state.velocity = with_y(state.velocity, speed)
     launch(state)
-    state.jump.since_press, state.jump.can_cut, state.jump.cut_floor = LONG_AGO, True, 0.0
+    state.jump.since_press, state.jump.can_cut = LONG_AGO, True
 
 
 @compiled
@@ -65,7 +65,6 @@ def launch(state: State) -> None:
 @compiled
 def _cut_jump(mover: Mover) -> None:
     state = mover.state
-    rise = state.velocity.y - state.jump.cut_floor
-    if state.jump.can_cut and rise > 0:
-        state.velocity = with_y(state.velocity, state.jump.cut_floor + rise * mover.params.jump_cut)
+    if state.jump.can_cut and state.velocity.y > 0:
+        state.velocity = with_y(state.velocity, state.velocity.y * mover.params.jump_cut)
     state.jump.can_cut = False

@@ -8,11 +8,11 @@ from ...world.math.transform import (
     point_to_world,
 )
 from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize, with_y
-from ..collide.ground import place_on_ground
+from ..collide.commit import place_on_ground
 from ..collide.slope import project_keep_speed
 from ..data.mover import MANTLE_FINISHED, MANTLE_STARTED, Mover
 from ..data.state import AIR, LONG_AGO, MANTLE, State
-from ..query.gate import body_info, is_attached, lower_center, overlap, surface_velocity
+from ..query.gate import body_info, capsule_at, is_attached, lower_center, overlap, surface_velocity
 from .jump import INSTANT
 from .mantle_curve import curve_at
 from .platforms import attach
@@ -28,6 +28,7 @@ def start_mantle(mover: Mover, slot: int, landing: Vec3, edge: Vec3, facing: Vec
     state.mantle.landing = point_to_local(body.transform, landing + UP * state.radius)
     state.mantle.edge = point_to_local(body.transform, edge)
     state.mantle.facing = direction_to_local(body.transform, facing)
+    state.mantle.crouch_held = mover.intent.crouch  # Only a new press lets go.
     state.velocity, state.base_velocity = ZERO, surface_velocity(mover, slot, state.position)
     state.mode, state.mantle.progress, state.air.sliding = MANTLE, 0.0, False
     state.jump.since_grounded, state.jump.can_cut = LONG_AGO, False
@@ -37,7 +38,9 @@ def start_mantle(mover: Mover, slot: int, landing: Vec3, edge: Vec3, facing: Vec
 @compiled
 def mantle_move(mover: Mover, dt: float) -> float:
     state = mover.state
-    if mover.intent.crouch or not is_attached(mover) or state.crushed:
+    is_pressed = mover.intent.crouch and not state.mantle.crouch_held
+    state.mantle.crouch_held = mover.intent.crouch
+    if is_pressed or not is_attached(mover) or state.crushed:
         let_go(state)
         return dt
     transform = body_info(mover, state.anchor.body).transform
@@ -47,12 +50,11 @@ def mantle_move(mover: Mover, dt: float) -> float:
     way = landing - state.position
     offset = with_y(way * inward, way.y * rise)
 
-    is_pulled_off = (
-        length(point_to_world(transform, state.anchor.point) - lower_center(state)) > GRIP
-    )
-    is_blocked = overlap(mover, landing, state.radius) or overlap(
-        mover, state.position + offset, state.radius / 2
-    )
+    grip = point_to_world(transform, state.anchor.point)
+    is_pulled_off = length(grip - lower_center(state)) > GRIP
+    at_the_end = capsule_at(state, landing, state.radius)
+    on_the_way = capsule_at(state, state.position + offset, state.radius / 2)
+    is_blocked = overlap(mover, at_the_end) or overlap(mover, on_the_way)
     if is_pulled_off or is_blocked:
         let_go(state)
     elif progress < 1 - INSTANT:

@@ -1,23 +1,28 @@
-"""Moving platforms: go along with the body underfoot, and give way to other moving bodies."""
+"""Moving platforms: be carried by the base, and give way to other moving bodies.
+
+The base is the body that the character stands or hangs on. In the air it is the velocity of the
+last one. All the character's own movement is relative to it, so a steady base changes nothing.
+"""
 
 import math
 
-from ...world.collision.casts import Capsule, Cast
-from ...world.collision.filter import SKIP_MOVED, Filter
+from ...world.collision.casts import Cast
+from ...world.collision.filter import SKIP_MOVED
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SLOP
 from ...world.math.transform import (
+    Transform,
     direction_to_local,
     direction_to_world,
     point_to_local,
     point_to_world,
 )
-from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, length, normalize
-from ..collide.displace import STILL, displace
+from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, horizontal, length, normalize
+from ..collide.commit import STILL, displace
+from ..collide.slide import Style, amend
 from ..data.mover import CRUSHED, Mover
-from ..data.state import MANTLE, NO_ANCHOR, Anchor
-from ..data.trace import TraceTag
+from ..data.state import AIR, MANTLE, NO_ANCHOR, WALK, Anchor, Support
 from ..query.gate import (
     body_info,
     capsule_at,
@@ -25,105 +30,103 @@ from ..query.gate import (
     is_attached,
     lower_center,
     next_moved_body,
-    obstacles,
     padded_radius,
     record_contact,
+    set_filter,
     surface_velocity,
 )
+from ..query.support import SupportKind
+from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
 
 
 @compiled
 def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
-    start = lower_center(mover.state)
+    state = mover.state
+    start, carry, belt = lower_center(state), ZERO, ZERO
     if is_attached(mover):
-        _follow_anchor(mover, dt)
+        body = body_info(mover, state.anchor.body)
+        carry = point_to_world(body.transform, state.anchor.point) - start
+        if state.mode != MANTLE:
+            belt = direction_to_world(body.transform, body.surface_velocity) * dt
+            belt -= state.ground.normal * dot(belt, state.ground.normal)
+        state.base_velocity = surface_velocity(mover, state.anchor.body, state.position + carry)
+        state.ground = Support(state.ground.point + carry, state.ground.normal, state.ground.body)
+        _turn_with(mover, body.transform)
+    elif state.mode == AIR:
+        carry = state.base_velocity * dt
+
+    # The carry passes through the bodies that moved. Each is swept against by its own motion next.
+    _be_moved(mover, carry, NONE, SKIP_MOVED)
+    _be_moved(mover, belt, NONE, 0)
     if bodies_moved:
-        _be_pushed_by_bodies(mover, start)
+        _give_way(mover, start)
+    deflection = lower_center(state) - start - carry - belt
+    mover.result.deflection = deflection / dt if length(deflection) > STILL else ZERO
 
 
 @compiled
 def attach(mover: Mover, slot: int) -> None:
     body = body_info(mover, slot)
     point = point_to_local(body.transform, lower_center(mover.state))
-    mover.state.anchor = Anchor(
-        slot, body.generation, point, direction_to_local(body.transform, FORWARD)
-    )
+    forward = direction_to_local(body.transform, FORWARD)
+    mover.state.anchor = Anchor(slot, body.generation, point, forward)
 
 
 @compiled
 def detach(mover: Mover) -> None:
-    """Turn a velocity that was relative to the ground into one in the world."""
+    """Let go of the base, and fly on with as much of its velocity as the settings keep."""
     state, params = mover.state, mover.params
-    kept = ZERO
-    if params.keeps_platform_velocity:
-        kept = state.base_velocity
-    elif params.keeps_platform_rise:
-        kept = UP * max(state.base_velocity.y, 0.0)
-    state.velocity += kept
-    state.jump.cut_floor += kept.y
-    state.base_velocity, state.anchor = ZERO, NO_ANCHOR
+    if state.anchor.body != NONE and not params.keeps_platform_velocity:
+        rise = max(state.base_velocity.y, 0.0)
+        state.base_velocity = UP * rise if params.keeps_platform_rise else ZERO
+    state.anchor = NO_ANCHOR
 
 
 @compiled
-def _unmoved(mover: Mover) -> Filter:
-    """Bodies that moved are left out, because each is swept against by its own motion."""
-    return Filter(mover.params.collision_mask, NONE, SKIP_MOVED)
-
-
-@compiled
-def _follow_anchor(mover: Mover, dt: float) -> None:
+def _turn_with(mover: Mover, transform: Transform) -> None:
     state, anchor = mover.state, mover.state.anchor
-    body = body_info(mover, anchor.body)
-    displace(
-        mover,
-        point_to_world(body.transform, anchor.point) - lower_center(state),
-        _unmoved(mover),
-        TraceTag.RIDE,
-    )
-    if state.mode != MANTLE:
-        belt = direction_to_world(body.transform, body.surface_velocity)
-        displace(
-            mover,
-            (belt - state.ground.normal * dot(belt, state.ground.normal)) * dt,
-            obstacles(mover),
-            TraceTag.SLIDE,
-        )
-    state.base_velocity = surface_velocity(mover, anchor.body, state.position)
-
-    forward = direction_to_world(body.transform, anchor.forward)
+    forward = direction_to_world(transform, anchor.forward)
     if abs(forward.x) > STILL:
         yaw = math.atan2(forward.x, forward.z)
         sine, cosine, v = math.sin(yaw), math.cos(yaw), state.velocity
         state.velocity = Vec3(v.x * cosine + v.z * sine, v.y, v.z * cosine - v.x * sine)
-        state.anchor = Anchor(
-            anchor.body,
-            anchor.generation,
-            anchor.point,
-            direction_to_local(body.transform, FORWARD),
-        )
+        forward = direction_to_local(transform, FORWARD)
+        state.anchor = Anchor(anchor.body, anchor.generation, anchor.point, forward)
         mover.result.turn = math.degrees(yaw)
 
 
 @compiled
-def _be_pushed_by_bodies(mover: Mover, start: Vec3) -> None:
+def _be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
+    """Slide by a motion. On the ground, what was blocked of it is walked, so it goes up steps."""
+    state, start = mover.state, mover.state.position
+    set_filter(mover, pusher, flags)
+    if displace(mover, motion) and state.mode == WALK:
+        set_filter(mover, NONE if pusher == state.ground.body else pusher, 0)
+        rest = horizontal(start + motion - state.position)
+        move = try_walk(mover, Style.STAIRS, rest, 1.0)
+        gain = dot(move.position + move.ground.shift - state.position, normalize(rest))
+        if move.ground.kind != SupportKind.NONE and gain > STILL:
+            commit_walk(mover, amend(move, state.velocity, move.ground), 0.0)
+    set_filter(mover, NONE, 0)
+
+
+@compiled
+def _give_way(mover: Mover, start: Vec3) -> None:
     """Let every moved body push, until none has to."""
-    state = mover.state
-    carried = state.position
-    deepest = 0.0
+    state, deepest = mover.state, 0.0
     for _ in range(MAX_PUSH_ROUNDS):
         deepest = 0.0
-        shape = capsule_at(state, state.position, padded_radius(state))
-        near = Capsule(shape.a, shape.b, shape.radius + length(shape.a - start))
+        reach = padded_radius(state) + length(lower_center(state) - start)
+        near = capsule_at(state, state.position, reach)
         slot = next_moved_body(mover, near, NONE)
         while slot != NONE:
             deepest = max(deepest, _be_pushed(mover, slot, start))
             slot = next_moved_body(mover, near, slot)
         if deepest == 0:
             break
-    mover.result.head_start = state.position - carried
-    if deepest > state.radius / 2:  # A thin, fast body may be past us before recovery can see it.
+    if deepest > state.radius / 2:  # A thin, fast body may be past us before an overlap shows it.
         mover.result.events |= CRUSHED
 
 
@@ -142,5 +145,5 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     if hit.body == NONE or depth < SLOP or (hit.from_behind and body.solid):
         return 0.0
     record_contact(mover, hit)
-    displace(mover, hit.normal * depth, _unmoved(mover), TraceTag.RIDE)
+    _be_moved(mover, hit.normal * depth, slot, 0)
     return depth

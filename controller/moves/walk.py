@@ -1,16 +1,26 @@
 """The walk mode: slide along the ground, step up what blocks the way, and snap to the ground."""
 
+import math
+
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.vec3 import ZERO, horizontal, length
-from ..collide.ground import NO_GROUND, find_ground, snap_to_ground, would_slip_back
-from ..collide.walk_slide import walk
+from ...world.math.tolerances import RAY_OFFSET, SLOP
+from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length, normalize
+from ..collide.commit import commit
+from ..collide.ground import find_ground
+from ..collide.planes import NO_SPEED
+from ..collide.slide import GroundHit, Move, Style, amend, slide, stay
+from ..collide.slope import planar_velocity
 from ..data.mover import Mover
+from ..data.state import State
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
+from .sink import sink
 from .steer import steer_on_ground
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
+HEAD_ON = math.cos(math.radians(25))
 
 
 @compiled
@@ -20,30 +30,87 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if steers:
         steer_on_ground(mover, dt)
     # Half a radius at a time, since one fast tick can cross two treads.
-    substep, speed = left, length(state.velocity)
-    if speed * left > state.radius / 2:
-        substep = min(left, max(state.radius / 2 / speed, dt / MAX_SUBSTEPS))
-    _walk_substep(mover, substep)
+    speed = length(state.velocity)
+    substeps = max(math.ceil(speed * left / (state.radius / 2) - 1e-9), 1)
+    substep = max(left / substeps, min(left, dt / MAX_SUBSTEPS))
+
+    wanted, style = planar_velocity(state.velocity), walking_style(state)
+    move = try_walk(mover, style, wanted, substep)
+    # Going along the tangent and then down covers more than was asked, over a crest.
+    covered = length(move.position + move.ground.shift - state.position)
+    if style == Style.WALK and _is_on_slope(move) and 0 < speed * substep < covered - 10 * SLOP:
+        shorter = try_walk(mover, style, wanted, substep * speed * substep / covered)
+        move = shorter if _is_on_slope(shorter) else move
+    if _would_slip_back(mover, move, wanted):
+        move = stay(state.position, ZERO, _ground_after(mover, state.position, 0.0))
+    # Every substep wants what the first did. One that took over the last one's turn along a wall
+    # would carry on round a blunt corner, and the next tick would come back.
+    if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
+        move = amend(move, state.velocity, move.ground)
+    commit_walk(mover, move, substep)
     return substep
 
 
 @compiled
-def _walk_substep(mover: Mover, dt: float) -> None:
-    state = mover.state
-    start, velocity, was_on_stairs = state.position, state.velocity, state.walk.stairs_left > 0
-    walls = walk(mover, dt)
-    ground = NO_GROUND
-    if walls and mover.params.equal_step_rays:
-        ground = step_by_equal_rays(mover, start, velocity, dt)
-    elif walls:
-        ground = step_up(mover, start, velocity, walls, dt)
-    if ground.kind == SupportKind.NONE:
-        moved = state.position - start
-        ground = find_ground(mover, moved.y, length(velocity) * dt - length(moved))
-    if would_slip_back(mover, ground, start, velocity, walls):
-        state.position, state.velocity = start, ZERO
-        ground = find_ground(mover, 0.0, 0.0)
-    state.walk.stairs_left -= length(horizontal(state.position - start))
-    snap_to_ground(mover, ground, state.position.y - start.y, dt)
-    if was_on_stairs or state.walk.stairs_left > 0:
+def walking_style(state: State) -> Style:
+    return Style.STAIRS if state.walk.stairs_left > 0 else Style.WALK
+
+
+@compiled
+def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float) -> Move:
+    """Slide, step if that was blocked, and look for the ground at the end."""
+    move = slide(mover, style, mover.state.position, wanted, dt, math.inf)
+    if move.met_wall and mover.params.equal_step_rays:
+        move = step_by_equal_rays(mover, move, wanted, dt)
+    elif move.met_wall:
+        move = step_up(mover, move, wanted, dt)
+    if move.ground.kind != SupportKind.NONE:
+        return move
+    return amend(move, move.velocity, _ground_after(mover, move.position, length(wanted) * dt))
+
+
+@compiled
+def commit_walk(mover: Mover, move: Move, dt: float) -> None:
+    state, walk = mover.state, mover.state.walk
+    start, was_on_stairs = state.position, walk.stairs_left > 0
+    move, sinking, sink_speed = sink(mover, move, dt)
+    walk.stairs_left = max(walk.stairs_left - length(horizontal(move.position - start)), 0.0)
+    commit(mover, move)
+    walk.sinking, walk.sink_speed = sinking, sink_speed
+    if was_on_stairs or walk.stairs_left > 0:
         state.visual.step_lag -= state.position.y - start.y
+
+
+@compiled
+def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
+    """A walk goes over a bump along its tangent, so what it climbed may have to be given back.
+
+    What walls took from its stride may be spent on slipping back down them.
+    """
+    state, params = mover.state, mover.params
+    near = params.probe_distance + max(feet.y - state.position.y, 0.0)
+    drop = near if state.walk.sinking else max(near, params.snap_distance)
+    highest_tread = state.ground.point.y + params.step_height + RAY_OFFSET
+    slip = max(near, stride - length(feet - state.position))
+    return find_ground(mover, feet, drop, slip, highest_tread)
+
+
+@compiled
+def _is_on_slope(move: Move) -> bool:
+    return move.ground.kind == SupportKind.SLOPE and not move.met_stair
+
+
+@compiled
+def _would_slip_back(mover: Mover, move: Move, wanted: Vec3) -> bool:
+    """Such a walk would be tried again for ever, and shake. It is refused instead."""
+    state, hit = mover.state, move.ground.hit
+    moved = move.position + move.ground.shift - state.position
+    if move.ground.kind != SupportKind.NONE:
+        return dot(moved, wanted) < -SLOP
+    # Has a wall steered it up onto something that will not hold, or has it walked straight up one?
+    # When it pushes against the very edge that it rests on, level is as bad as up.
+    facing = -dot(normalize(horizontal(hit.normal)), normalize(wanted))
+    is_same_edge = length(hit.point - state.ground.point) < state.radius
+    is_on_edge = state.walk.stairs_left > 0 and facing > 0 and is_same_edge
+    has_climbed = moved.y > (-RAY_OFFSET if is_on_edge and move.met_wall else SLOP)
+    return hit.body != NONE and has_climbed and (move.met_wall or facing > HEAD_ON)

@@ -9,7 +9,7 @@ from ...world.collision.tables import BODY_TREE, NONE, next_leaf, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
 from ...world.math.transform import Transform
-from ...world.math.vec3 import UP, ZERO, Vec3, dot
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
 from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
@@ -46,16 +46,21 @@ def capsule_at(state: State, feet: Vec3, radius: float) -> Capsule:
 
 
 @compiled
-def obstacles(mover: Mover) -> Filter:
-    """The filter for all that blocks the capsule."""
-    return Filter(mover.params.collision_mask, NONE, 0)
+def upright_capsule(feet: Vec3, radius: float, height: float, skin: float) -> Capsule:
+    """For trying another size than the present one."""
+    return Capsule(feet + UP * radius, feet + UP * (height - radius), radius + skin)
+
+
+@compiled
+def set_filter(mover: Mover, ignore: int, flags: int) -> None:
+    mover.result.filter = Filter(mover.params.collision_mask, ignore, flags)
 
 
 @compiled
 def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
     """Move the capsule, with its skin, until it touches something."""
     shape = capsule_at(mover.state, feet, padded_radius(mover.state))
-    return cast_shape(mover, Cast(shape, direction, distance, True), obstacles(mover), tag)
+    return _cast_shape(mover, Cast(shape, direction, distance, True), tag)
 
 
 @compiled
@@ -63,7 +68,13 @@ def sphere_cast(
     mover: Mover, center: Vec3, radius: float, direction: Vec3, distance: float, tag: TraceTag
 ) -> RawHit:
     cast = Cast(Capsule(center, center, radius), direction, distance, True)
-    return cast_shape(mover, cast, obstacles(mover), tag)
+    return _cast_shape(mover, cast, tag)
+
+
+@compiled
+def drop_ball(mover: Mover, center: Vec3, radius: float, distance: float, tag: TraceTag) -> RawHit:
+    """Unlike the other casts, this hits at once if it starts in something."""
+    return _cast_shape(mover, Cast(Capsule(center, center, radius), DOWN, distance, False), tag)
 
 
 @compiled
@@ -72,9 +83,9 @@ def ray(mover: Mover, origin: Vec3, direction: Vec3, distance: float, tag: Trace
 
 
 @compiled
-def cast_shape(mover: Mover, cast: Cast, filter: Filter, tag: TraceTag) -> RawHit:
+def _cast_shape(mover: Mover, cast: Cast, tag: TraceTag) -> RawHit:
     """The tag only labels the cast in the trace. It never changes what is hit."""
-    hit, result = cast_world(mover.world, cast, filter), mover.result
+    hit, result = cast_world(mover.world, cast, mover.result.filter), mover.result
     if result.trace_count < len(mover.trace):
         row = mover.trace[result.trace_count]
         row.tag, row.cast, row.hit = tag.value, cast, hit
@@ -96,7 +107,7 @@ def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
     leaf = next_leaf(nodes, index, swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
-        if world.bodies[slot].moved and accepts(world, obstacles(mover), slot):
+        if world.bodies[slot].moved and accepts(world, mover.result.filter, slot):
             return slot
         leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
     return NONE
@@ -104,7 +115,7 @@ def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
 
 @compiled
 def is_inside_solid(mover: Mover, point: Vec3) -> bool:
-    return is_enclosed(mover.world, point, obstacles(mover))
+    return is_enclosed(mover.world, point, mover.result.filter)
 
 
 @compiled
@@ -138,10 +149,11 @@ def trace_decision(mover: Mover, tag: TraceTag, value: float) -> None:
 
 
 @compiled
-def overlap(mover: Mover, feet: Vec3, radius: float) -> int:
-    """Put what is within `radius` of the capsule's axis in `mover.found`, and count it."""
-    shape = capsule_at(mover.state, feet, radius)
-    return overlap_world(mover.world, shape, obstacles(mover), mover.found, False)
+def overlap(mover: Mover, shape: Capsule) -> int:
+    """Put the surfaces inside the shape in `mover.overlaps`, and count them."""
+    count, tested = overlap_world(mover.world, shape, mover.result.filter, mover.overlaps, False)
+    mover.result.work += tested
+    return count
 
 
 @compiled

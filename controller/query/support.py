@@ -6,12 +6,21 @@ from enum import IntEnum
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize
 from ..data.mover import Mover
+from ..data.state import WALK
 from ..data.trace import TraceTag
-from .gate import SAME_FACING, is_on_face, is_walkable, padded_radius, ray, sphere_cast
-from .tread import find_tread
+from .gate import (
+    SAME_FACING,
+    is_on_face,
+    is_walkable,
+    lower_center,
+    padded_radius,
+    ray,
+    sphere_cast,
+)
+from .tread import GENTLEST_BANK, find_tread
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
 UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
@@ -20,7 +29,7 @@ UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
 class SupportKind(IntEnum):
     NONE = 0
     SLOPE = 1  # Or a flat floor, or the crest between two. Speed is measured along it.
-    STAIR = 2  # An edge with ground not far below. Speed is measured level.
+    STAIR = 2  # An edge or a low obstacle, with ground not far below. Speed is measured level.
     EDGE = 3  # An edge over a real drop.
 
 
@@ -29,7 +38,8 @@ def classify_support(mover: Mover, hit: RawHit, highest_tread: float) -> Support
     if hit.body == NONE or hit.normal.y < UPRIGHT:
         return SupportKind.NONE
     if not is_walkable(mover, hit.body, hit.normal):
-        return SupportKind.STAIR if _is_nosing(mover, hit, highest_tread) else SupportKind.NONE
+        is_low = _is_low_obstacle(mover, hit, highest_tread)
+        return SupportKind.STAIR if is_low else SupportKind.NONE
     return classify_walkable(mover, hit)
 
 
@@ -53,22 +63,44 @@ def classify_walkable(mover: Mover, hit: RawHit) -> SupportKind:
     past_edge = length(horizontal(center - hit.point))
     steepest = math.sqrt(1 - mover.params.min_ground_y**2)
     is_felt = past_edge <= mover.params.probe_width * state.radius * steepest
-    return SupportKind.EDGE if is_felt else SupportKind.NONE
+    if is_felt:
+        return SupportKind.EDGE
+    return SupportKind.STAIR if _is_on_its_way_up(mover, hit) else SupportKind.NONE
+
+
+@compiled
+def walking_normal(mover: Mover, hit: RawHit, kind: SupportKind) -> Vec3:
+    """The normal of the plane that a walk on this contact sets out in."""
+    if kind == SupportKind.SLOPE:
+        return hit.normal
+    # Off a ramp's low end or along its side, its face still leads. Off the high end it does not.
+    lean = horizontal(hit.face_normal)
+    leads = kind == SupportKind.EDGE and dot(hit.normal, lean) >= dot(lean, lean) / 2
+    return hit.face_normal if leads and is_walkable(mover, hit.body, hit.face_normal) else UP
 
 
 @compiled
 def has_floor_beside(mover: Mover, edge: Vec3, outward: Vec3) -> bool:
-    """Is there ground a step or less below an edge, and within a radius of it?"""
+    return edge.y - _floor_beside(mover, edge, outward) <= _deepest_step(mover)
+
+
+@compiled
+def _floor_beside(mover: Mover, edge: Vec3, outward: Vec3) -> float:
+    """The height of what would stop a slip off an edge, if that is about a step down at most."""
     reach, deepest = padded_radius(mover.state), _deepest_step(mover)
-    # A sphere finds the narrowest rung. A ray further out sees past a short, steep bank.
-    for offset, radius in ((0.6 * reach, 0.4 * reach), (reach, 0.0)):
-        start = edge + outward * offset
-        hit = sphere_cast(mover, start, radius, DOWN, deepest, TraceTag.FOOTING)
+    offset, radius = 0.6 * reach, 0.4 * reach  # A sphere finds the narrowest rung.
+    for _ in range(2):
+        start = edge + outward * offset + UP * radius
+        hit = sphere_cast(mover, start, radius, DOWN, deepest, TraceTag.SUPPORT)
         if hit.body == NONE:
-            return False
-        if is_walkable(mover, hit.body, hit.face_normal):
-            return edge.y - hit.point.y <= deepest
-    return False
+            break
+        is_valley = dot(hit.normal, outward) < 0 and is_walkable(mover, hit.body, UP)
+        if is_valley or is_walkable(mover, hit.body, hit.face_normal):
+            return hit.point.y
+        # That was a steep bank. Send a ray to where its foot must be, if it is a low one.
+        run = deepest * hit.face_normal.y / max(length(horizontal(hit.face_normal)), GENTLEST_BANK)
+        offset, radius = max(reach, run), 0.0
+    return -math.inf
 
 
 @compiled
@@ -76,7 +108,7 @@ def _ground_under(mover: Mover, center: Vec3, contact: Vec3) -> RawHit:
     """A step below the contact at most, unless it is a slope that runs right up to it."""
     near = center.y - contact.y + _deepest_step(mover)
     far = max(near, padded_radius(mover.state) / mover.params.min_ground_y)
-    under = ray(mover, center, DOWN, far, TraceTag.FOOTING)
+    under = ray(mover, center, DOWN, far, TraceTag.SUPPORT)
     runs_up = abs(dot(contact - under.point, under.normal)) < RAY_OFFSET
     return under if under.distance <= near or runs_up else MISS
 
@@ -90,26 +122,30 @@ def _deepest_step(mover: Mover) -> float:
 def _has_riser(mover: Mover, under: RawHit, hit: RawHit) -> bool:
     """Is there anything but walkable ground between the point under the centre and the contact?"""
     between = hit.point - under.point
-    if (
-        dot(under.normal, hit.normal) > GENTLE_BEND
-        and abs(dot(between, hit.normal)) < 10 * RAY_OFFSET
-    ):
+    is_parallel = dot(under.normal, hit.normal) > GENTLE_BEND
+    if is_parallel and abs(dot(between, hit.normal)) < 10 * RAY_OFFSET:
         return False
-    origin = under.point + UP * min(10 * RAY_OFFSET, between.y / 2)
-    foot = ray(
-        mover,
-        origin,
-        normalize(horizontal(between)),
-        length(horizontal(between)) + RAY_OFFSET,
-        TraceTag.FOOTING,
-    )
+    origin, way = under.point + UP * min(10 * RAY_OFFSET, between.y / 2), horizontal(between)
+    foot = ray(mover, origin, normalize(way), length(way) + RAY_OFFSET, TraceTag.SUPPORT)
     return not is_walkable(mover, foot.body, foot.normal)
 
 
 @compiled
-def _is_nosing(mover: Mover, hit: RawHit, highest_tread: float) -> bool:
-    """A steep contact holds if it is the edge of a tread, with ground a step below."""
-    if not has_floor_beside(mover, hit.point, normalize(horizontal(hit.normal))):
+def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
+    """A walk that rises or stands still has its last ground as a floor, and need find no other."""
+    state = mover.state
+    moved = hit.point + hit.normal * padded_radius(state) - lower_center(state)
+    is_a_step = hit.point.y <= state.ground.point.y + mover.params.step_height + RAY_OFFSET
+    return state.mode == WALK and is_a_step and not moved.y < SAME_PLACE < length(moved)
+
+
+@compiled
+def _is_low_obstacle(mover: Mover, hit: RawHit, highest_tread: float) -> bool:
+    """A steep contact holds if it leads up to a top that is only a step above the floor."""
+    if not _is_on_its_way_up(mover, hit):
+        floor = _floor_beside(mover, hit.point, normalize(horizontal(hit.normal)))
+        highest_tread = min(highest_tread, floor + _deepest_step(mover))
+    if hit.point.y > highest_tread:
         return False
     offset = padded_radius(mover.state) * length(horizontal(hit.normal))
     top = hit.point.y + mover.params.step_height

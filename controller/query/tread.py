@@ -1,54 +1,73 @@
-"""Is what the capsule touches the edge of a tread? Rays answer, for stepping up and for resting."""
+"""Is what the capsule touches low enough to get onto? This serves stepping up, and resting."""
+
+import math
 
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET
-from ...world.math.vec3 import DOWN, UP, Vec3, horizontal, length, normalize, with_y
+from ...world.math.tolerances import RAY_OFFSET, SLOP
+from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.trace import TraceTag
-from .gate import free_distance, is_walkable, padded_radius, ray
+from .gate import drop_ball, free_distance, is_walkable, padded_radius, ray
 
-# How far past the contact the tread is looked for, in radii. The first finds a square edge or a
-# thin rail. The others get over a rounded or steeply bevelled one.
-INSETS = (0.003, 0.0125, 0.05, 0.2, 0.8)
+MAX_DROPS = 24
+BALL_GROWTH = 4  # The first balls are tiny, so that they find a square edge beside anything.
+BALL_STRIDE = 0.15  # How far one drop may move on, in step heights or in radii of the capsule.
+GENTLEST_BANK = 0.25  # Rise over run. The high ray looks no further than such a bank needs.
 
 
 @compiled
 def find_tread(
     mover: Mover, point: Vec3, normal: Vec3, riser: float, top: float, slope: float
 ) -> tuple[RawHit, TraceTag]:
-    """The walkable face just past a contact, no higher than `top`, or a miss. And the verdict.
+    """The first place to stand past a contact, no higher than `top`, or a miss. And the verdict.
 
     `riser` is how far from the capsule's axis the obstacle starts. The high ray climbs by `slope`.
     """
-    reach, depth = padded_radius(mover.state), mover.params.step_min_depth
+    params, reach = mover.params, padded_radius(mover.state)
     toward, offset = -normalize(horizontal(normal)), reach * length(horizontal(normal))
+    depth = params.step_min_depth - RAY_OFFSET
 
-    # The high ray reaches further than the low one did. If it hits too, this is a wall.
+    # The high ray reaches further than the low one did. If it hits as soon, this is a wall.
     origin = with_y(point - toward * offset, top + RAY_OFFSET - slope * offset)
     aim, stretch = normalize(with_y(toward, slope)), length(with_y(toward, slope))
-    span = (offset + max(depth, reach * INSETS[-1])) * stretch
-    free = free_distance(ray(mover, origin, aim, span, TraceTag.STEP_HIGH), span) / stretch
-    if free < riser + depth - RAY_OFFSET or point.y > top + RAY_OFFSET:
+    bank = max(math.sqrt(1 - params.min_ground_y**2) / params.min_ground_y, GENTLEST_BANK)
+    span = (offset + max(top - point.y, 0.0) / bank + params.step_min_depth) * stretch
+    high = ray(mover, origin, aim, span, TraceTag.STEP_HIGH)
+    free = free_distance(high, math.inf) / stretch
+    if free < riser + depth or point.y > top + RAY_OFFSET:
         return MISS, TraceTag.STEP_TOO_HIGH
 
-    # The measuring ray gives the tread's height, and its normal tells a step from a steep slope.
-    tread = MISS
-    for inset in INSETS:
-        if offset + reach * inset > free:
+    # A ball that is dropped right over a point of a steep face touches it further uphill. So drop
+    # after drop it climbs to the obstacle's top, however narrow or sharp that is.
+    verdict, radius, room = TraceTag.STEP_TOO_STEEP, RAY_OFFSET, math.inf
+    stride = BALL_STRIDE * max(params.step_height, reach)
+    for _ in range(MAX_DROPS):
+        ceiling = origin.y + slope * dot(point - origin, toward)
+        center = with_y(point, ceiling + radius)
+        tread = drop_ball(mover, center, radius, center.y - point.y, TraceTag.STEP_MEASURE)
+        if tread.body != NONE and tread.distance == 0 and radius > RAY_OFFSET:
+            radius = room = radius / BALL_GROWTH  # It does not fit beside something higher.
+            continue
+        if tread.body == NONE or tread.point.y >= ceiling:
             break
-        above = origin + aim * ((offset + reach * inset) * stretch)
-        tread = ray(mover, above, DOWN, above.y - point.y + 5 * RAY_OFFSET, TraceTag.STEP_MEASURE)
-        if tread.body == NONE or is_walkable(mover, tread.body, tread.normal):
+        has_risen, point = tread.point.y > point.y + SLOP, tread.point
+        sine = max(length(horizontal(tread.normal)), GENTLEST_BANK)
+        radius = min(radius * BALL_GROWTH, min(stride / sine, room))
+        if is_walkable(mover, tread.body, tread.normal):
+            # Depth is free space just above the tread, so that a thin rail has plenty.
+            ahead = ray(
+                mover, point + UP * RAY_OFFSET, toward, max(depth, 0.0), TraceTag.STEP_DEPTH
+            )
+            if ahead.body != NONE and ahead.normal.y < params.min_ground_y:
+                verdict, point = TraceTag.STEP_TOO_SHALLOW, ahead.point  # The next may do.
+            elif dot(point - origin, toward) + depth <= free:
+                return tread, TraceTag.STEP_TAKEN
+            else:
+                return MISS, TraceTag.STEP_TOO_HIGH
+        elif not has_risen:
             break
-    if not is_walkable(mover, tread.body, tread.normal):
-        return MISS, TraceTag.STEP_TOO_STEEP
-
-    # Depth is free space just above the tread, so that a thin rail has plenty.
-    used = length(horizontal(tread.point - point))
-    span = max(depth - used - RAY_OFFSET, 0.0)
-    next_riser = ray(mover, tread.point + UP * RAY_OFFSET, toward, span, TraceTag.STEP_DEPTH)
-    if next_riser.body != NONE and next_riser.normal.y < mover.params.min_ground_y:
-        return MISS, TraceTag.STEP_TOO_SHALLOW
-    return tread, TraceTag.STEP_TAKEN
+        if dot(point - origin, toward) > free - RAY_OFFSET:
+            break
+    return MISS, verdict

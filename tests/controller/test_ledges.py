@@ -226,3 +226,47 @@ def test_mantle_time_sets_the_length_and_the_edge_is_reported(seconds):
     run = course.run(2, until=lambda now: now.grounded)
     assert len(run) == math.ceil(seconds * 60)
     assert course.hero.mantle is None
+
+
+def vent(conditions, floor, clearance=1.3):
+    course = ledge(conditions, floor)
+    course.block((-50, floor + clearance, WALL), (50, floor + 5, WALL + 9))
+    return course.start()
+
+
+@everywhere
+def test_a_crouched_character_mantles_into_a_vent_and_stays_crouched_in_it(conditions):
+    course = vent(conditions, 2)
+    course.run(2, (0, 1), crouch=True)
+    run = leap(course, crouch=True)
+    assert run[-1].position[1:] == pytest.approx((2 + SKIN, WALL + RADIUS), abs=1e-5)
+    assert course.run(0.5).always_grounded and course.hero.crouched
+
+
+@pytest.mark.parametrize(("clearance", "crouch"), [(1.3, False), (1.05, True)])
+def test_a_vent_that_the_capsule_does_not_fit_is_not_mantled(clearance, crouch):
+    course = vent(Conditions(), 2, clearance)
+    course.run(2, (0, 1), crouch=crouch)
+    assert leap(course, crouch=crouch).count_of("mantle_started") == 0
+
+
+@pytest.mark.parametrize(("height", "mantles"), [(3.05, 1), (3.2, 0)])
+def test_crouching_in_the_air_reaches_no_higher(height, mantles):
+    course = ledge(Conditions(), height).start()
+    course.run(1, (0, 1))
+    course.tick((0, 1), jump=True)
+    assert course.run(1, (0, 1), jump=True, crouch=True).count_of("mantle_started") == mantles
+
+
+@pytest.mark.parametrize("whose", ["ledge", "character"])
+@pytest.mark.parametrize(("speed", "limit", "mantles"), [(9, 10, 1), (11, 10, 0), (11, 12, 1)])
+def test_a_ledge_that_passes_too_fast_is_not_grabbed(whose, speed, limit, mantles):
+    course = Course(Conditions())
+    train = course.mover((0, 1, WALL + 1), (200, 2, 2))
+    course.start((0, 1, WALL - RADIUS - SKIN), ledge_max_speed=limit, air_acceleration=0)
+    train_speed = speed * (whose == "ledge")
+    course.hero.add_impulse((speed - train_speed, 0, 0))
+    run = course.run(
+        0.2, (0, 1), each_tick=lambda time: course.move(train, (train_speed * time, 1, WALL + 1))
+    )
+    assert run.count_of("mantle_started") == mantles

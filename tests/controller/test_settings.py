@@ -89,3 +89,28 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, message):
     (tmp_path / "feel.toml").write_text(text)
     with pytest.raises(ValueError, match=rf"feel\.toml: .*({message})"):
         Settings.load(tmp_path / "feel.toml")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "crouch_height"),
+    [
+        ({"height": 1.5}, 1.1),
+        ({"height": 1.0}, 1.1 / 1.8),
+        ({"height": 0.7}, 0.6),
+        ({"radius": 0.6}, 1.2),
+        ({"radius": 0.02, "height": 0.18}, 0.11),
+    ],
+)
+def test_a_crouch_height_that_was_not_given_follows_the_size(sizes, crouch_height, tmp_path):
+    path = tmp_path / "small.toml"
+    path.write_text("format = 1\n" + "".join(f"{key} = {value}\n" for key, value in sizes.items()))
+    for settings in (Settings(**sizes), Settings().replace(**sizes), Settings.load(path)):
+        assert settings.crouch_height == pytest.approx(crouch_height)
+        assert type(settings.crouch_height) is float
+        assert settings.replace(radius=0.3, height=1.8) == Settings()
+
+
+def test_a_crouch_height_that_was_given_is_never_changed():
+    assert Settings(crouch_height=0.9).replace(height=1.0).crouch_height == 0.9
+    with pytest.raises(ValueError, match="crouch_height must be"):
+        Settings(height=1.0, crouch_height=1.1)

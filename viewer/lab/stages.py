@@ -96,9 +96,7 @@ def ledge(sketch: Sketch, now: Moment) -> None:
         if traced.tag == TraceTag.LEDGE_TOP:
             _ray(sketch, traced, origin, age / LINGER)
     for traced in now.grab.casts[-1:]:
-        if (
-            traced.tag == TraceTag.LEDGE_SWEEP
-        ):  # Where the last sweep ended: the landing, or a block.
+        if traced.tag == TraceTag.LEDGE_SWEEP:  # Where it ended: the landing, or a block.
             color = _faded(palette.LANDING if now.grab.taken else palette.MISS, age / LINGER)
             feet = end_of(traced) - UP * now.radius - origin
             sketch.capsule(feet, now.radius, now.height, color, 1.8)

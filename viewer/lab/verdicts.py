@@ -71,7 +71,8 @@ def step_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
         face = next((each.hit for each in reversed(casts) if each.hit), None)
         return Attempt(time, casts, False, *_slope(hero, face.normal.y if face else 0.0))
     if refused.tag == TraceTag.STEP_TOO_SHALLOW:
-        _, cast, riser = casts[-1]  # This ray would have ended at the least depth.
+        # This ray would have ended at the least depth.
+        _, cast, riser = next(each for each in casts if each.tag == TraceTag.STEP_DEPTH)
         depth = (
             settings.step_min_depth
             - RAY_OFFSET
@@ -101,6 +102,9 @@ def grab_attempt(
         return None
     if decision.tag == TraceTag.LEDGE_TOO_STEEP:
         return Attempt(time, casts, False, *_steep_top(hero, decision.value))
+    if decision.tag == TraceTag.LEDGE_TOO_FAST:
+        reason = beyond(decision.value, settings.ledge_max_speed, "over ledge_max_speed", " m/s", 1)
+        return Attempt(time, casts, False, "too fast", f"ledge passing at {reason}")
     if decision.tag == TraceTag.LEDGE_NO_ROOM:
         return Attempt(time, casts, False, "no room", _NO_ROOM)
     if decision.tag == TraceTag.LEDGE_TOO_SHALLOW:
@@ -109,6 +113,7 @@ def grab_attempt(
     up = _lowest_shelf(hero, casts[-1])
     if up is None:
         return Attempt(time, casts, False, "no top in reach")
+    up += settings.ledge_reach - decision.value  # From where the feet were before a tuck.
     if up <= settings.ledge_reach:  # The ray began in the roof over it.
         return Attempt(time, casts, False, "no room", _NO_ROOM)
     reason = beyond(up, settings.ledge_reach, "over ledge_reach", " m up")

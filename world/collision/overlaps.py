@@ -27,24 +27,28 @@ class ContactRow(Record):
 
 @entry
 def run_overlap(geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow]) -> int:
-    return overlap_world(geometry, shape, Filter(mask, NONE, 0), found, True)
+    return overlap_world(geometry, shape, Filter(mask, NONE, 0), found, True)[0]
 
 
 @compiled
 def overlap_world(
     geometry: Geometry, shape: Capsule, filter: Filter, found: Table[ContactRow], each_body: bool
-) -> int:
-    """Fill `found` with the deepest contacts and count them. See `_keep` for `each_body`."""
+) -> tuple[int, int]:
+    """Fill `found` with the deepest contacts. Returns their count, and the triangles tested.
+
+    See `_keep` for `each_body`.
+    """
     nodes = geometry.nodes
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
-    count = 0
+    count = tested = 0
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
         if accepts(geometry, filter, slot):
-            count = _overlap_body(geometry, shape, slot, found, count, each_body)
+            count, more = _overlap_body(geometry, shape, slot, found, count, each_body)
+            tested += more
         leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
-    return count
+    return count, tested
 
 
 @compiled
@@ -71,13 +75,14 @@ def _overlap_body(
     found: Table[ContactRow],
     count: int,
     each_body: bool,
-) -> int:
+) -> tuple[int, int]:
     nodes, body = geometry.nodes, geometry.bodies[slot]
     a, b = point_to_local(body.transform, shape.a), point_to_local(body.transform, shape.b)
     swept = make_swept_aabb(a, b, shape.radius, ZERO)
-    leaf = next_leaf(nodes, body.root, swept, 0.0)
+    leaf, tested = next_leaf(nodes, body.root, swept, 0.0), 0
     while leaf != NONE:
         node = nodes[leaf]
+        tested += node.count
         for index in range(node.first, node.first + node.count):
             closest = closest_points(geometry.faces[index].triangle, a, b)
             depth = shape.radius - closest.distance
@@ -91,7 +96,7 @@ def _overlap_body(
                 normal = direction_to_world(body.transform, closest.normal)
                 count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
         leaf = next_leaf(nodes, node.skip, swept, 0.0)
-    return count
+    return count, tested
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..jit.compiling import compiled
 from .transform import Transform, point_to_world
-from .vec3 import Vec3
+from .vec3 import ZERO, Vec3, dot
 
 PADDING = 1e-6  # Metres added round a query, so that rounding never hides a flat box from it.
 NEVER = 1e30  # Stands for 1 / 0, and unlike infinity gives 0 when multiplied by 0.
@@ -20,6 +20,9 @@ class SweptAabb(NamedTuple):
 
     box: Aabb
     inverse_direction: Vec3
+    core: Aabb  # Round the shape's axis alone.
+    direction: Vec3
+    radius: float
 
 
 @compiled
@@ -65,11 +68,25 @@ def aabb_to_world(transform: Transform, box: Aabb) -> Aabb:
 @compiled
 def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAabb:
     inverse = Vec3(_inverse(direction.x), _inverse(direction.y), _inverse(direction.z))
-    return SweptAabb(around(a, b, radius + PADDING), inverse)
+    return SweptAabb(
+        around(a, b, radius + PADDING), inverse, around(a, b, 0.0), direction, radius + PADDING
+    )
 
 
 @compiled
 def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
+    """May the shape touch the box within `distance`?"""
+    if not _slabs_overlap(swept, distance, box):
+        return False
+    # A capsule is round. Its box alone would take in every triangle of a fine floor under it.
+    motion = swept.direction * distance
+    low, high = swept.core.low + lowest(motion, ZERO), swept.core.high + highest(motion, ZERO)
+    gap = highest(highest(box.low - high, low - box.high), ZERO)
+    return dot(gap, gap) <= swept.radius * swept.radius
+
+
+@compiled
+def _slabs_overlap(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """The slab test: within `distance`, do the boxes overlap on all three axes at once?"""
     to_low, to_high = box.low - swept.box.high, box.high - swept.box.low
     rate = swept.inverse_direction

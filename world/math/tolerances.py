@@ -6,3 +6,5 @@ SLOP = 1e-7
 DISTANCE_EPSILON = 1e-9
 # Metres by which a ray passes above or beyond an edge that it must not hit.
 RAY_OFFSET = 1e-3
+# Metres. A capsule that has moved less than this still touches what it touched.
+SAME_PLACE = 1e-5

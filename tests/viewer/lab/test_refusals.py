@@ -147,6 +147,14 @@ def test_a_jump_on_a_steep_slope(yard):
     assert player.line == "jump needs ground, and 60° is over max_slope 50"
 
 
+def test_a_ledge_that_passes_too_fast(yard):
+    player = yard(block(2), ledge_max_speed=2, air_acceleration=0)
+    player.place((0, 1, 0.69))
+    player.hero.add_impulse((3, 0, 0))
+    player.hold(0.1, move=heading(0))
+    assert player.line == "ledge passing at 3.0 m/s is over ledge_max_speed 2.0"
+
+
 def test_a_steep_slope_is_no_ledge(yard):
     player = yard("[[ramp]]\nposition = [0, 0, 1]\nwidth = 9\nrise = 30\nangle = 60")
     player.leap(NORTH)

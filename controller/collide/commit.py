@@ -1,0 +1,62 @@
+"""The one place where a candidate move becomes the character's position, velocity and ground."""
+
+import math
+
+from ...world.jit.compiling import compiled
+from ...world.math.vec3 import Vec3, horizontal, length
+from ..data.mover import Mover
+from ..data.state import AIR, NO_SUPPORT, WALK, Support
+from ..query.gate import record_contact, surface_velocity
+from ..query.support import SupportKind
+from .ground import find_ground_nearby, is_leaving
+from .slide import NO_GROUND, Move, Style, slide, stay
+from .slope import planar_velocity, project_keep_speed
+
+STILL = 1e-9  # Metres or radians. A smaller change of pose is rounding.
+
+
+@compiled
+def commit(mover: Mover, move: Move) -> None:
+    """Stand on the move's ground, or be in the air if it has none."""
+    state, ground = mover.state, move.ground
+    if ground.kind == SupportKind.NONE:
+        state.position, state.velocity = move.position, move.velocity
+        state.mode, state.ground, state.walk.stairs_left = AIR, NO_SUPPORT, 0.0
+        return
+
+    state.position = move.position + ground.shift
+    planar = planar_velocity(move.velocity) if state.mode == WALK else horizontal(move.velocity)
+    if state.mode != WALK or ground.hit.body != state.ground.body:
+        base_velocity = surface_velocity(mover, ground.hit.body, state.position)
+        planar += horizontal(state.base_velocity - base_velocity)
+        state.base_velocity = base_velocity
+    state.mode, state.ground = WALK, Support(ground.hit.point, ground.normal, ground.hit.body)
+    state.velocity = project_keep_speed(ground.normal, planar)
+    state.walk.sinking, state.walk.sink_speed = ground.kind == SupportKind.EDGE, 0.0
+    state.air.sliding, state.air.tuck, state.jump.can_cut = False, 0.0, False
+    if move.met_stair or ground.kind == SupportKind.STAIR:
+        state.walk.stairs_left = state.radius / 2  # Far enough to get over a bevel or a rail.
+    record_contact(mover, ground.hit)
+
+
+@compiled
+def place_on_ground(mover: Mover) -> None:
+    """Find the ground after being put somewhere: no landing, and no skid if the ground moves."""
+    state = mover.state
+    state.mode = AIR
+    ground = find_ground_nearby(mover, state.position)
+    if ground.kind == SupportKind.NONE or is_leaving(mover, ground, state.velocity):
+        ground = NO_GROUND
+    else:
+        state.base_velocity = surface_velocity(mover, ground.hit.body, state.position)
+    commit(mover, stay(state.position, state.velocity, ground))
+
+
+@compiled
+def displace(mover: Mover, motion: Vec3) -> bool:
+    """Be moved along what is in the way, with the velocity and the ground kept. Was any met?"""
+    if length(motion) < STILL:
+        return False
+    move = slide(mover, Style.PUSH, mover.state.position, motion, 1.0, math.inf)
+    mover.state.position = move.position
+    return move.met_wall
