@@ -25,7 +25,7 @@ def _overlaps(log):
     # Being crushed excuses the body that moves, and never a fixed one.
     from_movers = np.where(log.crushed, np.inf, log.mover_distances.min(axis=0, initial=np.inf))
     depth = log.radius - np.minimum(clearance, from_movers)
-    for tick in np.flatnonzero((depth > DEEPEST) & ~log.respawned):
+    for tick in np.flatnonzero((depth > DEEPEST) & ~(log.respawned | log.waiting)):
         yield Fault("overlap", int(tick), f"{depth[tick] * 1000:.1f} mm")
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from measure import UP, Surfaces, length
 
+TICKS_TO_GET_OUT = 5
+
 
 class Fault(NamedTuple):
     kind: str
@@ -82,9 +84,17 @@ class Log:
     def jumped(self):
         return self.has_event("jumped")
 
-    @property
+    @functools.cached_property
+    def waiting(self):
+        """It was put somewhere, and has not moved since. It has a few ticks to find its way out."""
+        placement = np.maximum.accumulate(self.ticks * self.placed)
+        is_still = (self.position == self.position[placement]).all(axis=1)
+        is_still &= (self.mode == "airborne") & ~self.velocity.any(axis=1)
+        return is_still & (self.ticks - placement < TICKS_TO_GET_OUT - 1)
+
+    @functools.cached_property
     def teleported(self):
-        return self.respawned | self.placed
+        return self.respawned | self.placed | before(self.waiting)
 
     @functools.cached_property
     def retuned(self):

@@ -126,7 +126,9 @@ def _run_to_a_stand(stance, ground, top):
     rests[:, 1] = heights[ends] + reach / normals[:, 1]
     gaps = around.distances(rests, places + UP * stance.spine, room) - reach
     for row in np.flatnonzero((abs(gaps) < RESTING) & (rests[:, 1] <= lifted[1])):
-        if _is_deep_enough(stance, rests[row] - normals[row] * reach):
+        point = rests[row] - normals[row] * reach
+        overhead = np.array((point[0], ground + stance.step_height, point[2]))
+        if _is_deep_enough(stance, point) and _is_deep_enough(stance, overhead):
             return runs[row]
     return None
 
