@@ -13,9 +13,9 @@ import time
 # The real command, but in place of the main loop it draws two frames and leaves.
 PLAY = """
 import os
-from surefoot.viewer import cli, launch
+from surefoot.viewer.cli import launch, main
 launch._run = lambda app, playground: (app.step(), app.step(), os._exit(0))
-cli.main(["play", "--size", "1280x720"])
+main(["play", "--size", "1280x720"])
 """
 
 
