@@ -42,8 +42,10 @@ def tour_frames(app: Any) -> tuple[list[Image], int]:
         mishap = running.tick(intent, DT)
         lab.after_tick(intent, DT)
         feet, now = running.hero.visual_position, running.time
-        look_through(lab.draw(View(feet, feet, PITCH, yaw - 20, 0), PITCH, 1, DT), daylight)
+        view = lab.draw(View(feet, feet, PITCH, yaw - 20, 0), PITCH, 1, DT)
+        look_through(view, daylight)
         scenery.show_between(now, now, 0)
+        scenery.signs.update(view.eye, running.hero.settings, DT)
         if round(now / DT) % TICKS_A_FRAME == 0 and any(a <= now < b for a, b in SHOWN):
             frames.append(capture(app).reduce(OVERSIZE))
         return mishap
