@@ -1,6 +1,8 @@
 """The manual's code runs, its links lead somewhere, and its generated pages are whole."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,18 +25,23 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-def code_of(page):
-    return re.findall(r"^```python\n(.*?)^```", text_of(page), re.S | re.M)
+def code_of(page, language="python"):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.S | re.M)
 
 
 def prose_of(page):
     return re.sub(r"^```.*?^```", "", text_of(page), flags=re.S | re.M)
 
 
-def run(folder, code, *command):
+def run(folder, code, *command, **variables):
     (folder / "example.py").write_text(code, encoding="utf-8")
     result = subprocess.run(
-        [sys.executable, *command], cwd=folder, capture_output=True, text=True, timeout=240
+        [sys.executable, *command],
+        cwd=folder,
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+        timeout=240,
     )
     assert result.returncode == 0, result.stderr
     return result.stdout
@@ -69,6 +76,40 @@ def test_the_tutorials_tuning_gives_the_settings_and_the_jump_that_it_says():
     assert f"feel = {as_python(tuned)}\n" in text
     before, after = (jump_figures(settings).length for settings in (default, tuned))
     assert f"from {before:.2f} m to {after:.2f} m" in text
+
+
+def test_the_architecture_page_lists_the_stages_of_the_tick():
+    body = text_of(ROOT / "controller/tick.py").split("@entry")[1].split("@compiled")[0]
+    calls = re.findall(r"(\w+)\(mover\b.*?(?:# (\d+))?$", body, re.M)
+    stages = [(number, name) for name, number in calls if name != "set_filter"]
+    page = ROOT / "docs/learn/architecture.md"
+    listed = re.findall(r"^(\d+)\. \[`(\w+)`\]\((.*?)\)", text_of(page), re.M)
+    assert stages and [(number, name) for number, name, _ in listed] == stages
+    for _, name, link in listed:
+        assert f"\ndef {name}(" in text_of(page.parent / link)
+
+
+def test_the_steps_for_adding_a_mode_give_a_mode_that_works(tmp_path):
+    page, copy = ROOT / "docs/how-to/add-a-mode.md", tmp_path / "surefoot"
+    for package in ("world", "controller"):
+        shutil.copytree(ROOT / package, copy / package, ignore=lambda *_: ["__pycache__"])
+    for diff in code_of(page, "diff"):
+        header, *lines = diff.splitlines(keepends=True)
+        path = copy / header.removeprefix("# ").strip()
+        old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
+        assert text_of(path).count(old) == 1, diff
+        path.write_text(text_of(path).replace(old, new), encoding="utf-8")
+    mode, trial = code_of(page, "py")  # As "python", they would be run on the unchanged controller.
+    (copy / "controller/moves/wall_slide.py").write_text(mode, encoding="utf-8")
+    run(tmp_path, trial, "example.py", NUMBA_DISABLE_JIT="1")
+
+
+def test_the_diagrams_can_be_drawn_and_each_is_shown(tmp_path):
+    shutil.copytree(ROOT / "docs/diagrams", tmp_path / "diagrams")
+    run(tmp_path, "", "diagrams", NUMBA_DISABLE_JIT="1")
+    drawn = {path.name for path in tmp_path.glob("images/how-it-works/*")}
+    shown = re.findall(r"images/how-it-works/([^)]+)\)", "".join(map(text_of, PAGES)))
+    assert drawn and drawn == set(shown)
 
 
 def anchors_of(page):
