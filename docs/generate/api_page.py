@@ -90,7 +90,7 @@ def _declaration(item: Any) -> str:
     elif item.is_class:
         text = f"class {item.name}({', '.join(map(str, item.bases))})".removesuffix("()")
     else:
-        text = f"{item.name} = {item.value}"
+        text = f"{item.name} = {item.value}".replace("'", '"')  # Ruff formats this page too.
     return f"```pyi\n{text}\n```"
 
 
