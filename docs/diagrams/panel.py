@@ -12,7 +12,7 @@ from surefoot.world import Vec3, World
 from surefoot.world.collision.casts import Capsule
 from surefoot.world.math.vec3 import UP
 
-Point = Sequence[float]  # Across and up the picture, in metres.
+Point = Sequence[float] | np.ndarray  # Across and up the picture, in metres.
 
 INK, GREY, SOLID, PAPER = "#22272e", "#8b949e", "#dfe3e8", "#ffffff"
 BLUE, ORANGE, GREEN, RED, PURPLE = "#1f6fd0", "#d96b00", "#1a8a45", "#cf2e3c", "#8a46cf"
