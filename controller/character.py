@@ -12,7 +12,6 @@ from ..world.jit.compiling import load_all
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import ZERO, horizontal, with_y
 from ..world.world import body_in, store_of
-from .collide.slope import planar_velocity, project_keep_speed, rise_along
 from .data.intent import Intent
 from .data.mover import MAX_CONTACTS
 from .data.results import Event, EventKind, Ground, Mantle, Mode
@@ -22,6 +21,7 @@ from .data.state import MANTLE, WALK, State, just_placed_state
 from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
+from .query.slope import planar_velocity, project_keep_speed, rise_along
 from .tick import tick
 
 MAX_SPEED = 1e5  # Metres a second.

@@ -7,12 +7,12 @@ from ..world.collision.tables import NONE
 from ..world.jit.records import Table
 from ..world.math.vec3 import Vec3
 from .character import Character
-from .collide.slope import project_keep_speed
 from .data.intent import Intent
 from .data.state import WALK
 from .data.trace import MAX_TRACED, NO_TRACE, TraceRow, TraceTag
 from .moves import steer
 from .moves.jump import INSTANT
+from .query.slope import project_keep_speed
 
 
 class TracedCast(NamedTuple):

@@ -14,6 +14,8 @@ def shift_character(character: Character, offset: Vec3) -> None:
     state, anchor = character._state, character._state.anchor
     state.position += offset
     state.visual.position += offset
+    foothold = state.walk.foothold
+    state.walk.foothold = foothold._replace(point=foothold.point + offset)
     if anchor.body != NONE:  # Or the ground would take the character back to its old place.
         transform = character._store.geometry.bodies[anchor.body].transform
         state.anchor = anchor._replace(point=anchor.point + direction_to_local(transform, offset))

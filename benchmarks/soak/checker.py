@@ -31,9 +31,11 @@ def _overlaps(log):
 
 def _passes_through(log):
     """As each body saw it, the capsule's head and foot must have had a way from here to there."""
-    ticks = log.ticks[1:][~log.teleported[1:]]
-    free = ticks[~(log.crushed[ticks] | log.crushed[ticks - 1])]
-    for ends in log.axis():
+    # A crouch moves the head on the ground, and the feet in the air. The other end shows the way.
+    resized, stood = log.height != before(log.height), before(log.grounded) & ~log.jumped
+    for ends, is_resized in zip(log.axis(), (resized & ~stood, resized & stood), strict=True):
+        ticks = log.ticks[1:][~(log.teleported | is_resized)[1:]]
+        free = ticks[~(log.crushed[ticks] | log.crushed[ticks - 1])]
         views = [(log.fixed, ticks, ends[ticks - 1], ends[ticks])]
         for mover in log.movers:
             seen = mover.to_local(ends, slice(None))

@@ -58,7 +58,7 @@ def find_sticking(log):
         moments = ticks[[-1, len(ticks) // 2, 0]]
         if is_still and all(_is_open_ahead(log, tick) for tick in moments):
             yield Fault("stuck", int(ticks[-1]), "the way ahead is open")
-        elif (way := _lasting_way_over(log, moments)) and (is_still or _is_low(log, ticks[-1])):
+        elif way := _lasting_way_over(log, moments):
             how = "stands at" if is_still else "slides along"
             yield Fault("stuck", int(ticks[-1]), f"{how} {way}")
 
@@ -149,14 +149,6 @@ def _is_open_ahead(log, tick):
     reach, (lower, upper) = log.reach[tick], log.axis(tick)
     around = log.surroundings(tick, reach + 0.05)
     return around.distances(lower + ahead, upper + ahead, reach).min() > reach - 1e-6
-
-
-def _is_low(log, tick):
-    """Could it be crossed head on? One must slide along a high face, even round its low end."""
-    stance = Stance.at(log, tick)
-    ways = stance.around[~stance.is_walkable].nearest_points(stance.center) - stance.center
-    way = ways[length(ways).argmin()] * (1, 0, 1)
-    return find_way_over(stance._replace(heading=way / length(way))) is not None
 
 
 def _lasting_way_over(log, ticks):

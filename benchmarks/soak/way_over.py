@@ -17,6 +17,8 @@ HEADROOM = 0.05  # and overhead.
 WIDEST = 1.0  # Metres of obstacle that are searched across.
 SPACING = 0.01  # Metres between the places that are tried.
 NEAREST_END = 0.03  # Metres. Nearer than this, the character may not have met the obstacle yet.
+TOUCH = 1e-3  # Metres beyond the skin.
+UPRIGHT = 89.9  # Degrees.
 RESTING = 1e-5  # Metres.
 
 
@@ -69,6 +71,8 @@ def find_way_over(stance):
     ground = _ground_height(stance) if len(stance.around) else -np.inf
     if ground == -np.inf or stance.step_height <= STEP_SLACK:
         return None
+    if _touches_something_high(stance, ground + stance.step_height - STEP_SLACK):
+        return None
     # A low way may fit under a lintel where a higher one would not.
     for rise in np.linspace(0.25, 1, 4) * (stance.step_height - STEP_SLACK):
         top = ground + rise
@@ -96,6 +100,23 @@ def _is_walled_in(stance, top):
     point = stance.center[None] + stance.heading * NEAREST_END
     point[:, 1] = top + stance.reach
     return stance.around.distances(point, point, 2 * stance.reach)[0] < stance.reach - RESTING
+
+
+def _touches_something_high(stance, top):
+    """A steep slope or a trunk must not be climbed, even where a way leads over its low end."""
+    steep, center = stance.around[~stance.is_walkable], stance.center
+    if not len(steep):
+        return False
+    points = steep.nearest_points(center)
+    found = np.linalg.norm(points - center, axis=1) < stance.reach + TOUCH
+    # Follow the sloping faces that join the touched ones. Upright ones may be the next risers.
+    corners = np.unique(steep.triangles.reshape(-1, 3).round(6), axis=0, return_inverse=True)[1]
+    corners, count = corners.reshape(-1, 3), 0
+    while found.sum() > count:
+        count = found.sum()
+        found |= np.isin(corners, corners[found]).any(axis=1) & (steep.slopes < UPRIGHT)
+    is_sloping = found & (steep.slopes < UPRIGHT)
+    return (steep.triangles[is_sloping, :, 1] > top).any()
 
 
 def _run_to_a_stand(stance, ground, top):
@@ -128,15 +149,16 @@ def _run_to_a_stand(stance, ground, top):
     for row in np.flatnonzero((abs(gaps) < RESTING) & (rests[:, 1] <= lifted[1])):
         point = rests[row] - normals[row] * reach
         overhead = np.array((point[0], ground + stance.step_height, point[2]))
-        if _is_deep_enough(stance, point) and _is_deep_enough(stance, overhead):
+        if _is_deep_enough(stance, point, around[~stance.is_walkable]) and _is_deep_enough(
+            stance, overhead, around
+        ):
             return runs[row]
     return None
 
 
-def _is_deep_enough(stance, point):
-    """A tread with the next riser nearer than `step_min_depth` may be refused."""
+def _is_deep_enough(stance, point, blockers):
+    """A tread may be refused if, within `step_min_depth`, it meets a riser or rises over a step."""
     directions = stance.fan(np.arange(-75, 76, 15))
     starts = np.broadcast_to(point + UP * 2 * SIDE_ROOM, directions.shape)
-    risers = stance.around[~stance.is_walkable]
-    gaps = risers.distances(starts, starts + directions * stance.step_min_depth, SIDE_ROOM)
-    return gaps.min() >= SIDE_ROOM
+    ends = starts + directions * stance.step_min_depth
+    return blockers.distances(starts, ends, SIDE_ROOM).min() >= SIDE_ROOM

@@ -1,16 +1,14 @@
 """The one place where a candidate move becomes the character's position, velocity and ground."""
 
-import math
-
 from ...world.jit.compiling import compiled
 from ...world.math.vec3 import Vec3, horizontal, length
 from ..data.mover import Mover
-from ..data.state import AIR, NO_SUPPORT, WALK, Support
-from ..query.gate import record_contact, surface_velocity
+from ..data.state import AIR, NO_SUPPORT, WALK, State, Support
+from ..query.gate import lower_center, padded_radius, record_contact, surface_velocity
+from ..query.slope import planar_velocity, project_keep_speed
 from ..query.support import SupportKind
 from .ground import find_ground_nearby, is_leaving
-from .slide import NO_GROUND, Move, Style, slide, stay
-from .slope import planar_velocity, project_keep_speed
+from .slide import NO_GROUND, GroundHit, Move, Style, slide, stay
 
 STILL = 1e-9  # Metres or radians. A smaller change of pose is rounding.
 
@@ -30,13 +28,25 @@ def commit(mover: Mover, move: Move) -> None:
         base_velocity = surface_velocity(mover, ground.hit.body, state.position)
         planar += horizontal(state.base_velocity - base_velocity)
         state.base_velocity = base_velocity
+    if ground.kind == SupportKind.SLOPE:  # In a wedge, this is under the contacts.
+        point = lower_center(state) - ground.normal * padded_radius(state)
+        state.walk.foothold = Support(point, ground.normal, ground.hit.body)
+    elif (
+        ground.kind != SupportKind.FLANK or state.mode != WALK or _is_below_foothold(state, ground)
+    ):
+        state.walk.foothold = Support(ground.hit.point, ground.normal, ground.hit.body)
     state.mode, state.ground = WALK, Support(ground.hit.point, ground.normal, ground.hit.body)
     state.velocity = project_keep_speed(ground.normal, planar)
     state.walk.sinking, state.walk.sink_speed = ground.kind == SupportKind.EDGE, 0.0
     state.air.sliding, state.air.tuck, state.jump.can_cut = False, 0.0, False
-    if move.met_stair or ground.kind == SupportKind.STAIR:
+    if move.met_stair or ground.kind == SupportKind.STAIR or ground.kind == SupportKind.FLANK:
         state.walk.stairs_left = state.radius / 2  # Far enough to get over a bevel or a rail.
     record_contact(mover, ground.hit)
+
+
+@compiled
+def _is_below_foothold(state: State, ground: GroundHit) -> bool:
+    return ground.hit.point.y < state.walk.foothold.point.y
 
 
 @compiled
@@ -57,6 +67,6 @@ def displace(mover: Mover, motion: Vec3) -> bool:
     """Be moved along what is in the way, with the velocity and the ground kept. Was any met?"""
     if length(motion) < STILL:
         return False
-    move = slide(mover, Style.PUSH, mover.state.position, motion, 1.0, math.inf)
+    move = slide(mover, Style.PUSH, mover.state.position, motion, 1.0, NO_SUPPORT)
     mover.state.position = move.position
     return move.met_wall

@@ -1,12 +1,11 @@
 """Ground detection: feel for something to stand on under a place. It changes nothing."""
 
-import math
-
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
 from ..data.mover import Mover
+from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
 from ..query.gate import is_walkable, padded_radius, sphere_cast, sweep
 from ..query.support import SupportKind
@@ -17,9 +16,7 @@ PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing 
 
 
 @compiled
-def find_ground(
-    mover: Mover, feet: Vec3, drop: float, slip: float, highest_tread: float
-) -> GroundHit:
+def find_ground(mover: Mover, feet: Vec3, drop: float, slip: float, foothold: Support) -> GroundHit:
     """Let the capsule `drop` at most so far, and then `slip` at most so far down what it meets."""
     state, params = mover.state, mover.params
 
@@ -33,10 +30,10 @@ def find_ground(
 
     # Otherwise let the whole capsule down, and judge what it meets.
     hit = sweep(mover, feet, DOWN, drop + RAY_OFFSET, TraceTag.SNAP)
-    ground = ground_at(mover, hit, DOWN * hit.distance, highest_tread)
+    ground = ground_at(mover, hit, DOWN * hit.distance, foothold)
     if hit.body == NONE or ground.kind != SupportKind.NONE:
         return ground
-    move = slide(mover, Style.SETTLE, feet + ground.shift, DOWN, slip + RAY_OFFSET, highest_tread)
+    move = slide(mover, Style.SETTLE, feet + ground.shift, DOWN, slip + RAY_OFFSET, foothold)
     kind, hit, normal, _ = move.ground
     return (
         ground if kind == SupportKind.NONE else GroundHit(kind, hit, normal, move.position - feet)
@@ -46,7 +43,7 @@ def find_ground(
 @compiled
 def find_ground_nearby(mover: Mover, feet: Vec3) -> GroundHit:
     near = mover.params.probe_distance
-    return find_ground(mover, feet, near, near, math.inf)
+    return find_ground(mover, feet, near, near, NO_SUPPORT)
 
 
 @compiled

@@ -15,8 +15,10 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, length, normalize
 from ..data.mover import Mover
+from ..data.state import Support
 from ..data.trace import TraceTag
 from ..query.gate import SAME_FACING, is_walkable, record_contact, surface_velocity, sweep
+from ..query.slope import project_keep_speed
 from ..query.support import SupportKind, classify_support, classify_walkable, walking_normal
 from .planes import (
     add_plane,
@@ -27,7 +29,6 @@ from .planes import (
     level_floors,
     set_floor,
 )
-from .slope import project_keep_speed
 
 MAX_SLIDES = 8
 NO_MOVE = 1e-12  # Metres.
@@ -68,7 +69,7 @@ class Move(NamedTuple):
 
 @compiled
 def slide(
-    mover: Mover, style: Style, start: Vec3, wanted: Vec3, dt: float, highest_tread: float
+    mover: Mover, style: Style, start: Vec3, wanted: Vec3, dt: float, foothold: Support
 ) -> Move:
     """Try to move the feet from `start` at the `wanted` velocity, which for a walk is planar."""
     walks = style == Style.WALK or style == Style.STAIRS
@@ -108,11 +109,11 @@ def slide(
         if style == Style.SETTLE:
             # A face that was met further back may have curved away since.
             first_here = count if hit.distance > SAME_PLACE else first_here
-            ground = _resting_place(mover, hit, first_here, count + 1, highest_tread)
+            ground = _resting_place(mover, hit, first_here, count + 1, foothold)
         elif style != Style.FEEL:
             record_contact(mover, hit)
             if style == Style.FLY and _may_land(mover, hit, velocity):
-                ground = ground_at(mover, hit, ZERO, highest_tread)
+                ground = ground_at(mover, hit, ZERO, foothold)
         if ground.kind != SupportKind.NONE:
             break
         count += 1
@@ -126,8 +127,8 @@ def slide(
 
 
 @compiled
-def ground_at(mover: Mover, hit: RawHit, shift: Vec3, highest_tread: float) -> GroundHit:
-    kind = classify_support(mover, hit, highest_tread)
+def ground_at(mover: Mover, hit: RawHit, shift: Vec3, foothold: Support) -> GroundHit:
+    kind = classify_support(mover, hit, foothold)
     return GroundHit(kind, hit, walking_normal(mover, hit, kind), shift)
 
 
@@ -169,10 +170,10 @@ def _may_land(mover: Mover, hit: RawHit, velocity: Vec3) -> bool:
 
 @compiled
 def _resting_place(
-    mover: Mover, hit: RawHit, first: int, count: int, highest_tread: float
+    mover: Mover, hit: RawHit, first: int, count: int, foothold: Support
 ) -> GroundHit:
     """A contact may hold by itself. Steep faces that together block descent are ground too."""
-    ground = ground_at(mover, hit, ZERO, highest_tread)
+    ground = ground_at(mover, hit, ZERO, foothold)
     if ground.kind != SupportKind.NONE:
         return ground
     combined = normalize(clip(mover, DOWN, first, count) + UP)  # The way the faces push back.

@@ -32,6 +32,7 @@ NO_ANCHOR = Anchor(NONE, 0, ZERO, ZERO)
 
 
 class WalkState(Record):
+    foothold: Support  # The last ground that was not the flank of an obstacle.
     stairs_left: float  # Metres to walk before the last riser is forgotten.
     sinking: bool  # Gravity, and not snapping, takes it down to its ground. See moves/sink.py.
     sink_speed: float
@@ -113,5 +114,5 @@ def just_placed_state() -> bytes:
     state = Table.of(State)[0]
     state.mode, state.just_placed, state.ground, state.anchor = AIR, True, NO_SUPPORT, NO_ANCHOR
     state.jump.since_grounded = state.jump.since_press = state.jump.since_takeoff = LONG_AGO
-    state.mantle.since_wall_contact = LONG_AGO
+    state.walk.foothold, state.mantle.since_wall_contact = NO_SUPPORT, LONG_AGO
     return bytes(state.memory)

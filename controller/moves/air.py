@@ -1,7 +1,5 @@
 """The air mode: every contact is a plane to slide on, until one can be landed on."""
 
-import math
-
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
@@ -11,6 +9,7 @@ from ..collide.ground import find_ground_nearby, is_leaving
 from ..collide.planes import CEILING, clip_in_air
 from ..collide.slide import NO_GROUND, Style, amend, slide
 from ..data.mover import BUMPED_HEAD, LANDED, Mover, gravity_of
+from ..data.state import NO_SUPPORT
 from ..query.gate import surface_velocity
 from ..query.support import UPRIGHT, SupportKind
 from .steer import steer_in_air
@@ -25,7 +24,9 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     # Half of gravity before the move and half after gives the exact arc at any tick rate.
     wanted = _fall(mover, state.velocity, left / 2)
     # What other bodies have moved it by in this tick is part of the flight, and not added to it.
-    move = slide(mover, Style.FLY, state.position, wanted - mover.result.deflection, left, math.inf)
+    move = slide(
+        mover, Style.FLY, state.position, wanted - mover.result.deflection, left, NO_SUPPORT
+    )
     has_landed = move.ground.kind != SupportKind.NONE
     used = left - move.time_left if has_landed else left
     velocity = clip_in_air(mover, wanted, move.plane_count, True) if move.plane_count else wanted

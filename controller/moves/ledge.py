@@ -8,7 +8,7 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, cross, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
-from ..data.state import AIR, MANTLE
+from ..data.state import AIR, MANTLE, NO_SUPPORT
 from ..data.trace import TraceTag
 from ..query.gate import (
     body_info,
@@ -43,7 +43,7 @@ def grab_ledge(mover: Mover, dt: float) -> None:
     if wall.body == NONE or dot(heading, toward) < SQUARE_ON:
         return
     velocity = state.velocity + state.base_velocity - surface_velocity(mover, wall.body, wall.point)
-    if velocity.y > 0 or classify_support(mover, wall, math.inf) != SupportKind.NONE:
+    if velocity.y > 0 or classify_support(mover, wall, NO_SUPPORT) != SupportKind.NONE:
         return  # It may yet get there by itself.
     top = _find_top(mover, wall, toward)
     edge = top.point - toward * (INSETS[0] * state.radius)

@@ -9,10 +9,10 @@ from ...world.math.transform import (
 )
 from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize, with_y
 from ..collide.commit import place_on_ground
-from ..collide.slope import project_keep_speed
 from ..data.mover import MANTLE_FINISHED, MANTLE_STARTED, Mover
 from ..data.state import AIR, LONG_AGO, MANTLE, State
 from ..query.gate import body_info, capsule_at, is_attached, lower_center, overlap, surface_velocity
+from ..query.slope import project_keep_speed
 from .jump import INSTANT
 from .mantle_curve import curve_at
 from .platforms import attach

@@ -1,13 +1,12 @@
 """The classic mistakes, as real behaviour, so that they can be felt beside the proper ways."""
 
-import math
-
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, horizontal, normalize
 from ..collide.slide import GroundHit, Move, Style, amend, slide
 from ..data.mover import Mover
+from ..data.state import NO_SUPPORT
 from ..data.trace import TraceTag
 from ..query.gate import (
     capsule_at,
@@ -43,7 +42,7 @@ def step_by_equal_rays(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> 
     if low.body == NONE or high.body != NONE:
         return blocked
     lift = free_distance(sweep(mover, state.position, UP, height, TraceTag.STEP_SWEEP), height)
-    move = slide(mover, Style.STAIRS, state.position + UP * lift, wanted, dt, math.inf)
+    move = slide(mover, Style.STAIRS, state.position + UP * lift, wanted, dt, NO_SUPPORT)
     drop = move.position.y - state.position.y + RAY_OFFSET
     hit = sweep(mover, move.position, DOWN, drop, TraceTag.SNAP)
     trace_decision(mover, TraceTag.STEP_TAKEN, lift - hit.distance)

@@ -52,7 +52,8 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
             belt = direction_to_world(body.transform, body.surface_velocity) * dt
             belt -= state.ground.normal * dot(belt, state.ground.normal)
         state.base_velocity = surface_velocity(mover, state.anchor.body, state.position + carry)
-        state.ground = Support(state.ground.point + carry, state.ground.normal, state.ground.body)
+        state.ground = _shifted(state.ground, carry)
+        state.walk.foothold = _shifted(state.walk.foothold, carry)
         _turn_with(mover, body.transform)
     elif state.mode == AIR:
         carry = state.base_velocity * dt
@@ -82,6 +83,11 @@ def detach(mover: Mover) -> None:
         rise = max(state.base_velocity.y, 0.0)
         state.base_velocity = UP * rise if params.keeps_platform_rise else ZERO
     state.anchor = NO_ANCHOR
+
+
+@compiled
+def _shifted(support: Support, motion: Vec3) -> Support:
+    return Support(support.point + motion, support.normal, support.body)
 
 
 @compiled

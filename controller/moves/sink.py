@@ -10,9 +10,9 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
 from ...world.math.vec3 import DOWN, dot, horizontal, length, normalize, with_y
 from ..collide.slide import NO_GROUND, GroundHit, Move, amend
-from ..collide.slope import rise_along
 from ..data.mover import Mover, gravity_of
 from ..query.gate import free_distance
+from ..query.slope import rise_along
 from ..query.support import SupportKind
 
 

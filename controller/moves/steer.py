@@ -4,11 +4,11 @@ from ...world.jit.compiling import compiled
 from ...world.math.vec3 import Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.planes import clip_in_air
 from ..collide.slide import Style, slide
-from ..collide.slope import planar_velocity, project_keep_speed
 from ..data.intent import Command
 from ..data.mover import Mover
 from ..data.params import Params
-from ..data.state import WALK, State
+from ..data.state import NO_SUPPORT, WALK, State
+from ..query.slope import planar_velocity, project_keep_speed
 
 NEAR_FACE = 0.1  # Radii. A slide down a crease meets its sides in turn, and both must count.
 
@@ -42,7 +42,7 @@ def steer_in_air(mover: Mover, dt: float) -> None:
     if state.air.sliding and state.velocity.y <= 0:
         # Steering into a steep face would brake the slide.
         way, ahead = normalize(goal - drift), NEAR_FACE * state.radius
-        count = slide(mover, Style.FEEL, state.position, way, ahead, 0.0).plane_count
+        count = slide(mover, Style.FEEL, state.position, way, ahead, NO_SUPPORT).plane_count
         change = (
             horizontal(clip_in_air(mover, goal - drift, count, False)) if count else goal - drift
         )

@@ -3,8 +3,6 @@
 Rays propose that top (see query/tread.py). A sweep up, forward and down has to approve the move.
 """
 
-import math
-
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
@@ -12,11 +10,11 @@ from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
 from ..collide.slide import Move, Style, slide
-from ..collide.slope import rise_along
 from ..data.mover import STEPPED, Mover
-from ..data.state import Support
+from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
 from ..query.gate import free_distance, padded_radius, ray, sweep, trace_decision
+from ..query.slope import rise_along
 from ..query.support import UPRIGHT, SupportKind
 from ..query.tread import find_tread
 
@@ -29,20 +27,20 @@ MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled ov
 def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
     """A move over the obstacle, with its ground. If there is none, `blocked` comes back."""
     state, start = mover.state, mover.state.position
-    move, base, lift, has_tried = blocked, state.ground, 0.0, False
+    move, lift, has_tried = blocked, 0.0, False
+    base = foothold = state.walk.foothold
     for _ in range(MAX_TREADS):
         tread = _tread_among(mover, move.plane_count, base)
         needed = tread.point.y + state.current_skin - start.y
         if tread.body == NONE or needed <= lift:
             break
         lift = free_distance(sweep(mover, start, UP, needed, TraceTag.STEP_SWEEP), needed)
-        move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, math.inf)
-        base, has_tried = Support(tread.point, UP, tread.body), True
+        move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, NO_SUPPORT)
+        foothold, base, has_tried = base, Support(tread.point, UP, tread.body), True
     if lift > 0:
         slack = mover.params.probe_distance
         drop = move.position.y - start.y + slack
-        highest_tread = max(base.point.y, state.ground.point.y + mover.params.step_height)
-        ground = find_ground(mover, move.position, drop, slack, highest_tread + RAY_OFFSET)
+        ground = find_ground(mover, move.position, drop, slack, foothold)
         gain = dot(move.position + ground.shift - blocked.position, wanted)
         if ground.kind != SupportKind.NONE and gain > 0:
             _report(mover, ground.hit.point.y - state.ground.point.y)

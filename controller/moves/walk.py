@@ -10,9 +10,9 @@ from ..collide.commit import commit
 from ..collide.ground import find_ground
 from ..collide.planes import NO_SPEED
 from ..collide.slide import GroundHit, Move, Style, amend, slide, stay
-from ..collide.slope import planar_velocity
 from ..data.mover import Mover
-from ..data.state import State
+from ..data.state import NO_SUPPORT, State
+from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
 from .sink import sink
@@ -59,7 +59,7 @@ def walking_style(state: State) -> Style:
 @compiled
 def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float) -> Move:
     """Slide, step if that was blocked, and look for the ground at the end."""
-    move = slide(mover, style, mover.state.position, wanted, dt, math.inf)
+    move = slide(mover, style, mover.state.position, wanted, dt, NO_SUPPORT)
     if move.met_wall and mover.params.equal_step_rays:
         move = step_by_equal_rays(mover, move, wanted, dt)
     elif move.met_wall:
@@ -90,9 +90,8 @@ def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
     state, params = mover.state, mover.params
     near = params.probe_distance + max(feet.y - state.position.y, 0.0)
     drop = near if state.walk.sinking else max(near, params.snap_distance)
-    highest_tread = state.ground.point.y + params.step_height + RAY_OFFSET
     slip = max(near, stride - length(feet - state.position))
-    return find_ground(mover, feet, drop, slip, highest_tread)
+    return find_ground(mover, feet, drop, slip, state.walk.foothold)
 
 
 @compiled

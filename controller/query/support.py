@@ -9,7 +9,7 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize
 from ..data.mover import Mover
-from ..data.state import WALK
+from ..data.state import WALK, Support
 from ..data.trace import TraceTag
 from .gate import (
     SAME_FACING,
@@ -20,6 +20,7 @@ from .gate import (
     ray,
     sphere_cast,
 )
+from .slope import rise_along
 from .tread import GENTLEST_BANK, find_tread
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
@@ -29,17 +30,18 @@ UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
 class SupportKind(IntEnum):
     NONE = 0
     SLOPE = 1  # Or a flat floor, or the crest between two. Speed is measured along it.
-    STAIR = 2  # An edge or a low obstacle, with ground not far below. Speed is measured level.
+    STAIR = 2  # An edge with ground not far below. Speed is measured level.
     EDGE = 3  # An edge over a real drop.
+    FLANK = 4  # The steep side of a low obstacle. It holds like a stair, but is no foothold.
 
 
 @compiled
-def classify_support(mover: Mover, hit: RawHit, highest_tread: float) -> SupportKind:
+def classify_support(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind:
+    """A steep contact holds only within a step above `foothold`, unless that is NO_SUPPORT."""
     if hit.body == NONE or hit.normal.y < UPRIGHT:
         return SupportKind.NONE
     if not is_walkable(mover, hit.body, hit.normal):
-        is_low = _is_low_obstacle(mover, hit, highest_tread)
-        return SupportKind.STAIR if is_low else SupportKind.NONE
+        return _classify_steep(mover, hit, foothold)
     return classify_walkable(mover, hit)
 
 
@@ -132,22 +134,32 @@ def _has_riser(mover: Mover, under: RawHit, hit: RawHit) -> bool:
 
 @compiled
 def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
-    """A walk that rises or stands still has its last ground as a floor, and need find no other."""
+    """A walk that rises or stands still has its foothold as a floor, and need find no other."""
     state = mover.state
     moved = hit.point + hit.normal * padded_radius(state) - lower_center(state)
-    is_a_step = hit.point.y <= state.ground.point.y + mover.params.step_height + RAY_OFFSET
+    is_a_step = _is_within_a_step(mover, hit.point, state.walk.foothold)
     return state.mode == WALK and is_a_step and not moved.y < SAME_PLACE < length(moved)
 
 
 @compiled
-def _is_low_obstacle(mover: Mover, hit: RawHit, highest_tread: float) -> bool:
+def _is_within_a_step(mover: Mover, point: Vec3, foothold: Support) -> bool:
+    way = point - foothold.point
+    rise = way.y - max(rise_along(foothold.normal, way), 0.0)
+    return foothold.body == NONE or rise <= mover.params.step_height + RAY_OFFSET
+
+
+@compiled
+def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind:
     """A steep contact holds if it leads up to a top that is only a step above the floor."""
+    highest_top = math.inf
     if not _is_on_its_way_up(mover, hit):
         floor = _floor_beside(mover, hit.point, normalize(horizontal(hit.normal)))
-        highest_tread = min(highest_tread, floor + _deepest_step(mover))
-    if hit.point.y > highest_tread:
-        return False
+        highest_top = floor + _deepest_step(mover)
+    if hit.point.y > highest_top or not _is_within_a_step(mover, hit.point, foothold):
+        return SupportKind.NONE
     offset = padded_radius(mover.state) * length(horizontal(hit.normal))
     top = hit.point.y + mover.params.step_height
     tread, _ = find_tread(mover, hit.point, hit.normal, offset, top, 0.0)
-    return tread.body != NONE and tread.point.y <= highest_tread
+    if tread.body == NONE or tread.point.y > highest_top:
+        return SupportKind.NONE
+    return SupportKind.STAIR if tread.point.y < hit.point.y + RAY_OFFSET else SupportKind.FLANK

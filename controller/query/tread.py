@@ -9,7 +9,7 @@ from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.trace import TraceTag
-from .gate import drop_ball, free_distance, is_walkable, padded_radius, ray
+from .gate import drop_ball, free_distance, is_on_face, is_walkable, padded_radius, ray
 
 MAX_DROPS = 24
 BALL_GROWTH = 4  # The first balls are tiny, so that they find a square edge beside anything.
@@ -41,7 +41,7 @@ def find_tread(
 
     # A ball that is dropped right over a point of a steep face touches it further uphill. So drop
     # after drop it climbs to the obstacle's top, however narrow or sharp that is.
-    verdict, radius, room = TraceTag.STEP_TOO_STEEP, RAY_OFFSET, math.inf
+    tread, verdict, radius, room = MISS, TraceTag.STEP_TOO_STEEP, RAY_OFFSET, math.inf
     stride = BALL_STRIDE * max(params.step_height, reach)
     for _ in range(MAX_DROPS):
         ceiling = origin.y + slope * dot(point - origin, toward)
@@ -70,4 +70,8 @@ def find_tread(
             break
         if dot(point - origin, toward) > free - RAY_OFFSET:
             break
+    else:
+        # It is still going, along a crest that rises gently. That is low where we cross it.
+        if high.body == NONE and tread.distance > 0 and not is_on_face(tread):
+            return tread, TraceTag.STEP_TAKEN
     return MISS, verdict
