@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 from logbook import Fault, before
-from measure import length
+from measure import UP, length
 from way_over import SLOPE_SLACK, STEP_SLACK
 
 TOUCH = 2e-3  # Metres beyond the skin.
+PROBE = 1e-3  # Metres above a contact at which to look for anything steep.
 ONE_SIDE = np.cos(np.radians(20))  # Contacts whose directions differ by more can wedge a capsule.
 
 
 class Foothold(NamedTuple):
     tick: int
-    height: float
-    is_on_a_face: bool  # Otherwise it is on a sharp top or in a crease, which may rise gently.
+    point: np.ndarray
+    normal: np.ndarray | None  # Of a face. On a sharp top or in a crease, it may rise gently.
 
 
 def find_climbs(log):
@@ -55,22 +56,32 @@ def _climbs_of_one_walk(log, ticks):
         distances = length(centers[tick] - points)
         touched = (distances < reach + TOUCH) & (points[:, 1] < centers[tick, 1] - TOUCH)
         directions = (centers[tick] - points[touched]) / distances[touched, None]
-        heights, bears = points[touched, 1], directions[:, 1] >= np.cos(steepest)
+        points, normals = points[touched], around.normals[touched]
+        # However steeply the capsule meets it, a point bears if nothing steep rises from it.
+        above = points + UP * PROBE
+        inclines = np.arccos(around.distances(above, above, PROBE) / PROBE)
+        bears = (inclines <= steepest) | (directions[:, 1] >= np.cos(steepest))
 
-        height, foothold = centers[tick, 1] - reach, None
+        point, foothold, incline = centers[tick] - UP * reach, None, steepest
         if bears.any():
-            height = heights[bears].max()
-            foothold = Foothold(tick, height, (bears & is_walkable[touched]).any())
+            row = np.flatnonzero(bears)[points[bears, 1].argmax()]
+            on_faces = np.flatnonzero(
+                is_walkable[touched] & ((directions * normals).sum(1) > 0.999)
+            )
+            point, incline = points[row], min(inclines[row], steepest)
+            foothold = Foothold(tick, point, normals[on_faces[0]] if len(on_faces) else None)
         elif (directions @ directions.T < ONE_SIDE).any():
-            foothold = Foothold(tick, heights.max(), False)
+            foothold = Foothold(tick, points[points[:, 1].argmax()], None)
 
-        if last and height - last.height > step:
-            path = centers[last.tick : tick + 1]
-            rise = _highest_riser(around[is_walkable], path, reach, last.height, height)
-            if not last.is_on_a_face:
+        if last and point[1] - last.point[1] > step:
+            path, way = centers[last.tick : tick + 1], point - last.point
+            rise = _highest_riser(around[is_walkable], path, reach, last.point[1], point[1])
+            if last.normal is None:
                 rise -= length((path[-1] - path[0])[::2]) * np.tan(steepest)
-            elif foothold and not foothold.is_on_a_face:
-                rise -= length((path[-1] - path[-2])[::2]) * np.tan(steepest)
+            else:  # On a slope, a step's height counts from the slope's plane.
+                rise = min(rise, way @ last.normal / last.normal[1])
+                if foothold and foothold.normal is None:
+                    rise -= length((path[-1] - path[-2])[::2]) * np.tan(incline)
             if rise > step:
                 detail = f"{rise:.3f} m since tick {last.tick}, where {step:.3f} is the most"
                 yield Fault("climbed", int(tick), detail)

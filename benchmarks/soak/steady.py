@@ -24,10 +24,13 @@ def find_shaking(log):
     beside = (log.mover_distances < log.reach + BESIDE)[:, windows].any(axis=2)
     # A body that itself goes to and fro rightly takes the character with it.
     calm = np.ones(len(windows), bool)
-    for mover, rows in zip(log.movers, beside, strict=True):
+    for number, (mover, rows) in enumerate(zip(log.movers, beside, strict=True)):
         ticks = windows[rows]
         point = mover.to_local(log.position[ticks[:, :1]], ticks[:, :1])
         calm[rows] &= _reversals(mover.to_world(point, ticks)) <= 1
+        # So do the corners of one that turns past it.
+        turns = (mover.rotations[ticks] != mover.rotations[ticks[:, :1]]).any(axis=(1, 2, 3))
+        calm[rows] &= ~turns | (log.carrier[ticks] == number).all(axis=1)
 
     yield from _shakes(log, windows[calm], log.position[windows[calm]], "")
     for mover, rows in zip(log.movers, beside, strict=True):
@@ -58,7 +61,7 @@ def find_sticking(log):
         moments = ticks[[-1, len(ticks) // 2, 0]]
         if is_still and all(_is_open_ahead(log, tick) for tick in moments):
             yield Fault("stuck", int(ticks[-1]), "the way ahead is open")
-        elif way := _lasting_way_over(log, moments):
+        elif (way := _lasting_way_over(log, moments)) and (is_still or _is_low(log, ticks[-1])):
             how = "stands at" if is_still else "slides along"
             yield Fault("stuck", int(ticks[-1]), f"{how} {way}")
 
@@ -149,6 +152,14 @@ def _is_open_ahead(log, tick):
     reach, (lower, upper) = log.reach[tick], log.axis(tick)
     around = log.surroundings(tick, reach + 0.05)
     return around.distances(lower + ahead, upper + ahead, reach).min() > reach - 1e-6
+
+
+def _is_low(log, tick):
+    """Could it be crossed head on? If not, sliding along it to its end is right."""
+    stance = Stance.at(log, tick)
+    ways = stance.around[~stance.is_walkable].nearest_points(stance.center) - stance.center
+    way = ways[length(ways).argmin()] * (1, 0, 1)
+    return find_way_over(stance._replace(heading=way / length(way))) is not None
 
 
 def _lasting_way_over(log, ticks):

@@ -107,8 +107,10 @@ def _touches_something_high(stance, top):
     steep, center = stance.around[~stance.is_walkable], stance.center
     if not len(steep):
         return False
-    points = steep.nearest_points(center)
-    found = np.linalg.norm(points - center, axis=1) < stance.reach + TOUCH
+    found = np.zeros(len(steep), bool)
+    for point in center + np.outer(np.arange(0, max(top - center[1], TOUCH), SPACING), UP):
+        ways = steep.nearest_points(point) - point
+        found |= (np.linalg.norm(ways, axis=1) < stance.reach + TOUCH) & (ways @ stance.heading > 0)
     # Follow the sloping faces that join the touched ones. Upright ones may be the next risers.
     corners = np.unique(steep.triangles.reshape(-1, 3).round(6), axis=0, return_inverse=True)[1]
     corners, count = corners.reshape(-1, 3), 0
@@ -158,7 +160,7 @@ def _run_to_a_stand(stance, ground, top):
 
 def _is_deep_enough(stance, point, blockers):
     """A tread may be refused if, within `step_min_depth`, it meets a riser or rises over a step."""
-    directions = stance.fan(np.arange(-75, 76, 15))
+    directions = stance.fan(np.arange(0, 360, 15))
     starts = np.broadcast_to(point + UP * 2 * SIDE_ROOM, directions.shape)
     ends = starts + directions * stance.step_min_depth
     return blockers.distances(starts, ends, SIDE_ROOM).min() >= SIDE_ROOM

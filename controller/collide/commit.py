@@ -1,10 +1,10 @@
 """The one place where a candidate move becomes the character's position, velocity and ground."""
 
 from ...world.jit.compiling import compiled
-from ...world.math.vec3 import Vec3, horizontal, length
+from ...world.math.vec3 import UP, Vec3, horizontal, length
 from ..data.mover import Mover
 from ..data.state import AIR, NO_SUPPORT, WALK, State, Support
-from ..query.gate import lower_center, padded_radius, record_contact, surface_velocity
+from ..query.gate import is_on_face, lower_center, padded_radius, record_contact, surface_velocity
 from ..query.slope import planar_velocity, project_keep_speed
 from ..query.support import SupportKind
 from .ground import find_ground_nearby, is_leaving
@@ -30,11 +30,13 @@ def commit(mover: Mover, move: Move) -> None:
         state.base_velocity = base_velocity
     if ground.kind == SupportKind.SLOPE:  # In a wedge, this is under the contacts.
         point = lower_center(state) - ground.normal * padded_radius(state)
-        state.walk.foothold = Support(point, ground.normal, ground.hit.body)
+        # The tangent of a rounded edge tells nothing of the ground ahead.
+        normal = ground.normal if is_on_face(ground.hit) else UP
+        state.walk.foothold = Support(point, normal, ground.hit.body)
     elif (
         ground.kind != SupportKind.FLANK or state.mode != WALK or _is_below_foothold(state, ground)
     ):
-        state.walk.foothold = Support(ground.hit.point, ground.normal, ground.hit.body)
+        state.walk.foothold = Support(ground.hit.point, UP, ground.hit.body)
     state.mode, state.ground = WALK, Support(ground.hit.point, ground.normal, ground.hit.body)
     state.velocity = project_keep_speed(ground.normal, planar)
     state.walk.sinking, state.walk.sink_speed = ground.kind == SupportKind.EDGE, 0.0

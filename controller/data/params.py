@@ -7,6 +7,8 @@ from ...world.jit.records import Record
 from .fields import describe
 from .settings import Settings
 
+LEVEL = 0.5  # Degrees. A floor that was modelled flat can tilt a little by rounding.
+
 if TYPE_CHECKING:
     _PlainSettings = Settings
 else:
@@ -32,7 +34,7 @@ class Params(Record, _PlainSettings):
     def take(self, settings: Settings) -> None:
         # The slack lets a face pass that was built at exactly the limit.
         values = vars(settings) | {
-            "min_ground_y": math.cos(math.radians(settings.max_slope)) - 1e-9,
+            "min_ground_y": math.cos(math.radians(max(settings.max_slope, LEVEL))) - 1e-9,
             "min_ledge_y": math.cos(math.radians(settings.ledge_max_slope)) - 1e-9,
             "any_touch_grounds": settings.ground_check == "contact",
             "equal_step_rays": settings.step_check == "equal_rays",

@@ -60,7 +60,8 @@ class Settings:
     probe_width: float = number(0.9, "ground", "share of radius", (0, 1), (0, 1),
         "The size of the sphere that feels for ground. Wider stands further past an edge.")
     max_slope: float = number(50, "ground", "°", (0, 89), (0, 85),
-        "The steepest walkable slope. Anything steeper blocks a walk, and is slid down.")
+        "The steepest walkable slope. Anything steeper blocks a walk, and is slid down. Half a "
+        "degree always counts as level.")
     snap_distance: float = number(0.5, "ground", "m", (0, 100), (0, 1),
         "How far down the feet follow the ground on stairs and crests. 0 turns this off.")
     platform_velocity: Literal["all", "upward", "none"] = choice(

@@ -49,7 +49,7 @@ def sink(mover: Mover, move: Move, dt: float) -> tuple[Move, bool, float]:
 
 @compiled
 def _falling(mover: Mover, move: Move, sink_speed: float) -> Move:
-    rise = 0.0 if mover.state.walk.stairs_left > 0 else move.velocity.y
+    rise = 0.0 if mover.state.walk.stairs_left > 0 else max(move.velocity.y, 0.0)
     return amend(move, with_y(move.velocity, min(move.velocity.y, rise - sink_speed)), NO_GROUND)
 
 

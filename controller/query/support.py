@@ -134,11 +134,13 @@ def _has_riser(mover: Mover, under: RawHit, hit: RawHit) -> bool:
 
 @compiled
 def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
-    """A walk that rises or stands still has its foothold as a floor, and need find no other."""
-    state = mover.state
+    """A walk that is over its foothold, rises or stands still has that as its floor."""
+    state, foothold = mover.state, mover.state.walk.foothold
+    if state.mode != WALK or not _is_within_a_step(mover, hit.point, foothold):
+        return False
     moved = hit.point + hit.normal * padded_radius(state) - lower_center(state)
-    is_a_step = _is_within_a_step(mover, hit.point, state.walk.foothold)
-    return state.mode == WALK and is_a_step and not moved.y < SAME_PLACE < length(moved)
+    is_over = hit.point.y > foothold.point.y + RAY_OFFSET
+    return is_over or moved.y > SAME_PLACE or length(moved) < SAME_PLACE
 
 
 @compiled

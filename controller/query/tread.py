@@ -72,6 +72,7 @@ def find_tread(
             break
     else:
         # It is still going, along a crest that rises gently. That is low where we cross it.
-        if high.body == NONE and tread.distance > 0 and not is_on_face(tread):
+        is_clear = dot(point - origin, toward) + depth <= free
+        if is_clear and tread.distance > 0 and not is_on_face(tread):
             return tread, TraceTag.STEP_TAKEN
     return MISS, verdict
