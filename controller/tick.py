@@ -3,7 +3,7 @@
 from ..world.collision.tables import NONE, Geometry
 from ..world.jit.compiling import compiled, entry
 from ..world.jit.records import Table
-from ..world.math.vec3 import horizontal
+from ..world.math.vec3 import ZERO, horizontal
 from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
 from .collide.unstick import depenetrate
@@ -74,9 +74,9 @@ def _find_footing(mover: Mover) -> None:
 @compiled
 def _move(mover: Mover, dt: float) -> None:
     """Let the present mode move until the time is used up. One tick may pass through several."""
-    state, left, steers = mover.state, dt, mover.intent.steer
+    state, result, left, steers = mover.state, mover.result, dt, mover.intent.steer
     for _ in range(2 * MAX_SUBSTEPS):
-        base_velocity = state.base_velocity
+        carried = state.base_velocity + (result.deflection if state.mode == AIR else ZERO)
         if state.mode == WALK:
             left -= walk_move(mover, dt, left, steers)
         elif state.mode == AIR:
@@ -87,7 +87,8 @@ def _move(mover: Mover, dt: float) -> None:
         if left < dt * 1e-9:
             break
         # A deck that was stepped or landed on has made this tick's move already. Catch up with it.
-        displace(mover, horizontal(state.base_velocity - base_velocity) * left)
+        displace(mover, horizontal(state.base_velocity - carried) * left)
+        result.deflection = ZERO
 
 
 @compiled

@@ -60,7 +60,11 @@ def _climbs_of_one_walk(log, ticks):
         # However steeply the capsule meets it, a point bears if nothing steep rises from it.
         above = points + UP * PROBE
         inclines = np.arccos(around.distances(above, above, PROBE) / PROBE)
-        bears = (inclines <= steepest) | (directions[:, 1] >= np.cos(steepest))
+        bears = inclines <= steepest
+        if last:  # An edge that is more than a step up is only leant on.
+            stride = length((centers[tick] - centers[tick - 1])[::2])
+            bears &= points[:, 1] - last.point[1] <= step + stride * np.tan(inclines)
+        bears |= directions[:, 1] >= np.cos(steepest)
 
         point, foothold, incline = centers[tick] - UP * reach, None, steepest
         if bears.any():

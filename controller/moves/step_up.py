@@ -1,6 +1,7 @@
 """Stepping up: when a walk is blocked, try it again from the height of the obstacle's top.
 
-Rays propose that top (see query/tread.py). A sweep up, forward and down has to approve the move.
+Two rays propose a step, and a dropped ball measures its top (see query/tread.py).
+A sweep up, forward and down has to approve the move.
 """
 
 from ...world.collision.casts import MISS, RawHit
@@ -14,9 +15,8 @@ from ..data.mover import STEPPED, Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
 from ..query.gate import free_distance, padded_radius, ray, sweep, trace_decision
-from ..query.slope import rise_along
 from ..query.support import UPRIGHT, SupportKind
-from ..query.tread import find_tread
+from ..query.tread import find_tread, height_over
 
 MAX_TREADS = 3  # A wide capsule can meet more than one in a single substep.
 ANKLE = 0.02  # Metres above the ground at which the low ray runs.
@@ -37,6 +37,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
         lift = free_distance(sweep(mover, start, UP, needed, TraceTag.STEP_SWEEP), needed)
         move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, NO_SUPPORT)
         foothold, base, has_tried = base, Support(tread.point, UP, tread.body), True
+        if length(horizontal(tread.point - move.position)) > padded_radius(state):
+            break  # The next step could only start from a tread that the capsule is over.
     if lift > 0:
         slack = mover.params.probe_distance
         drop = move.position.y - start.y + slack
@@ -60,15 +62,14 @@ def _tread_among(mover: Mover, count: int, base: Support) -> RawHit:
             continue  # Neither a floor nor an overhang is a riser.
         toward = -normalize(horizontal(wall.normal))
         offset = padded_radius(state) * length(horizontal(wall.normal))
-        # Heights count from the ground's own plane at the riser, not from the hovering feet.
-        foot = base.point.y + rise_along(base.normal, wall.point - base.point)
-        slope = max(rise_along(base.normal, toward), 0.0)
+        foot = wall.point.y - height_over(base, wall.point)
 
         # Where the low ray passes under an open tread, the contact stands in for it.
         origin = with_y(wall.point - toward * offset, foot + ANKLE)
         low = ray(mover, origin, toward, offset + RAY_OFFSET, TraceTag.STEP_LOW)
-        riser, top = free_distance(low, offset), foot + min(mover.params.step_height, state.height)
-        tread, verdict = find_tread(mover, wall.point, wall.normal, riser, top, slope)
+        tread, verdict = find_tread(
+            mover, wall.point, wall.normal, free_distance(low, offset), base
+        )
         if tread.body != NONE:
             return tread
         trace_decision(mover, verdict, foot)

@@ -20,8 +20,7 @@ from .gate import (
     ray,
     sphere_cast,
 )
-from .slope import rise_along
-from .tread import GENTLEST_BANK, find_tread
+from .tread import GENTLEST_BANK, find_tread, height_over
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
 UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
@@ -136,18 +135,12 @@ def _has_riser(mover: Mover, under: RawHit, hit: RawHit) -> bool:
 def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
     """A walk that is over its foothold, rises or stands still has that as its floor."""
     state, foothold = mover.state, mover.state.walk.foothold
-    if state.mode != WALK or not _is_within_a_step(mover, hit.point, foothold):
+    height = height_over(foothold, hit.point)
+    if state.mode != WALK or height > mover.params.step_height + RAY_OFFSET:
         return False
     moved = hit.point + hit.normal * padded_radius(state) - lower_center(state)
     is_over = hit.point.y > foothold.point.y + RAY_OFFSET
     return is_over or moved.y > SAME_PLACE or length(moved) < SAME_PLACE
-
-
-@compiled
-def _is_within_a_step(mover: Mover, point: Vec3, foothold: Support) -> bool:
-    way = point - foothold.point
-    rise = way.y - max(rise_along(foothold.normal, way), 0.0)
-    return foothold.body == NONE or rise <= mover.params.step_height + RAY_OFFSET
 
 
 @compiled
@@ -157,11 +150,12 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     if not _is_on_its_way_up(mover, hit):
         floor = _floor_beside(mover, hit.point, normalize(horizontal(hit.normal)))
         highest_top = floor + _deepest_step(mover)
-    if hit.point.y > highest_top or not _is_within_a_step(mover, hit.point, foothold):
+    if hit.point.y > highest_top:
         return SupportKind.NONE
     offset = padded_radius(mover.state) * length(horizontal(hit.normal))
-    top = hit.point.y + mover.params.step_height
-    tread, _ = find_tread(mover, hit.point, hit.normal, offset, top, 0.0)
+    if foothold.body == NONE or height_over(foothold, hit.point) <= 0:
+        foothold = Support(hit.point, UP, hit.body)
+    tread, _ = find_tread(mover, hit.point, hit.normal, offset, foothold)
     if tread.body == NONE or tread.point.y > highest_top:
         return SupportKind.NONE
     return SupportKind.STAIR if tread.point.y < hit.point.y + RAY_OFFSET else SupportKind.FLANK

@@ -8,8 +8,10 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
+from ..data.state import Support
 from ..data.trace import TraceTag
 from .gate import drop_ball, free_distance, is_on_face, is_walkable, padded_radius, ray
+from .slope import rise_along
 
 MAX_DROPS = 24
 BALL_GROWTH = 4  # The first balls are tiny, so that they find a square edge beside anything.
@@ -18,15 +20,24 @@ GENTLEST_BANK = 0.25  # Rise over run. The high ray looks no further than such a
 
 
 @compiled
-def find_tread(
-    mover: Mover, point: Vec3, normal: Vec3, riser: float, top: float, slope: float
-) -> tuple[RawHit, TraceTag]:
-    """The first place to stand past a contact, no higher than `top`, or a miss. And the verdict.
+def height_over(foothold: Support, point: Vec3) -> float:
+    """Heights count from the foothold's own plane, and not from the hovering feet."""
+    way = point - foothold.point
+    return way.y - rise_along(foothold.normal, way)
 
-    `riser` is how far from the capsule's axis the obstacle starts. The high ray climbs by `slope`.
+
+@compiled
+def find_tread(
+    mover: Mover, point: Vec3, normal: Vec3, riser: float, foothold: Support
+) -> tuple[RawHit, TraceTag]:
+    """The first place to stand past a contact, within a step of the foothold. And the verdict.
+
+    `riser` is how far from the capsule's axis the obstacle starts. A refusal returns a miss.
     """
     params, reach = mover.params, padded_radius(mover.state)
     toward, offset = -normalize(horizontal(normal)), reach * length(horizontal(normal))
+    top = point.y - height_over(foothold, point) + min(params.step_height, mover.state.height)
+    slope = max(rise_along(foothold.normal, toward), 0.0)
     depth = params.step_min_depth - RAY_OFFSET
 
     # The high ray reaches further than the low one did. If it hits as soon, this is a wall.
