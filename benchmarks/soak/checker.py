@@ -91,13 +91,15 @@ def _speed_limit(log):
 
     # Rolling down round an edge is a fall that the velocity does not show until it leaves.
     sinking = np.maximum(before(log.position) - log.position, 0)[:, 1] * log.grounded / log.dt
+    pull = settings["gravity"] * np.maximum(settings["fall_gravity_scale"], 1) * log.dt
+    sinking += np.minimum(sinking, pull / 2)  # That was its mean speed, and this its last.
     start = before(np.hypot(speed, sinking * ~log.teleported)) + log.impulse
     start += log.jumped * (1.3 * np.sqrt(2 * settings["gravity"] * settings["jump_height"]) + frame)
     wish = np.max([settings[f"{gait}_speed"] for gait in ("walk", "sprint", "crouch")], axis=0)
     wish = wish * length(log.intent[:, :2])
     steering = np.maximum(settings["acceleration"], settings["air_acceleration"]) * log.dt
     limit = np.minimum(start + steering * (wish > 0), np.hypot(start + frame, wish) + frame)
-    limit += settings["gravity"] * np.maximum(settings["fall_gravity_scale"], 1) * log.dt
+    limit += pull
     # Releasing jump cuts the rise from the body that was left, which may be on its way down.
     is_cut = log.intent[:, 2] < before(log.intent[:, 2])
     limit += np.where(log.near_mover, 2 * fastest, is_cut * frame)

@@ -54,7 +54,7 @@ def _climbs_of_one_walk(log, ticks):
             continue
         points = around.nearest_points(centers[tick])
         distances = length(centers[tick] - points)
-        touched = (distances < reach + TOUCH) & (points[:, 1] < centers[tick, 1] - TOUCH)
+        touched = (distances < reach + TOUCH) & (points[:, 1] < centers[tick, 1] + TOUCH)
         directions = (centers[tick] - points[touched]) / distances[touched, None]
         points, normals = points[touched], around.normals[touched]
         # However steeply the capsule meets it, a point bears if nothing steep rises from it.
@@ -86,7 +86,7 @@ def _climbs_of_one_walk(log, ticks):
                 rise = min(rise, way @ last.normal / last.normal[1])
                 if foothold and foothold.normal is None:
                     rise -= length((path[-1] - path[-2])[::2]) * np.tan(incline)
-            if rise > step:
+            if rise > step and path[-1, 1] > path[0, 1] + TOUCH:
                 detail = f"{rise:.3f} m since tick {last.tick}, where {step:.3f} is the most"
                 yield Fault("climbed", int(tick), detail)
         last = foothold or last

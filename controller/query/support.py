@@ -20,7 +20,7 @@ from .gate import (
     ray,
     sphere_cast,
 )
-from .tread import GENTLEST_BANK, find_tread, height_over
+from .tread import GENTLEST_BANK, find_tread, height_over, is_top
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
 UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
@@ -74,10 +74,12 @@ def walking_normal(mover: Mover, hit: RawHit, kind: SupportKind) -> Vec3:
     """The normal of the plane that a walk on this contact sets out in."""
     if kind == SupportKind.SLOPE:
         return hit.normal
-    # Off a ramp's low end or along its side, its face still leads. Off the high end it does not.
-    lean = horizontal(hit.face_normal)
-    leads = kind == SupportKind.EDGE and dot(hit.normal, lean) >= dot(lean, lean) / 2
-    return hit.face_normal if leads and is_walkable(mover, hit.body, hit.face_normal) else UP
+    # Off a ramp's low end or along its side, its plane still leads. Off the high end it does not.
+    normal = mover.state.ground.normal
+    lean = horizontal(normal)
+    return (
+        normal if kind == SupportKind.EDGE and dot(hit.normal, lean) >= dot(lean, lean) / 2 else UP
+    )
 
 
 @compiled
@@ -138,9 +140,14 @@ def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
     height = height_over(foothold, hit.point)
     if state.mode != WALK or height > mover.params.step_height + RAY_OFFSET:
         return False
-    moved = hit.point + hit.normal * padded_radius(state) - lower_center(state)
+    moved = _motion_to(mover, hit)
     is_over = hit.point.y > foothold.point.y + RAY_OFFSET
     return is_over or moved.y > SAME_PLACE or length(moved) < SAME_PLACE
+
+
+@compiled
+def _motion_to(mover: Mover, hit: RawHit) -> Vec3:
+    return hit.point + hit.normal * padded_radius(mover.state) - lower_center(mover.state)
 
 
 @compiled
@@ -152,6 +159,10 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
         highest_top = floor + _deepest_step(mover)
     if hit.point.y > highest_top:
         return SupportKind.NONE
+    # The edge that is the foothold goes on holding, whatever the next step from it would meet.
+    stayed = length(hit.point - foothold.point) <= length(_motion_to(mover, hit)) + SAME_PLACE
+    if foothold.body != NONE and stayed and is_top(mover, hit.point):
+        return SupportKind.STAIR
     offset = padded_radius(mover.state) * length(horizontal(hit.normal))
     if foothold.body == NONE or height_over(foothold, hit.point) <= 0:
         foothold = Support(hit.point, UP, hit.body)

@@ -6,7 +6,7 @@ from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SLOP
-from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
+from ...world.math.vec3 import UP, Vec3, cross, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.state import Support
 from ..data.trace import TraceTag
@@ -52,9 +52,9 @@ def find_tread(
 
     # A ball that is dropped right over a point of a steep face touches it further uphill. So drop
     # after drop it climbs to the obstacle's top, however narrow or sharp that is.
-    tread, verdict, radius, room = MISS, TraceTag.STEP_TOO_STEEP, RAY_OFFSET, math.inf
+    verdict, radius, room = TraceTag.STEP_TOO_STEEP, RAY_OFFSET, math.inf
     stride = BALL_STRIDE * max(params.step_height, reach)
-    for _ in range(MAX_DROPS):
+    for drop in range(MAX_DROPS):
         ceiling = origin.y + slope * dot(point - origin, toward)
         center = with_y(point, ceiling + radius)
         tread = drop_ball(mover, center, radius, center.y - point.y, TraceTag.STEP_MEASURE)
@@ -68,22 +68,28 @@ def find_tread(
         radius = min(radius * BALL_GROWTH, min(stride / sine, room))
         if is_walkable(mover, tread.body, tread.normal):
             # Depth is free space just above the tread, so that a thin rail has plenty.
-            ahead = ray(
-                mover, point + UP * RAY_OFFSET, toward, max(depth, 0.0), TraceTag.STEP_DEPTH
-            )
-            if ahead.body != NONE and ahead.normal.y < params.min_ground_y:
-                verdict, point = TraceTag.STEP_TOO_SHALLOW, ahead.point  # The next may do.
+            wall = ray(mover, point + UP * RAY_OFFSET, toward, max(depth, 0.0), TraceTag.STEP_DEPTH)
+            if wall.body != NONE and wall.normal.y < params.min_ground_y:
+                verdict, point = TraceTag.STEP_TOO_SHALLOW, wall.point  # The next may do.
             elif dot(point - origin, toward) + depth <= free:
                 return tread, TraceTag.STEP_TAKEN
             else:
                 return MISS, TraceTag.STEP_TOO_HIGH
         elif not has_risen:
             break
-        if dot(point - origin, toward) > free - RAY_OFFSET:
+        ahead, aside = dot(point - origin, toward), abs(cross(point - origin, toward).y)
+        if ahead > free - RAY_OFFSET:
             break
-    else:
-        # It is still going, along a crest that rises gently. That is low where we cross it.
-        is_clear = dot(point - origin, toward) + depth <= free
-        if is_clear and tread.distance > 0 and not is_on_face(tread):
+        # A crest that rises gently away from our path is low where we cross it.
+        has_left = aside > reach or drop == MAX_DROPS - 1
+        if has_left and ahead + depth <= free and not is_on_face(tread):
             return tread, TraceTag.STEP_TAKEN
     return MISS, verdict
+
+
+@compiled
+def is_top(mover: Mover, point: Vec3) -> bool:
+    """Does nothing steep rise from this point of a surface?"""
+    center = point + UP * (10 * RAY_OFFSET)
+    hit = drop_ball(mover, center, RAY_OFFSET, 10 * RAY_OFFSET, TraceTag.SUPPORT)
+    return hit.distance > 0 and is_walkable(mover, hit.body, hit.normal)
