@@ -84,7 +84,7 @@ def _climbs_of_one_walk(log, ticks):
                 rise -= length((path[-1] - path[0])[::2]) * np.tan(steepest)
             else:  # On a slope, a step's height counts from the slope's plane.
                 rise = min(rise, way @ last.normal / last.normal[1])
-                if foothold and foothold.normal is None:
+                if foothold:
                     rise -= length((path[-1] - path[-2])[::2]) * np.tan(incline)
             if rise > step and path[-1, 1] > path[0, 1] + TOUCH:
                 detail = f"{rise:.3f} m since tick {last.tick}, where {step:.3f} is the most"

@@ -98,10 +98,10 @@ def _floor_beside(mover: Mover, edge: Vec3, outward: Vec3) -> float:
         if hit.body == NONE:
             break
         is_valley = dot(hit.normal, outward) < 0 and is_walkable(mover, hit.body, UP)
-        if is_valley or is_walkable(mover, hit.body, hit.face_normal):
+        if is_valley or is_walkable(mover, hit.body, hit.normal) or is_top(mover, hit.point):
             return hit.point.y
         # That was a steep bank. Send a ray to where its foot must be, if it is a low one.
-        run = deepest * hit.face_normal.y / max(length(horizontal(hit.face_normal)), GENTLEST_BANK)
+        run = deepest * hit.normal.y / max(length(horizontal(hit.normal)), GENTLEST_BANK)
         offset, radius = max(reach, run), 0.0
     return -math.inf
 
@@ -142,7 +142,7 @@ def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
         return False
     moved = _motion_to(mover, hit)
     is_over = hit.point.y > foothold.point.y + RAY_OFFSET
-    return is_over or moved.y > SAME_PLACE or length(moved) < SAME_PLACE
+    return is_over or moved.y > SAME_PLACE or length(horizontal(moved)) < SAME_PLACE
 
 
 @compiled

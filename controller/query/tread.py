@@ -82,7 +82,8 @@ def find_tread(
             break
         # A crest that rises gently away from our path is low where we cross it.
         has_left = aside > reach or drop == MAX_DROPS - 1
-        if has_left and ahead + depth <= free and not is_on_face(tread):
+        is_crest = not is_on_face(tread) or (sine == GENTLEST_BANK and aside > ahead - offset)
+        if has_left and is_crest and ahead + depth <= free:
             return tread, TraceTag.STEP_TAKEN
     return MISS, verdict
 
