@@ -45,13 +45,22 @@ class Snapshot:
 
 
 class Character:
-    """An upright capsule that walks, jumps and climbs in a `World`."""
+    """An upright capsule that walks, jumps and climbs in a `World`.
+
+    Characters that are `solid` block and push each other. One that is not ignores them all.
+    """
 
     def __init__(
-        self, world: World, settings: Settings | None = None, *, position: Numbers = ZERO
+        self,
+        world: World,
+        settings: Settings | None = None,
+        *,
+        position: Numbers = ZERO,
+        solid: bool = False,
     ) -> None:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
+        self._solid = checks.switch("solid", solid)
         self._world, self._store = world, store_of(world)
         self._tables, self._index, self._row = take_row(world)
         self._state, self._result = self._row.state, self._row.result

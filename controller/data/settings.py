@@ -33,6 +33,8 @@ class Settings:
         "do not give it and 1.1 does not fit, it follows those two.")
     skin: float = number(0.01, "body", "m", (0, 1), (0.001, 0.05),
         "The gap that is kept between the capsule and everything else.")
+    mass: float = number(70, "body", "kg", (0.001, 1e9), (10, 1000),
+        "Solid characters push each other in proportion to their masses.")
     collision_mask: int = mask("body",
         "The layers that block the capsule, with one bit for each layer.")
     ground_mask: int = mask("body",

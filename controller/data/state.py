@@ -84,6 +84,15 @@ class VisualState(Record):
     mantle_offset: Vec3
 
 
+class PushState(Record):
+    """How a solid character presses on its neighbours."""
+
+    wish: Vec3  # The level velocity that its player asked for.
+    shove: Vec3  # What its neighbours add to that.
+    backing: float  # The mass of the heaviest that shoves it, directly or through others.
+    parting_ticks: int  # For how long it has been inside another.
+
+
 class State(Record):
     mode: int
     position: Vec3
@@ -106,6 +115,7 @@ class State(Record):
     mantle: MantleState
     search: SearchState
     visual: VisualState
+    push: PushState
 
 
 def just_placed_state() -> bytes:

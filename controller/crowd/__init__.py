@@ -1,0 +1,1 @@
+"""Many characters that are stepped in one call."""

@@ -1,0 +1,116 @@
+"""The crowd as Python sees it: its members, and arrays in and out."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...world import World
+from ...world.body import Numbers
+from ...world.inputs import checks
+from ..character import MIN_DT, Character
+from ..data.intent import Intent
+from ..data.settings import Settings
+from .arguments import buttons_of, check_count, rows_of
+
+MAX_MOVE = 1e150  # The square of a longer one would overflow.
+
+
+class Crowd:
+    """Many characters in one world, which are all stepped in one call.
+
+    `positions` has a row of three numbers for each member's feet. `crowd[i]` is a member, which is
+    an ordinary `Character`, and `len(crowd)` is their number. `threads` is the most threads that
+    a step uses, and by default there is one for each core. It never changes the result.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        positions: Any,
+        settings: Settings | None = None,
+        solid: bool = True,
+        *,
+        threads: int | None = None,
+    ) -> None:
+        if not isinstance(world, World):
+            checks.refuse("world", "a World", world)
+        if not isinstance(settings, Settings | None):
+            checks.refuse("settings", "a Settings", settings)
+        self._world, self._solid = world, checks.switch("solid", solid)
+        self._settings = Settings() if settings is None else settings
+        self._threads = None if threads is None else checks.whole("threads", threads, 1, 1024)
+        self._members: list[Character] = []
+        for position in rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist():
+            self.add(position)
+
+    def step(
+        self, moves: Any, dt: float, jump: Any = False, sprint: Any = False, crouch: Any = False
+    ) -> None:
+        """Advance every member by one tick of `dt` seconds. Call `World.step` first.
+
+        `moves` has a row for each member: (x, z), or (x, y, z) of which y is not used. Each button
+        is one bool for all, or one for each member. After a `ValueError`, nobody has moved.
+        """
+        count, dt = len(self), checks.seconds(dt)
+        moves = rows_of("moves", moves, (2, 3), MAX_MOVE)
+        check_count("moves", moves, count)
+        named = (("jump", jump), ("sprint", sprint), ("crouch", crouch))
+        buttons = [np.broadcast_to(buttons_of(*each, count), count) for each in named]
+        if dt < MIN_DT:
+            return
+        for member, move, *held in zip(self._members, moves, *buttons, strict=True):
+            intent = Intent(move=(move[0], move[-1]), jump=held[0], sprint=held[1], crouch=held[2])
+            member.step(intent, dt)
+
+    def add(self, position: Numbers, settings: Settings | None = None) -> Character:
+        """Add a member at the end, with the crowd's settings unless it is given its own."""
+        settings = self._settings if settings is None else settings
+        member = Character(self._world, settings, position=position, solid=self._solid)
+        self._members.append(member)
+        return member
+
+    def remove(self, character: Character) -> None:
+        """Take a member out of the crowd, and its body out of the world. Later rows move up."""
+        if not isinstance(character, Character) or character not in self._members:
+            checks.refuse("character", "a member of this crowd", character)
+        self._members.remove(character)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __getitem__(self, index: int) -> Character:
+        return self._members[index]
+
+    def __iter__(self) -> Iterator[Character]:
+        return iter(tuple(self._members))
+
+    @property
+    def world(self) -> World:
+        """The world that the members move in."""
+        return self._world
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Each member's `position`, shaped (count, 3). Like the other arrays, a read-only copy."""
+        return _frozen(np.reshape([each.position for each in self], (-1, 3)))
+
+    @property
+    def velocities(self) -> np.ndarray:
+        """Each member's `velocity`, shaped (count, 3)."""
+        return _frozen(np.reshape([each.velocity for each in self], (-1, 3)))
+
+    @property
+    def grounded(self) -> np.ndarray:
+        """Each member's `grounded`, as bools."""
+        return _frozen(np.array([each.grounded for each in self], bool))
+
+    @property
+    def visual_positions(self) -> np.ndarray:
+        """Each member's `visual_position`, shaped (count, 3)."""
+        return _frozen(np.reshape([each.visual_position for each in self], (-1, 3)))
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array
