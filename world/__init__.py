@@ -5,6 +5,16 @@ from .math.transform import Quaternion
 from .math.vec3 import Vec3
 from .results import Contact, Hit
 from .rotation import rotation_from_degrees
+from .snapshots.values import WorldSnapshot
 from .world import World
 
-__all__ = ["Body", "Contact", "Hit", "Quaternion", "Vec3", "World", "rotation_from_degrees"]
+__all__ = [
+    "Body",
+    "Contact",
+    "Hit",
+    "Quaternion",
+    "Vec3",
+    "World",
+    "WorldSnapshot",
+    "rotation_from_degrees",
+]

@@ -14,6 +14,9 @@ from .math.vec3 import Vec3
 Numbers: TypeAlias = Sequence[float] | np.ndarray
 
 MAX_SURFACE_SPEED = 1e4  # Metres a second.
+SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
+
+LastMove: TypeAlias = tuple[Vec3, Quaternion, float]  # The pose before it, and its seconds.
 
 
 class Body:
@@ -35,8 +38,16 @@ class Body:
         self._edit = store.edits  # Tells it from an earlier body that had the same row.
         self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
+        self._name: str | None = None
+        self._last_move: LastMove | None = None  # None if it stood still in the last step.
+        self._shape: int | None = None  # Its fingerprint, once a snapshot has needed it.
         self.user_data: Any = None
         """Anything that you want to keep with the body. Surefoot's world never reads it."""
+
+    @property
+    def name(self) -> str | None:
+        """The name that it was added with. `World.body` and stored snapshots know it by this."""
+        return self._name
 
     @property
     def position(self) -> Vec3:
@@ -73,6 +84,7 @@ class Body:
         self._row().surface_velocity = checks.vector(
             "surface_velocity", velocity, MAX_SURFACE_SPEED
         )
+        self._home().still_edits += not self._moving
 
     def velocity_at(self, point: Numbers) -> Vec3:
         """How fast the surface moved at a point of the world, in the last `World.step`."""
@@ -93,11 +105,13 @@ class Body:
         self._goals.pop(self, None)
         store.renew(self._rows.slot)
         store.edits += 1
+        store.still_edits += not self._moving
 
     def __repr__(self) -> str:
         return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"
 
     def _place(self, position: Vec3, rotation: Quaternion, dt: float) -> None:
+        self._last_move = (self._position, self._rotation, dt) if dt else None
         self._position, self._rotation = position, rotation
         self._home().place(self._rows.slot, position, rotation, dt)
 

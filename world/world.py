@@ -4,21 +4,24 @@ import threading
 from typing import Any, TypedDict, Unpack
 
 from . import shapes
-from .body import Body, Numbers, checked_pose
+from .body import SHORTEST_MOVE, Body, Numbers, checked_pose
 from .collision.casts import Capsule, Cast, run_cast
 from .collision.overlaps import ContactRow, RawContact, run_overlap
 from .collision.store import Store
 from .collision.tables import NONE
 from .inputs import checks
 from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
+from .inputs.spelling import did_you_mean
 from .jit.records import Table
 from .math.tolerances import SLOP
-from .math.transform import IDENTITY, Quaternion
+from .math.transform import IDENTITY
 from .math.vec3 import ZERO, Vec3
+from .registry import Registry
 from .results import Contact, Hit
+from .snapshots.census import Census, census_of
+from .snapshots.values import WorldSnapshot, restore_world, save_world
 
 MIN_RADIUS = 100 * SLOP
-SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
 
 
 class _PerThread(threading.local):
@@ -34,6 +37,7 @@ _this_thread = _PerThread()
 class BodyOptions(TypedDict, total=False):
     """What every `add_` method takes."""
 
+    name: str | None  # Unique in the world.
     rotation: Numbers | None  # A quaternion (x, y, z, w), about the body's position.
     layer: int  # 0 to 31.
     moving: bool  # Allows `Body.move_to`.
@@ -43,21 +47,27 @@ class World:
     """Everything that characters collide with. Every shape becomes two-sided triangles.
 
     Each `add_` method returns the new `Body`, and also takes `rotation` (a quaternion), `layer` (0
-    to 31, default 0) and `moving` (default False; True allows `Body.move_to`). Each query takes a
-    `mask` of the layers that it sees, and a direction of any length. Queries see surfaces and not
-    volumes, so a sphere that is wholly inside a box overlaps nothing.
+    to 31, default 0), `moving` (default False; True allows `Body.move_to`) and `name` (unique in
+    the world). Each query takes a `mask` of the layers that it sees, and a direction of any length.
+    Queries see surfaces and not volumes, so a sphere that is wholly inside a box overlaps nothing.
     """
 
     def __init__(self) -> None:
         self._store = Store()
-        self._bodies: dict[int, Body] = {}
-        self._goals: dict[Body, tuple[Vec3, Quaternion]] = {}
-        self._moved: list[Body] = []
+        self._registry = Registry(self._store)
+        self._bodies, self._goals = self._registry.bodies, self._registry.goals
 
     @property
     def bodies(self) -> tuple[Body, ...]:
         """Every body, in the order in which they were added."""
         return tuple(self._bodies.values())
+
+    def body(self, name: str) -> Body:
+        """The body that was added with this `name`. Raises ValueError if there is none."""
+        names = self._registry.names
+        if not isinstance(name, str) or name not in names:
+            checks.refuse("name", "that of a body", name, did_you_mean(str(name), names))
+        return names[name]
 
     def add_box(self, center: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
         """Add a box whose `size` is its width, height and depth."""
@@ -132,17 +142,27 @@ class World:
         """Take a body out. This works at any time, also from under a character's feet."""
         if not isinstance(body, Body) or body._store is not self._store:
             checks.refuse("body", "a body that is in this world", body)
-        self._store.remove(body._rows)
-        del self._bodies[body._rows.slot]
-        self._goals.pop(body, None)
-        body._store = None
+        self._registry.leave(body)
+        self._store.edits += 1  # So that characters notice if a restore brings it back.
 
     def step(self, dt: float) -> None:
         """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
         if type(dt) is not float or not 0 <= dt <= checks.MAX_DT:
             dt = checks.seconds(dt)
-        if (self._goals or self._moved) and dt > 0:
+        if (self._goals or self._registry.moved) and dt > 0:
             self._move_bodies(max(dt, SHORTEST_MOVE))
+
+    def snapshot(self) -> WorldSnapshot:
+        """Save which bodies there are, with their poses and velocities, for `restore`."""
+        return save_world(self._registry)
+
+    def restore(self, snapshot: WorldSnapshot | bytes) -> None:
+        """Go to a snapshot, or to its bytes. Restore the characters after this.
+
+        Bodies added since are removed, and those removed since come back. If a body is missing or
+        has another shape, or the bytes are damaged, this raises ValueError and changes nothing.
+        """
+        restore_world(self._registry, snapshot)
 
     def raycast(
         self, origin: Numbers, direction: Numbers, distance: float, *, mask: int = ALL_LAYERS
@@ -196,24 +216,29 @@ class World:
         rotation: Numbers | None = None,
         layer: int = 0,
         moving: bool = False,
+        name: str | None = None,
     ) -> Body:
         pose = checked_pose(None, rotation, checks.vector("position", position), IDENTITY)
         layer, moving = checks.whole("layer", layer, 0, 31), checks.switch("moving", moving)
+        if name is not None:
+            self._registry.check_name(name)
         rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
         self._store.edits += 1
-        self._bodies[rows.slot] = body = Body(self._store, self._goals, rows, *pose, layer, moving)
+        body = Body(self._store, self._goals, rows, *pose, layer, moving)
+        body._name, body._row().rank = name and str(name), self._registry.take_rank(name)
+        self._registry.enter(body)
         body._place(*pose, 0.0)
         return body
 
     def _move_bodies(self, dt: float) -> None:
         goals = {b: goal for b, goal in self._goals.items() if goal != (b.position, b.rotation)}
-        for body in self._moved:
+        for body in self._registry.moved:
             if body._store is not None and body not in goals:
                 body._place(body.position, body.rotation, 0.0)  # It has stopped.
         for body, goal in goals.items():
             body._place(*goal, dt)
         self._store.moves += bool(goals)
-        self._moved = list(goals)
+        self._registry.moved = list(goals)
         self._goals.clear()
 
     def _cast(self, shape: Capsule, direction: Numbers, distance: float, mask: int) -> Hit | None:
@@ -236,8 +261,10 @@ class World:
             if count <= len(found) // 2:
                 break
             found = _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
-        contacts = (self._contact(found[index].contact) for index in range(count))
-        return sorted(contacts, key=lambda contact: -contact.depth)
+        raws = [found[index].contact for index in range(count)]
+        if count > 1:
+            raws.sort(key=lambda raw: (-raw.depth, self._store.rank(raw.body)))
+        return [self._contact(raw) for raw in raws]
 
     def _contact(self, raw: RawContact) -> Contact:
         return Contact(raw.point, raw.normal, raw.depth, self._bodies[raw.body])
@@ -246,6 +273,18 @@ class World:
 def store_of(world: World) -> Store:
     """The world's tables, for the other packages of Surefoot. This is not public."""
     return world._store
+
+
+def census_in(world: World) -> Census:
+    """The bodies that it has now, for a character's snapshot. This is not public."""
+    return census_of(world._registry)
+
+
+def name_in_place(world: World, body: Body, name: str) -> None:
+    """Name a body unless the name is taken. It keeps its rank, so it wins the ties that it did."""
+    registry = world._registry
+    if name not in registry.names:
+        registry.names[name], body._name, registry.census = body, name, None
 
 
 def body_in(world: World, slot: int, edits: int) -> Body | None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
-from ...world.collision.filter import Filter, accepts
-from ...world.collision.overlaps import RawContact, is_enclosed, overlap_world
-from ...world.collision.tables import BODY_TREE, NONE, next_leaf, velocity_at
+from ...world.collision.filter import Filter
+from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
+from ...world.collision.tables import NONE, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
 from ...world.math.transform import Transform
@@ -101,16 +101,8 @@ def cast_at_body(mover: Mover, cast: Cast, slot: int) -> RawHit:
 @compiled
 def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
     """The next obstacle near the shape that moved in the last step. Start with `last` as NONE."""
-    world, swept = mover.world, make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
-    nodes = world.nodes
-    index = nodes[BODY_TREE].left if last == NONE else nodes[world.bodies[last].leaf].skip
-    leaf = next_leaf(nodes, index, swept, 0.0)
-    while leaf != NONE:
-        slot = nodes[leaf].first
-        if world.bodies[slot].moved and accepts(world, mover.result.filter, slot):
-            return slot
-        leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
-    return NONE
+    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    return next_by_rank(mover.world, swept, mover.result.filter, last, True)
 
 
 @compiled

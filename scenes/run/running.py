@@ -8,11 +8,11 @@ import numpy as np
 
 from ...controller import Character, EventKind, Intent, Settings
 from ...controller.character import Snapshot
-from ...world import Body, Vec3, World
+from ...world import Body, Vec3, World, WorldSnapshot
 from ...world.body import Numbers
 from ...world.inputs import checks
 from ...world.math.pose import rotated
-from ...world.snapshot import WorldHistory, WorldState
+from ...world.world import name_in_place
 from ..format.scene import Scene, Solid
 from .stopwatch import Stopwatch, StopwatchState
 
@@ -39,7 +39,8 @@ class SceneSnapshot:
     """A running scene's whole state, including the settings. It is not for storing in files."""
 
     _time: float
-    _world: WorldState = field(repr=False)
+    _owner: object = field(repr=False)
+    _world: WorldSnapshot = field(repr=False)
     _hero: Snapshot = field(repr=False)
     _settings: Settings = field(repr=False)
     _stopwatch: StopwatchState | None = field(repr=False)
@@ -79,7 +80,7 @@ class RunningScene:
         """The character."""
         self.stopwatch = None if scene.course is None else Stopwatch(scene.course)
         """Internal: it times the scene's course, if there is one."""
-        self._history = WorldHistory(self.world)
+        self._identity = object()  # Its snapshots hold this, and not the whole scene.
 
     def tick(self, intent: Intent, dt: float) -> Mishap | None:
         """Move the solids and the character on by `dt`. Returns why it respawned, if it did."""
@@ -115,14 +116,18 @@ class RunningScene:
     def snapshot(self) -> SceneSnapshot:
         """Save the clock, the world, the character and its settings, for `restore`."""
         state = None if self.stopwatch is None else self.stopwatch.snapshot()
-        hero = self.hero
-        return SceneSnapshot(self.time, self._history.save(), hero.snapshot(), hero.settings, state)
+        hero, world = self.hero, self.world.snapshot()
+        return SceneSnapshot(
+            self.time, self._identity, world, hero.snapshot(), hero.settings, state
+        )
 
     def restore(self, snapshot: SceneSnapshot) -> None:
         """Go back, or forward, to a snapshot. The same ticks then give the same results."""
         if not isinstance(snapshot, SceneSnapshot):
             checks.refuse("snapshot", "what snapshot() returned", snapshot)
-        self._history.restore(snapshot._world)
+        if snapshot._owner is not self._identity:
+            raise ValueError("the snapshot is of another running scene")
+        self.world.restore(snapshot._world)
         self.time = snapshot._time
         self.hero.restore(snapshot._hero)
         if self.hero.settings is not snapshot._settings:
@@ -135,6 +140,8 @@ class RunningScene:
         if solid.motion is not None and self.time > 0:
             body.teleport(*solid.pose_at(self.time))
         body.user_data = solid
+        if solid.name:  # Several solids may have one name. The first gives it to its body.
+            name_in_place(self.world, body, solid.name)
         if solid.conveyor is not None:
             body.surface_velocity = solid.conveyor
         return body

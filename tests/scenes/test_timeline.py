@@ -68,9 +68,10 @@ def test_a_snapshot_is_refused_where_it_cannot_hold():
     with pytest.raises(ValueError, match="snapshot"):
         one.restore(one.hero.snapshot())
     before = one.snapshot()
+    bodies = one.world.bodies
     one.world.add_box((5, 0, 0), (1, 1, 1))
-    with pytest.raises(ValueError, match="added or removed"):
-        one.restore(before)
+    one.restore(before)
+    assert one.world.bodies == bodies
 
 
 @pytest.mark.parametrize("rate", [30, 144])

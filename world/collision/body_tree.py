@@ -1,7 +1,7 @@
 """The dynamic BVH over the bodies. Adding, moving or removing one changes one path through it."""
 
 from ..jit.compiling import compiled, entry
-from ..jit.records import Table
+from ..jit.records import Record, Table
 from ..math.aabb import Aabb, aabb_to_world, area, around, union
 from ..math.transform import Quaternion, make_transform, rotation_between
 from ..math.vec3 import ZERO, Vec3
@@ -10,12 +10,16 @@ from .tables import BODY_TREE, NONE, Geometry, Node
 FAT_MARGIN = 0.25  # Metres round a moved body, so that most moves leave the tree alone.
 
 
+class SlotRow(Record):
+    slot: int
+
+
 @entry
 def place_body(
     geometry: Geometry, slot: int, position: Vec3, rotation: Quaternion, dt: float
 ) -> None:
     """Take a body to a pose in `dt` seconds. With `dt` 0 it is simply there, at rest."""
-    nodes, body = geometry.nodes, geometry.bodies[slot]
+    body = geometry.bodies[slot]
     transform = make_transform(position, rotation)
     body.moved = dt > 0
     body.previous_transform = body.transform if body.moved else transform
@@ -25,9 +29,24 @@ def place_body(
         body.velocity = (position - body.previous_transform.position) / dt
         body.angular_velocity = rotation_between(body.previous_transform, transform) / dt
 
-    # The leaf covers the whole move, so that a fast body is found by what it passed.
-    shape = nodes[body.root].box
-    path = union(aabb_to_world(transform, shape), aabb_to_world(body.previous_transform, shape))
+    # The bounds cover the whole move, so that a fast body is found by what it passed.
+    shape = geometry.nodes[body.root].box
+    before = aabb_to_world(body.previous_transform, shape)
+    body.bounds = union(aabb_to_world(transform, shape), before)
+    _fit_leaf(geometry, slot)
+
+
+@entry
+def fit_leaves(geometry: Geometry, slots: Table[SlotRow]) -> None:
+    """Bring the tree up to date with bodies whose rows were written from outside."""
+    for index in range(len(slots)):
+        _fit_leaf(geometry, slots[index].slot)
+
+
+@compiled
+def _fit_leaf(geometry: Geometry, slot: int) -> None:
+    nodes, body = geometry.nodes, geometry.bodies[slot]
+    path = body.bounds
     roomy = around(path.low, path.high, FAT_MARGIN)
     leaf = nodes[body.leaf]
     if leaf.left == NONE:  # It is in the tree already.

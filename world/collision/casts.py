@@ -1,5 +1,6 @@
 """Moves a ray, a sphere or a capsule along a line, and finds the first thing in its way."""
 
+import math
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, entry
@@ -50,18 +51,30 @@ def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
 
 @compiled
 def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
-    """The first hit on a body that the filter accepts."""
+    """The first hit on a body that the filter accepts.
+
+    All hits within `DISTANCE_EPSILON` of the nearest are tied. So the answer does not depend on
+    the order in which the tree holds the bodies.
+    """
     nodes, shape = geometry.nodes, cast.shape
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, cast.direction)
-    best, reach = MISS, cast.distance
+    best, nearest, reach = MISS, math.inf, cast.distance
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, reach)
     while leaf != NONE:
-        slot = nodes[leaf].first
+        slot, onward = nodes[leaf].first, nodes[leaf].skip
         if accepts(geometry, filter, slot):
             hit = cast_body(geometry, Cast(shape, cast.direction, reach, cast.may_leave), slot)
-            if _beats(hit, best, cast.direction):
-                best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
-        leaf = next_leaf(nodes, nodes[leaf].skip, swept, reach)
+            if hit.body != NONE and hit.distance <= nearest + DISTANCE_EPSILON:
+                if best.body == NONE or best.distance > hit.distance + DISTANCE_EPSILON:
+                    if nearest <= hit.distance + DISTANCE_EPSILON:
+                        onward = nodes[BODY_TREE].left  # A hit that lost to `best` is still tied.
+                    best = hit
+                elif _wins_tie(geometry, hit, best, cast.direction):
+                    best = hit
+                nearest = min(hit.distance, nearest)
+                # With room to spare, so that a tied body still chooses among all its tied faces.
+                reach = min(nearest + 4 * DISTANCE_EPSILON, reach)
+        leaf = next_leaf(nodes, onward, swept, reach)
     return back_out(best, cast)
 
 
@@ -113,13 +126,20 @@ def back_out(hit: RawHit, cast: Cast) -> RawHit:
 @compiled
 def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
     """The nearer hit wins. Of faces that share an edge, the one that faces the cast most does."""
-    if hit.body == NONE or best.body == NONE:
-        return hit.body != NONE
+    if best.body == NONE:
+        return True
     if abs(hit.distance - best.distance) > DISTANCE_EPSILON:
         return hit.distance < best.distance
+    return dot(best.face_normal - hit.face_normal, direction) > PARALLEL
+
+
+@compiled
+def _wins_tie(geometry: Geometry, hit: RawHit, best: RawHit, direction: Vec3) -> bool:
+    """Between two bodies, the face that faces the cast most wins, and then the lower rank."""
     squarer = dot(best.face_normal - hit.face_normal, direction)
-    # The last rule keeps the answer apart from the order in which the tree holds the bodies.
-    return squarer > 0 if abs(squarer) > PARALLEL else hit.body < best.body
+    if abs(squarer) > PARALLEL:
+        return squarer > 0
+    return geometry.bodies[hit.body].rank < geometry.bodies[best.body].rank
 
 
 @compiled

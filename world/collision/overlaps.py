@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Record, Table
-from ..math.aabb import make_swept_aabb
+from ..math.aabb import SweptAabb, intersects, make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON
 from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
@@ -12,6 +12,8 @@ from .casts import Capsule, Cast, cast_body
 from .distance import CROSSING, closest_points
 from .filter import Filter, accepts
 from .tables import BODY_TREE, NONE, Geometry, next_leaf
+
+BOXES_PER_TRIANGLE = 8  # About how many boxes can be tested in the time of one triangle.
 
 
 class RawContact(NamedTuple):
@@ -40,15 +42,56 @@ def overlap_world(
     """
     nodes = geometry.nodes
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
-    count = tested = 0
+    count = tested = bodies = 0
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
-        if accepts(geometry, filter, slot):
+        if accepts(geometry, filter, slot) and intersects(swept, 0.0, geometry.bodies[slot].bounds):
             count, more = _overlap_body(geometry, shape, slot, found, count, each_body)
-            tested += more
+            tested, bodies = tested + more, bodies + 1
+            if count > 0 and bodies > 1 and not each_body:
+                return _overlap_by_rank(geometry, shape, filter, found)
         leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
     return count, tested
+
+
+@compiled
+def next_by_rank(
+    geometry: Geometry, swept: SweptAabb, filter: Filter, last: int, moved_only: bool
+) -> int:
+    """The next body that the box touches, in an order that the tree's shape has no part in.
+
+    Start with `last` as NONE. Each call walks the tree, so this is for a few bodies.
+    """
+    nodes, bodies, found = geometry.nodes, geometry.bodies, NONE
+    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
+    while leaf != NONE:
+        slot = nodes[leaf].first
+        if (
+            (bodies[slot].moved or not moved_only)
+            and (last == NONE or bodies[slot].rank > bodies[last].rank)
+            and (found == NONE or bodies[slot].rank < bodies[found].rank)
+            and accepts(geometry, filter, slot)
+            and intersects(swept, 0.0, bodies[slot].bounds)
+        ):
+            found = slot
+        leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
+    return found
+
+
+@compiled
+def _overlap_by_rank(
+    geometry: Geometry, shape: Capsule, filter: Filter, found: Table[ContactRow]
+) -> tuple[int, int]:
+    """Start again. Where bodies hide each other's contacts, their order decides which are kept."""
+    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    count = tested = bodies = 0
+    slot = next_by_rank(geometry, swept, filter, NONE, False)
+    while slot != NONE:
+        count, more = _overlap_body(geometry, shape, slot, found, count, False)
+        tested, bodies = tested + more, bodies + 1
+        slot = next_by_rank(geometry, swept, filter, slot, False)
+    return count, tested + bodies * bodies // BOXES_PER_TRIANGLE
 
 
 @compiled

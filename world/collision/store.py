@@ -1,12 +1,13 @@
 """Owns the tables of a world: puts a body's triangles in, and takes them out again."""
 
-import itertools
-from typing import NamedTuple
+import copy
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..jit.records import Table
 from ..math.aabb import Aabb
-from ..math.transform import Quaternion
+from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
 from .body_tree import place_body, remove_body
 from .face_tree import build_face_tree
@@ -16,6 +17,9 @@ from .tables import BODY_TREE, NONE, BodyRow, Face, Geometry, Node
 # A triangle's height over its longest side. Below this it has no area and no normal to trust.
 THINNEST = 1e-10
 CHUNK = 1 << 15  # Triangles copied at a time, to bound the memory that adding a mesh takes.
+TELEPORTS = (1 << 32) - 1  # These bits of a generation count teleports. The rest tell the body.
+NO_BODY = 0  # The slot of a body that is on no layer, and that nothing can hold on to.
+FINGERPRINT_GRID = 2.0**16  # Steps in a metre. Coarse enough to hide how another machine rounds.
 
 
 class Rows(NamedTuple):
@@ -30,10 +34,11 @@ class Rows(NamedTuple):
 class Store:
     def __init__(self) -> None:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
-        self._generations = itertools.count(1)
+        self._added = 0
         # Characters compare these counts with the ones they last saw, to learn what is new.
         self.moves = 0  # Steps in which a body moved.
-        self.edits = 0  # Bodies added or teleported.
+        self.edits = 0  # Bodies added, removed or teleported.
+        self.still_edits = 0  # Changes to bodies that are not `moving`. It never goes back.
         # The tree starts with a leaf for a body on no layer, so that it is never empty.
         self._nodes.take(1)
         leaf = self._nodes.take(1)
@@ -41,6 +46,7 @@ class Store:
         node = self._nodes.table[leaf]
         node.box, node.first = Aabb(ZERO, ZERO), self._bodies.take(1)
         node.left, node.skip, node.parent = NONE, NONE, BODY_TREE
+        self._bodies.table[NO_BODY].transform = make_transform(ZERO, IDENTITY)
         self._publish()
 
     def add(self, vertices: np.ndarray, faces: np.ndarray, layer: int, solid: bool) -> Rows:
@@ -65,7 +71,8 @@ class Store:
         row = self.geometry.bodies[slot]
         row.root, row.leaf, row.layer_bit, row.solid = root, leaf, 1 << layer, solid
         row.surface_velocity = ZERO
-        self.renew(slot)
+        self._added += 1
+        row.generation = self._added * (TELEPORTS + 1)
         return Rows(slot, first, count, used)
 
     def place(self, slot: int, position: Vec3, rotation: Quaternion, dt: float = 0.0) -> None:
@@ -73,12 +80,23 @@ class Store:
 
     def renew(self, slot: int) -> None:
         """Make whoever holds on to this body let go."""
-        self.geometry.bodies[slot].generation = next(self._generations)
+        self.geometry.bodies[slot].generation += 1
 
-    def remove(self, rows: Rows) -> None:
-        remove_body.run(self.geometry, rows.slot)
+    def generation(self, slot: int) -> int:
+        return self.geometry.bodies[slot].generation
+
+    def rank(self, slot: int) -> int:
+        return self.geometry.bodies[slot].rank
+
+    def take_out(self, slot: int) -> None:
+        """Hide a body from every query. Until its rows are freed, `place` brings it back."""
+        remove_body.run(self.geometry, slot)
+        row = self.geometry.bodies[slot]
+        row.generation |= TELEPORTS
+        self.geometry.nodes[row.leaf].left = row.leaf
+
+    def free(self, rows: Rows) -> None:
         row = self.geometry.bodies[rows.slot]
-        self.renew(rows.slot)
         self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
         self._nodes.give_back(row.leaf, 1)
         self._nodes.give_back(row.root, rows.node_count)
@@ -87,6 +105,35 @@ class Store:
 
     def triangles(self, rows: Rows) -> np.ndarray:
         return self._face_numbers()[rows.first_face :][: rows.face_count, :3].copy()
+
+    def fingerprint(self, rows: Rows) -> int:
+        """A number for a body's shape, whatever the order of its faces. Snapshots store it."""
+        numbers, total = self._face_numbers()[rows.first_face :][: rows.face_count, :3], 0
+        for start in range(0, len(numbers), CHUNK):
+            grid = np.rint(numbers[start : start + CHUNK] * FINGERPRINT_GRID).astype(np.int64)
+            x, y, z = grid.view(np.uint64).T
+            total += int(_scrambled(_scrambled(_scrambled(_scrambled(x) + y) + z).sum(0)).sum())
+        return total % 2**63
+
+    def body_words(self) -> np.ndarray:
+        """The bodies' rows as one array, with a column for each number."""
+        return np.frombuffer(self._bodies.table.memory, np.int64).reshape(-1, BodyRow.size // 8)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy of a table would lose its record type, so the tables go as bytes."""
+        state = vars(self) | {"geometry": None}
+        for name in _POOLS:
+            state[name] = pool = copy.copy(state[name])
+            pool.table = pool.table.record, bytes(pool.table.memory)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for name in _POOLS:
+            record, content = state[name].table
+            state[name].table = table = Table.of(record, len(content) // record.size)
+            table.memory[:] = content
+        self._publish()
 
     def _publish(self) -> None:
         self.geometry = Geometry(self._bodies.table, self._nodes.table, self._faces.table)
@@ -109,3 +156,11 @@ class Store:
             rows[:, 3] = normals[keep] / areas[keep, None]
             end += len(rows)
         return end - first
+
+
+_POOLS = ("_bodies", "_nodes", "_faces")
+
+
+def _scrambled(numbers: np.ndarray) -> np.ndarray:
+    numbers = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return numbers ^ numbers >> np.uint64(29)

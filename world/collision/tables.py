@@ -47,6 +47,8 @@ class BodyRow(Record):
     layer_bit: int
     solid: bool  # Closed and wound outward, so it has an inside.
     generation: int  # Changes when the row is given to another body, or the body teleports.
+    rank: int  # Settles ties. Unlike the slot, it does not depend on how the world was built.
+    bounds: Aabb  # Round its last move. Its leaf's box is larger, by how it moved before that.
     root: int  # Of the tree over its faces.
     leaf: int  # In the tree over the bodies.
 
