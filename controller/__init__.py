@@ -1,10 +1,11 @@
 """A kinematic capsule character: its settings, what it is asked to do, and what it reports."""
 
-from .character import Character, Snapshot, warm_up
+from .character import Character, warm_up
 from .crowd.crowd import Crowd
 from .data.intent import Intent
 from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.settings import Settings
+from .snapshots.character_snapshot import Snapshot
 
 __all__ = [
     "Character",

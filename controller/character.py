@@ -2,16 +2,17 @@
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import Any
 
 from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
+from ..world.collision.overlaps import ContactRow
 from ..world.collision.tables import NONE
 from ..world.inputs import checks
 from ..world.jit.compiling import load_all
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import ZERO, horizontal, with_y
-from ..world.world import body_in, store_of
+from ..world.world import body_in, census_in, store_of
 from .collide.slope import planar_velocity, project_keep_speed, rise_along
 from .data.intent import Intent
 from .data.mover import MAX_CONTACTS
@@ -22,6 +23,8 @@ from .data.state import MANTLE, WALK, State, just_placed_state
 from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
+from .snapshots.character_snapshot import Snapshot, tables_for
+from .snapshots.columns import ROWS, SavedRow
 from .tick import tick
 
 MAX_SPEED = 1e5  # Metres a second.
@@ -35,13 +38,6 @@ def warm_up(progress: Callable[[float], object] | None = None) -> None:
     While it really compiles, `progress` is called many times with a share from 0 to 1.
     """
     load_all(progress)
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    """A character's whole state, but not its settings. It is opaque, and not for files."""
-
-    _tables: tuple[bytes, ...] = field(repr=False)
 
 
 class Character:
@@ -62,11 +58,7 @@ class Character:
             checks.refuse("world", "a World", world)
         self._solid = checks.switch("solid", solid)
         self._world, self._store = world, store_of(world)
-        self._tables, self._index, self._row = take_row(world)
-        self._state, self._result = self._row.state, self._row.result
-        self._state_bytes, first = self._state.memory, self._index * MAX_CONTACTS
-        self._contacts = self._tables.contacts[first : first + MAX_CONTACTS]
-        self._trace = NO_TRACE
+        self._take_row()
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
         self.teleport(position)
@@ -241,17 +233,43 @@ class Character:
 
     def snapshot(self) -> Snapshot:
         """Save the character's state for `restore`. The settings and the world are not in it."""
-        contacts = self._contacts[0 : self._result.contact_count].memory
-        return Snapshot((bytes(self._state_bytes), bytes(self._result.memory), bytes(contacts)))
+        return Snapshot(self._saved_tables(), census_in(self._world))
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot. In the same world, the same intents then give the same bits."""
-        if not isinstance(snapshot, Snapshot):
-            checks.refuse("snapshot", "what snapshot() returned", snapshot)
-        state, result, contacts = snapshot._tables
-        self._state_bytes[:], self._result.memory[:] = state, result
-        self._contacts.memory[: len(contacts)] = contacts
-        self._result.trace_count = 0
+    def restore(self, snapshot: Snapshot | bytes) -> None:
+        """Go back to a snapshot, or to its bytes. The same intents then give the same bits.
+
+        Restore the world first. Damaged bytes, or ones that name a body which this world lacks,
+        raise ValueError and change nothing.
+        """
+        self._load_tables(*tables_for(self._world, snapshot))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy takes a row of its own."""
+        state = {name: value for name, value in vars(self).items() if name not in _VIEWS}
+        return state | {"_tables": self._saved_tables()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._take_row()
+        self._row.params.take(self._settings)
+        self._load_tables(*state["_tables"])
+
+    def _take_row(self) -> None:
+        self._tables, self._index, self._row = take_row(self._world)
+        self._state, self._result = self._row.state, self._row.result
+        self._state_bytes, first = self._state.memory, self._index * MAX_CONTACTS
+        self._contacts = self._tables.contacts[first : first + MAX_CONTACTS]
+        self._trace = NO_TRACE
+
+    def _saved_tables(self) -> tuple[bytes, bytes]:
+        row = bytearray(self._row.memory[: SavedRow.size])
+        for start in _PASSING:
+            row[start : start + 8] = bytes(8)
+        contacts = self._contacts.memory[: self._result.contact_count * ContactRow.size]
+        return bytes(row), bytes(contacts)
+
+    def _load_tables(self, row: bytes, contacts: bytes) -> None:
+        self._row.memory[: len(row)], self._contacts.memory[: len(contacts)] = row, contacts
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
@@ -279,6 +297,8 @@ class Character:
 
 
 _JUST_PLACED = just_placed_state()
+_VIEWS = ("_index", "_row", "_state", "_result", "_state_bytes", "_contacts", "_trace")
+_PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 # These two are read on every tick, so they go straight to the bytes.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
 _read_vector = struct.Struct("=3d").unpack_from

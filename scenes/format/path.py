@@ -61,6 +61,10 @@ class WaypointPath(Schema):
         times = (self.pause + segment.length / self.speed for segment in self._segments)
         return list(accumulate(times, initial=0.0))
 
+    def __getstate__(self) -> dict[str, object]:
+        """A scene's world holds its solids, and the segments' functions cannot be pickled."""
+        return {name: value for name, value in vars(self).items() if name != "_segments"}
+
     def at(self, time: float) -> Vec3:
         time %= self._starts[-1]
         index = bisect_right(self._starts, time, hi=len(self._segments)) - 1

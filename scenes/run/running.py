@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...controller import Character, EventKind, Intent, Settings
-from ...controller.character import Snapshot
+from ...controller import Character, EventKind, Intent, Settings, Snapshot
 from ...world import Body, Vec3, World, WorldSnapshot
 from ...world.body import Numbers
 from ...world.inputs import checks

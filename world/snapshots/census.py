@@ -1,5 +1,6 @@
 """The bodies that a world had at one moment, and how another world knows the same bodies."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..body import Body
 from ..collision.body_tree import SlotRow
+from ..collision.store import NO_BODY, TELEPORTS
 from ..collision.tables import BodyRow
 from ..jit.records import Table
 from ..registry import Registry
@@ -39,13 +41,14 @@ class Census:
         return bodies, slots_of(bodies)
 
     @cached_property
-    def ranked(self) -> list[Body]:
-        return [self.bodies[slot] for slot in self._slots[np.argsort(self._ranks)].tolist()]
+    def _rank_of(self) -> dict[int, int]:
+        return dict(zip(self._slots.tolist(), self._ranks.tolist(), strict=True))
 
     @cached_property
     def keys(self) -> dict[Body, str | int]:
-        unnamed = (body for body in self.ranked if body.name is None)
-        named = {body: body.name for body in self.ranked if body.name is not None}
+        ranked = [self.bodies[slot] for slot in self.by_rank(set(self.bodies))]
+        unnamed = (body for body in ranked if body.name is None)
+        named = {body: body.name for body in ranked if body.name is not None}
         return {body: place for place, body in enumerate(unnamed)} | named
 
     @cached_property
@@ -58,21 +61,35 @@ class Census:
             body._shape = self.registry.store.fingerprint(body._rows)
         return body._shape
 
-    def label(self, slot: int, edits: int) -> BodyLabel | None:
-        """Of the body that had this slot when `Store.edits` had that value, if it is still here."""
-        body = self.bodies.get(slot)
-        if body is None or body._edit > edits:
-            return None
-        return BodyLabel(self.keys[body], self.shape_of(body))
+    def is_of_same_world(self, other: object) -> bool:
+        return isinstance(other, Census) and other.registry is self.registry
+
+    def added_at(self, slot: int) -> float:
+        """The value of `Store.edits` when the body in a slot was added."""
+        return self.bodies[slot]._edit if slot in self.bodies else math.inf
+
+    def by_rank(self, slots: set[int]) -> list[int]:
+        return sorted(slots, key=self._rank_of.__getitem__)
+
+    def label(self, slot: int) -> BodyLabel:
+        return BodyLabel(self.keys[self.bodies[slot]], self.shape_of(self.bodies[slot]))
+
+    def look_for(self, label: BodyLabel) -> int:
+        """The slot of a labelled body, or NO_BODY."""
+        body = self.by_key.get(label.key)
+        return body._rows.slot if body and self.shape_of(body) == label.shape else NO_BODY
 
     def find(self, label: BodyLabel) -> int:
         """The slot of a labelled body. Raises a ValueError that names it."""
-        body = self.by_key.get(label.key)
-        if body is None:
+        if label.key not in self.by_key:
             raise ValueError(f"the snapshot has {describe(label.key)}, which is not in this world")
-        if self.shape_of(body) != label.shape:
+        if (slot := self.look_for(label)) == NO_BODY:
             raise ValueError(f"{describe(label.key)} has another shape than in the snapshot")
-        return body._rows.slot
+        return slot
+
+    def first_generation(self, slot: int) -> int:
+        """The generation of a body before any teleport. For NO_BODY, one that it never has."""
+        return TELEPORTS if slot == NO_BODY else self.registry.store.generation(slot) & ~TELEPORTS
 
     def backdate(self, slot: int, edits: int) -> None:
         """Have a body count as added by then. This world may have been built in another order."""

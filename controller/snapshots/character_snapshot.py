@@ -1,0 +1,49 @@
+"""One character's snapshot as a value. It copies the character's row as it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...world import World
+from ...world.snapshots.census import Census
+from ...world.snapshots.envelope import damaged, seal, unseal
+from ...world.world import census_in
+from .columns import CONTACTS, ROWS
+from .stored import StoredCharacters, load, store
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A character's whole state, but not its settings, for `Character.restore`."""
+
+    _tables: tuple[bytes, bytes] = field(repr=False)  # Its row and its contacts.
+    # The bodies that its slots stand for. Once it has been pickled, its own bytes instead.
+    _origin: Census | bytes = field(repr=False, compare=False)
+
+    def to_bytes(self) -> bytes:
+        """For a file or the network. `restore` reads them in this and any later version."""
+        if isinstance(self._origin, bytes):
+            return self._origin
+        row, contacts = self._tables
+        return seal(b"C", store(ROWS.words(row), CONTACTS.words(contacts), self._origin))
+
+    def __deepcopy__(self, memo: Any) -> "Snapshot":
+        return self
+
+    def __copy__(self) -> "Snapshot":
+        return self
+
+    def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+        return Snapshot, (self._tables, self.to_bytes())
+
+
+def tables_for(world: World, snapshot: Any) -> tuple[bytes, bytes]:
+    """The row and the contacts of a snapshot or its bytes, with this world's slots."""
+    census, is_value = census_in(world), isinstance(snapshot, Snapshot)
+    if is_value and census.is_of_same_world(snapshot._origin):
+        return snapshot._tables
+    stored = unseal(b"C", snapshot.to_bytes() if is_value else snapshot, StoredCharacters)
+    if stored.count != 1:
+        damaged(f"it has {stored.count} characters")
+    row, contacts = load(stored, census, strict=not is_value)
+    return row.tobytes(), contacts.tobytes()

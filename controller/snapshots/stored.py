@@ -1,0 +1,88 @@
+"""Characters as they are stored. One is stored just as a crowd is, with a column for each field.
+
+In memory a character knows a body by its slot, which means nothing in another world. Here it is
+an index into a list of labels.
+"""
+
+import numpy as np
+
+from ...world.collision.store import NO_BODY, TELEPORTS
+from ...world.collision.tables import NONE
+from ...world.snapshots.census import BodyLabel, Census
+from ...world.snapshots.envelope import Count, Stored, damaged
+from ..data.state import MANTLE, WALK
+from .columns import CONTACTS, GONE, ROWS
+
+_ANCHOR, _GENERATION = ROWS.at("anchor.body"), ROWS.at("anchor.generation")
+_SEEN_EDITS, CONTACT_COUNT = ROWS.at("seen_edits"), ROWS.at("result.contact_count")
+
+
+class StoredCharacters(Stored):
+    count: Count
+    fields: dict[str, bytes]
+    contacts: dict[str, bytes]  # Each character's, after those of the one before it.
+    bodies: list[BodyLabel]
+
+
+def store(rows: np.ndarray, contacts: np.ndarray, census: Census) -> StoredCharacters:
+    rows, contacts = rows.copy(), contacts.copy()
+    slots, seen = _bodies_in(rows, contacts)
+    met, which = np.unique(slots, return_inverse=True)
+    # A slot may have gone to another body since the character's last step.
+    is_there = np.array([census.added_at(slot) for slot in met.tolist()])[which] <= seen
+    kept = census.by_rank(set(slots[is_there].tolist()))
+    places = {slot: place for place, slot in enumerate(kept)}
+    indices = np.array([places.get(slot, GONE) for slot in met.tolist()])[which]
+    _set_bodies(rows, contacts, np.where(is_there, indices, np.where(slots == NONE, NONE, GONE)))
+    rows[:, _GENERATION] &= np.where(rows[:, _ANCHOR] == GONE, 0, TELEPORTS)
+    labels = [census.label(slot) for slot in kept]
+    return StoredCharacters(len(rows), ROWS.store(rows), CONTACTS.store(contacts), labels)
+
+
+def load(stored: StoredCharacters, census: Census, strict: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and contacts for this world. Unless `strict`, a body that it lacks counts as removed.
+
+    The caller has checked the count.
+    """
+    rows = ROWS.load(stored.fields, stored.count)
+    contacts = CONTACTS.load(stored.contacts, int(rows[:, CONTACT_COUNT].sum()))
+    indices, seen = _bodies_in(rows, contacts)
+    if (indices >= len(stored.bodies)).any():
+        damaged("it refers to a body that it does not list")
+    _check(rows)
+    found = [census.find(label) if strict else census.look_for(label) for label in stored.bodies]
+    slots = np.array([*found, NO_BODY, NONE])[indices]  # GONE and NONE index from the end.
+    for index, slot in enumerate(found):
+        if slot != NO_BODY and (indices == index).any():
+            census.backdate(slot, int(seen[indices == index].min()))
+    _set_bodies(rows, contacts, slots)
+    for slot in set(rows[:, _ANCHOR].tolist()) - {NONE}:
+        rows[rows[:, _ANCHOR] == slot, _GENERATION] |= census.first_generation(slot)
+    return rows, contacts
+
+
+def _check(rows: np.ndarray) -> None:
+    """What the tick takes for granted, beyond the range of each field."""
+    numbers, mode = rows.view(np.float64), rows[:, ROWS.at("mode")]
+    normals = numbers[:, ROWS.spans["ground.normal"]]
+    no_ground = (rows[:, ROWS.at("ground.body")] == NONE) | (normals[:, 1] < 1e-9)
+    if (np.abs(np.linalg.norm(normals, axis=1) - 1) > 1e-3).any():
+        damaged("the ground's normal is not of length 1")
+    if ((mode == WALK) & no_ground).any():
+        damaged("a character walks on nothing")
+    if ((mode == MANTLE) & (rows[:, _ANCHOR] == NONE)).any():
+        damaged("a character climbs onto nothing")
+
+
+def _bodies_in(rows: np.ndarray, contacts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every reference to a body, in one array, and the world's count of edits when it was made."""
+    seen = rows[:, _SEEN_EDITS]
+    references = rows[:, ROWS.bodies].ravel(), contacts[:, CONTACTS.bodies].ravel()
+    counts = np.repeat(seen, len(ROWS.bodies)), np.repeat(seen, rows[:, CONTACT_COUNT])
+    return np.concatenate(references), np.concatenate(counts)
+
+
+def _set_bodies(rows: np.ndarray, contacts: np.ndarray, references: np.ndarray) -> None:
+    split = len(rows) * len(ROWS.bodies)
+    rows[:, ROWS.bodies] = references[:split].reshape(-1, len(ROWS.bodies))
+    contacts[:, CONTACTS.bodies] = references[split:, None]

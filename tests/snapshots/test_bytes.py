@@ -1,0 +1,177 @@
+"""The stored form: old bytes are read for ever, and bad ones are refused and change nothing."""
+
+import math
+import random
+import struct
+import zlib
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+from funfair import DT, funfair, play
+
+from surefoot.controller import Character, Intent, Settings
+from surefoot.controller.snapshots.columns import CONTACTS, RANGES, ROWS
+
+SAMPLES = Path(__file__).parent / "samples"
+HEADER = 11
+ODD_NUMBERS = [
+    math.nan,
+    math.inf,
+    -math.inf,
+    1e300,
+    -1e19,
+    1e-300,
+    0,
+    -1,
+    -2,
+    -3,
+    0.5,
+    1,
+    2,
+    40,
+    1e9,
+]
+ODD_VALUES = [*ODD_NUMBERS, None, True, "", "deck", b"", [], {}, [0.0] * 3, [0.0] * 4, 2**63]
+
+
+def rider():
+    hero = Character(funfair(), position=(0, 0.3, 0))
+    play(hero, range(20))
+    return hero
+
+
+def things(hero):
+    return {"world": hero.world, "character": hero}
+
+
+KINDS = pytest.mark.parametrize("kind", ["world", "character"])
+
+
+def content_of(data):
+    return msgspec.msgpack.decode(data[HEADER:-4])
+
+
+def resealed(data, content=None, payload=None):
+    """Other content under a right checksum."""
+    data = data[:HEADER] + (payload or msgspec.msgpack.encode(content))
+    return data + struct.pack("<I", zlib.crc32(data))
+
+
+@KINDS
+def test_every_cut_and_every_changed_byte_is_refused(kind):
+    hero = rider()
+    thing = things(hero)[kind]
+    data = thing.snapshot().to_bytes()
+    play(hero, range(20, 30))
+    before = thing.snapshot().to_bytes()
+    for index in range(len(data)):
+        changed = bytearray(data)
+        changed[index] ^= 1 << index % 8
+        for bad in (data[:index], changed, data + bytes(index + 1)):
+            with pytest.raises(ValueError, match="snapshot"):
+                thing.restore(bad)
+    assert thing.snapshot().to_bytes() == before
+    thing.restore(memoryview(data))
+    assert thing.snapshot().to_bytes() == data
+
+
+@KINDS
+def test_foreign_and_newer_bytes_are_told_apart(kind):
+    all_things = things(rider())
+    thing = all_things.pop(kind)
+    data = thing.snapshot().to_bytes()
+    with pytest.raises(ValueError, match="format 2, which needs a newer Surefoot"):
+        thing.restore(data[:8] + b"\2" + data[9:])
+    for name, other in all_things.items():
+        with pytest.raises(ValueError, match=f"these bytes are of a {name}"):
+            thing.restore(other.snapshot().to_bytes())
+    for bad in (None, 5, data.hex(), b"\x80\x04K\x01.", other.snapshot()):
+        with pytest.raises(ValueError, match=r"^snapshot must be"):
+            thing.restore(bad)
+    for payload in (b"\x91" * 100_000, b"\xdd\xff\xff\xff\xff", b"\x81\xa2\xff\xfe\x00"):
+        with pytest.raises(ValueError, match="damaged"):
+            thing.restore(resealed(data, payload=payload))
+
+
+def spoil(part, chance):
+    """Change one value, somewhere inside."""
+    key = chance.choice(list(part) if isinstance(part, dict) else range(len(part)))
+    value = part[key]
+    if isinstance(value, dict | list) and value and chance.random() < 0.9:
+        spoil(value, chance)
+    elif isinstance(value, bytes) and value and chance.random() < 0.9:
+        numbers = np.frombuffer(value).copy()
+        numbers[chance.randrange(len(numbers))] = chance.choice(ODD_NUMBERS)
+        part[key] = numbers.tobytes()
+    elif chance.random() < 0.15:
+        del part[key]
+    else:
+        part[key] = chance.choice(ODD_VALUES)
+
+
+@KINDS
+def test_nonsense_under_a_right_checksum_is_refused_or_is_safe_to_step(kind):
+    hero, chance, accepted = rider(), random.Random(kind), 0
+    world, thing = hero.world, things(hero)[kind]
+    start = [(each, each.snapshot()) for each in things(hero).values()]
+    data = thing.snapshot().to_bytes()
+    for _ in range(2500):
+        content = content_of(data)
+        if "fields" in content and chance.random() < 0.5:  # Also one that had its default.
+            name, span = chance.choice(list(ROWS.spans.items()))
+            odd = np.full(span.stop - span.start, chance.choice(ODD_NUMBERS), float)
+            content["fields"][name] = odd.tobytes()
+        else:
+            spoil(content, chance)
+        try:
+            thing.restore(resealed(data, content))
+        except ValueError:
+            assert thing.snapshot().to_bytes() == data
+            continue
+        accepted += 1
+        for _ in range(3):
+            hero.step(Intent(move=(1, 0), jump=chance.random() < 0.3), DT)
+            assert np.isfinite([*hero.position, *hero.velocity, *hero.visual_position]).all()
+            world.step(DT)
+        for each, snapshot in start:
+            each.restore(snapshot)
+    assert 100 < accepted < 2000
+
+
+def test_every_whole_number_has_a_range():
+    for columns in (ROWS, CONTACTS):
+        whole = {name for name in columns.spans if columns.kinds[name] is int}
+        assert {name for name in whole if not name.endswith(".body")} <= set(RANGES)
+    assert set(RANGES) <= set(ROWS.spans) | set(CONTACTS.spans)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(step_check="equal_rays", ground_check="contact", max_slope=89),
+        Settings(radius=0.01, height=0.02, skin=0, sprint_speed=1e4, walk_speed=300),
+        Settings(radius=3, height=7, skin=1),
+    ],
+)
+def test_no_state_that_can_be_reached_is_taken_for_damage(settings):
+    hero = Character(funfair(), settings)
+    for tick in range(400):
+        play(hero, [tick])
+        before = hero.snapshot()
+        hero.restore(before.to_bytes())
+        assert hero.snapshot() == before
+
+
+def test_a_field_that_is_lacking_has_its_default_and_an_unknown_one_is_refused():
+    hero = rider()
+    data = hero.snapshot().to_bytes()
+    content = content_of(data)
+    del content["fields"]["velocity"]
+    assert hero.velocity != (0, 0, 0)
+    hero.restore(resealed(data, content))
+    assert hero.velocity == (0, 0, 0)
+    content["fields"]["swim.depth"] = bytes(8)
+    with pytest.raises(ValueError, match=r'"swim\.depth", which needs a newer Surefoot'):
+        hero.restore(resealed(data, content))
