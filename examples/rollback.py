@@ -17,6 +17,7 @@ from surefoot.world import World, rotation_from_degrees
 DT = 1 / 60
 PLAYED_TICKS = 600
 GUST_EVERY = 130  # Ticks.
+JITTER = 2  # The most ticks that a message takes beyond the usual delay.
 
 
 class Game:
@@ -54,7 +55,8 @@ class Link:
 
     def send(self, now, message):
         if self.chance.random() >= self.options.loss:
-            self.under_way.append((now + self.options.delay + self.chance.randrange(3), message))
+            delay = self.options.delay + self.chance.randint(0, JITTER)
+            self.under_way.append((now + delay, message))
         # Something goes through the pipe on every tick, which keeps the two clocks in step.
         self.pipe.send([message for due, message in self.under_way if due <= now])
         self.under_way = [(due, message) for due, message in self.under_way if due > now]
@@ -69,7 +71,7 @@ def serve(pipe, options):
     while (messages := link.receive()) is not None:
         for message in messages:
             inputs.update(message)
-        if now > options.delay and done < PLAYED_TICKS:
+        if now >= options.delay + JITTER and done < PLAYED_TICKS:
             buttons = inputs.get(done, buttons)  # If it is late, the keys are taken to be held.
             if done % GUST_EVERY == GUST_EVERY - 1:
                 game.hero.add_impulse((1, 3, 0))
@@ -88,7 +90,7 @@ def player(tick):
 def predict(pipe, options):
     game, link = Game(["deck", "floor"]), Link(pipe, options, f"client {options.seed}")
     inputs, predicted = {}, {}  # By tick, for the ticks that the server has not confirmed.
-    played = confirmed = now = rollbacks = replayed = 0
+    played = confirmed = now = hits = rollbacks = replayed = 0
     while confirmed < PLAYED_TICKS:
         if played < PLAYED_TICKS:
             inputs[played] = player(played)
@@ -99,7 +101,9 @@ def predict(pipe, options):
         for done, state in link.receive():
             if done <= confirmed:
                 continue
-            if state != predicted[done - 1]:
+            if state == predicted[done - 1]:
+                hits += 1
+            else:
                 game.load(state)
                 for tick in range(done, played):
                     game.tick(tick, inputs[tick])
@@ -108,12 +112,9 @@ def predict(pipe, options):
             for tick in range(confirmed, done):
                 del inputs[tick], predicted[tick]
             confirmed = done
-        if now == PLAYED_TICKS - 1:
-            foreseen = game.save()  # Before the server has played the last ticks.
         now += 1
-    print(f"The client rolled back {rollbacks} times, and replayed {replayed} ticks.")
-    if foreseen == game.save():
-        print("It had the last state right before the server got there.")
+    print(f"The client had predicted {hits} of the server's states to the bit.")
+    print(f"It rolled back {rollbacks} times, and replayed {replayed} ticks.")
     return game
 
 

@@ -16,8 +16,6 @@ Numbers: TypeAlias = Sequence[float] | np.ndarray
 MAX_SURFACE_SPEED = 1e4  # Metres a second.
 SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
 
-LastMove: TypeAlias = tuple[Vec3, Quaternion, float]  # The pose before it, and its seconds.
-
 
 class Body:
     """One shape in a world, as `World.add_box` and the other `add_` methods return it."""
@@ -39,7 +37,6 @@ class Body:
         self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
         self._name: str | None = None
-        self._last_move: LastMove | None = None  # None if it stood still in the last step.
         self._shape: int | None = None  # Its fingerprint, once a snapshot has needed it.
         self.user_data: Any = None
         """Anything that you want to keep with the body. Surefoot's world never reads it."""
@@ -111,7 +108,6 @@ class Body:
         return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"
 
     def _place(self, position: Vec3, rotation: Quaternion, dt: float) -> None:
-        self._last_move = (self._position, self._rotation, dt) if dt else None
         self._position, self._rotation = position, rotation
         self._home().place(self._rows.slot, position, rotation, dt)
 

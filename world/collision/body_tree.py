@@ -19,7 +19,16 @@ def place_body(
     geometry: Geometry, slot: int, position: Vec3, rotation: Quaternion, dt: float
 ) -> None:
     """Take a body to a pose in `dt` seconds. With `dt` 0 it is simply there, at rest."""
+    set_pose(geometry, slot, position, rotation, dt)
+    fit_leaf(geometry, slot)
+
+
+@compiled
+def set_pose(
+    geometry: Geometry, slot: int, position: Vec3, rotation: Quaternion, dt: float
+) -> None:
     body = geometry.bodies[slot]
+    body.previous_rotation, body.rotation, body.move_seconds = body.rotation, rotation, dt
     transform = make_transform(position, rotation)
     body.moved = dt > 0
     body.previous_transform = body.transform if body.moved else transform
@@ -33,18 +42,17 @@ def place_body(
     shape = geometry.nodes[body.root].box
     before = aabb_to_world(body.previous_transform, shape)
     body.bounds = union(aabb_to_world(transform, shape), before)
-    _fit_leaf(geometry, slot)
 
 
 @entry
 def fit_leaves(geometry: Geometry, slots: Table[SlotRow]) -> None:
     """Bring the tree up to date with bodies whose rows were written from outside."""
     for index in range(len(slots)):
-        _fit_leaf(geometry, slots[index].slot)
+        fit_leaf(geometry, slots[index].slot)
 
 
 @compiled
-def _fit_leaf(geometry: Geometry, slot: int) -> None:
+def fit_leaf(geometry: Geometry, slot: int) -> None:
     nodes, body = geometry.nodes, geometry.bodies[slot]
     path = body.bounds
     roomy = around(path.low, path.high, FAT_MARGIN)

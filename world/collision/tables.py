@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..jit.compiling import compiled
 from ..jit.records import Record, Table
 from ..math.aabb import Aabb, SweptAabb, intersects
-from ..math.transform import Transform, direction_to_world
+from ..math.transform import Quaternion, Transform, direction_to_world
 from ..math.vec3 import Vec3, cross
 
 NONE = -1  # No node, or no body.
@@ -40,6 +40,9 @@ class Node(Record):
 class BodyRow(Record):
     transform: Transform
     previous_transform: Transform  # Before the last `World.step`.
+    rotation: Quaternion  # These three are what snapshots store, and the rest follows from them.
+    previous_rotation: Quaternion
+    move_seconds: float
     moved: bool  # In the last `World.step`.
     velocity: Vec3
     angular_velocity: Vec3  # The axis, as long as radians a second.

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..body import Body
 from ..collision.body_tree import SlotRow
-from ..collision.store import NO_BODY, TELEPORTS
+from ..collision.store import NO_BODY, TELEPORTS, Store
 from ..collision.tables import BodyRow
 from ..jit.records import Table
-from ..registry import Registry
-from .envelope import Stored
+from ..registry import FIRST_NAMED_RANK, Registry
+from .envelope import Count, Stored
 
 RANK = BodyRow.fields["rank"].offset // 8
 
@@ -23,6 +23,35 @@ class BodyLabel(Stored):
 
     key: str | Annotated[int, msgspec.Meta(ge=0)]  # Its name, or its place among the unnamed.
     shape: int
+
+
+class StoredRoll(Stored):
+    """Who some bodies are. Each list has an entry for each of them."""
+
+    names: list[str | None]
+    ranks: list[Count | None]  # None where it follows from the name.
+    shapes: list[int]
+    layers: list[int]
+
+
+class Roll:
+    """Some bodies in the order of their ranks, which is the same however a world was built."""
+
+    def __init__(self, store: Store, bodies: list[Body], ranks: list[int]) -> None:
+        self.store, self.bodies, self._ranks = store, bodies, ranks
+        self.table = Table.of(SlotRow, len(bodies))
+        self.slots = np.frombuffer(self.table.memory, np.int64)
+        self.slots[:] = [body._rows.slot for body in bodies]
+        self.highest_rank = max((rank for rank in ranks if rank < FIRST_NAMED_RANK), default=-1)
+
+    @cached_property
+    def stored(self) -> StoredRoll:
+        return StoredRoll(
+            [body._name for body in self.bodies],
+            [rank if rank < FIRST_NAMED_RANK else None for rank in self._ranks],
+            [_shape_of(self.store, body) for body in self.bodies],
+            [body._layer for body in self.bodies],
+        )
 
 
 class Census:
@@ -36,9 +65,16 @@ class Census:
         self.last_still: tuple[int, Any] | None = None  # With `Store.still_edits` as it was then.
 
     @cached_property
-    def moving(self) -> tuple[list[Body], Table[SlotRow]]:
-        bodies = [body for body in self.bodies.values() if body._moving]
-        return bodies, slots_of(bodies)
+    def still(self) -> Roll:
+        return self._roll(moving=False)
+
+    @cached_property
+    def moving(self) -> Roll:
+        return self._roll(moving=True)
+
+    @cached_property
+    def latest_edit(self) -> int:
+        return max((body._edit for body in self.bodies.values()), default=0)
 
     @cached_property
     def _rank_of(self) -> dict[int, int]:
@@ -56,10 +92,7 @@ class Census:
         return {key: body for body, key in self.keys.items()}
 
     def shape_of(self, body: Body) -> int:
-        """A fingerprint. It takes time by the triangle, so each body works it out only once."""
-        if body._shape is None:
-            body._shape = self.registry.store.fingerprint(body._rows)
-        return body._shape
+        return _shape_of(self.registry.store, body)
 
     def is_of_same_world(self, other: object) -> bool:
         return isinstance(other, Census) and other.registry is self.registry
@@ -96,6 +129,11 @@ class Census:
         body = self.bodies[slot]
         body._edit = min(body._edit, edits)
 
+    def _roll(self, moving: bool) -> Roll:
+        slots = self.by_rank({slot for slot, body in self.bodies.items() if body._moving == moving})
+        bodies = [self.bodies[slot] for slot in slots]
+        return Roll(self.registry.store, bodies, [self._rank_of[slot] for slot in slots])
+
 
 def census_of(registry: Registry) -> Census:
     if registry.census is None:
@@ -103,11 +141,12 @@ def census_of(registry: Registry) -> Census:
     return registry.census
 
 
-def slots_of(bodies: list[Body]) -> Table[SlotRow]:
-    slots = Table.of(SlotRow, len(bodies))
-    np.frombuffer(slots.memory, np.int64)[:] = [body._rows.slot for body in bodies]
-    return slots
-
-
 def describe(key: str | int) -> str:
     return f'the body "{key}"' if isinstance(key, str) else f"unnamed body number {key + 1}"
+
+
+def _shape_of(store: Store, body: Body) -> int:
+    """A fingerprint. It takes time by the triangle, so each body works it out only once."""
+    if body._shape is None:
+        body._shape = store.fingerprint(body._rows)
+    return body._shape

@@ -1,0 +1,133 @@
+"""The state of some bodies: as rows to put back as they are, and as named fields to store."""
+
+from functools import cached_property, partial
+from operator import attrgetter
+
+import numpy as np
+
+from ..body import MAX_SURFACE_SPEED, SHORTEST_MOVE, Body
+from ..collision.body_tree import fit_leaf, fit_leaves, set_pose
+from ..collision.store import TELEPORTS
+from ..collision.tables import BodyRow, Geometry
+from ..inputs.checks import MAX_COORDINATE, MAX_DT
+from ..jit.compiling import entry
+from ..jit.records import Record, Table
+from ..math.transform import IDENTITY, Quaternion
+from ..math.vec3 import Vec3
+from .census import Census, Roll
+from .columns import Columns
+from .envelope import damaged
+
+
+class BodyState(Record):
+    """What is stored of a body. Its velocities follow from its last move, to the bit."""
+
+    slot: int
+    teleports: int
+    position: Vec3
+    rotation: Quaternion
+    surface_velocity: Vec3
+    move_seconds: float  # 0 if it stood still in the last step. The rest is then at its default.
+    previous_position: Vec3
+    previous_rotation: Quaternion
+
+
+def _default() -> bytes:
+    state = Table.of(BodyState)[0]
+    state.rotation = state.previous_rotation = IDENTITY
+    return bytes(state.memory)
+
+
+_RANGES = {
+    "teleports": (0, TELEPORTS - 1),
+    "position": (-MAX_COORDINATE, MAX_COORDINATE),
+    "previous_position": (-MAX_COORDINATE, MAX_COORDINATE),
+    "surface_velocity": (-MAX_SURFACE_SPEED, MAX_SURFACE_SPEED),
+    "move_seconds": (0, MAX_DT),
+}
+_STATES = Columns(BodyState, _default(), _RANGES, ("slot",))
+_AT_REST, _SPANS, _SECONDS = _STATES.words(_default()), _STATES.spans, _STATES.at("move_seconds")
+# For each number of a `BodyState`, where a `BodyRow` has it. A transform starts with its position.
+_SOURCE_OF = {
+    "slot": "generation", "teleports": "generation",
+    "position": "transform", "previous_position": "previous_transform",
+}  # fmt: skip
+_SOURCES = [
+    BodyRow.fields[_SOURCE_OF.get(name, name)].offset // 8 + part
+    for name, field in BodyState.fields.items()
+    for part in range(field.size // 8)
+]
+_pose_of = attrgetter("_position", "_rotation")
+_new_position, _new_rotation = partial(tuple.__new__, Vec3), partial(tuple.__new__, Quaternion)
+
+
+class Group:
+    """Some bodies, and the state that they were in when this was made."""
+
+    def __init__(self, roll: Roll) -> None:
+        self.roll, self._rows = roll, roll.store.body_words()[roll.slots]
+        self._poses = list(map(_pose_of, roll.bodies))
+
+    def put_back(self) -> None:
+        roll = self.roll
+        roll.store.body_words()[roll.slots] = self._rows
+        fit_leaves.run(roll.store.geometry, roll.table)
+        for body, pose in zip(roll.bodies, self._poses, strict=True):
+            body._position, body._rotation = pose
+
+    @cached_property
+    def fields(self) -> dict[str, bytes]:
+        states = self._rows[:, _SOURCES]
+        states[:, _STATES.at("teleports")] &= TELEPORTS
+        states[states[:, _SECONDS] == 0, _SECONDS:] = _AT_REST[:, _SECONDS:]
+        return _STATES.store(states)
+
+
+def still_group(census: Census) -> Group:
+    """The bodies that are not `moving`, as they are now. Most often they are as they were."""
+    edits = census.registry.store.still_edits
+    if census.last_still is None or census.last_still[0] != edits:
+        census.last_still = edits, Group(census.still)
+    return census.last_still[1]
+
+
+def read_states(fields: dict[str, bytes], count: int, moving: bool) -> np.ndarray:
+    """Rows of `BodyState`, with no slots yet. Raises ValueError."""
+    states = _STATES.load(fields, count)
+    numbers = states.view(np.float64)
+    check_rotations(numbers[:, _SPANS["rotation"]])
+    check_rotations(numbers[:, _SPANS["previous_rotation"]])
+    seconds = numbers[:, _SECONDS]
+    if ((seconds > 0) & (seconds < (SHORTEST_MOVE if moving else np.inf))).any():
+        damaged("a body makes a move that it cannot")
+    return states
+
+
+def check_rotations(rotations: np.ndarray) -> None:
+    if not (np.abs(np.einsum("ij,ij->i", rotations, rotations) - 1) < 1e-6).all():
+        damaged("a rotation is not of length 1")
+
+
+def apply_states(roll: Roll, states: np.ndarray) -> list[Body]:
+    """Returns the bodies that moved in the last step."""
+    states[:, 0], table = roll.slots, Table.of(BodyState, len(states))
+    table.memory[:] = states.tobytes()
+    _place_all.run(roll.store.geometry, table)
+    numbers = states.view(np.float64)
+    positions = map(_new_position, numbers[:, _SPANS["position"]].tolist())
+    rotations = map(_new_rotation, numbers[:, _SPANS["rotation"]].tolist())
+    for body, position, rotation in zip(roll.bodies, positions, rotations, strict=True):
+        body._position, body._rotation = position, rotation
+    return [roll.bodies[index] for index in np.flatnonzero(numbers[:, _SECONDS]).tolist()]
+
+
+@entry
+def _place_all(geometry: Geometry, states: Table[BodyState]) -> None:
+    for index in range(len(states)):
+        state = states[index]
+        set_pose(geometry, state.slot, state.previous_position, state.previous_rotation, 0.0)
+        set_pose(geometry, state.slot, state.position, state.rotation, state.move_seconds)
+        fit_leaf(geometry, state.slot)
+        body = geometry.bodies[state.slot]
+        body.surface_velocity = state.surface_velocity
+        body.generation = body.generation & ~TELEPORTS | state.teleports
