@@ -2,6 +2,7 @@
 
 from .character import Character, warm_up
 from .crowd.crowd import Crowd
+from .crowd.snapshots import CrowdSnapshot
 from .data.intent import Intent
 from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.settings import Settings
@@ -10,6 +11,7 @@ from .snapshots.character_snapshot import Snapshot
 __all__ = [
     "Character",
     "Crowd",
+    "CrowdSnapshot",
     "Event",
     "EventKind",
     "Ground",

@@ -12,6 +12,7 @@ from ..character import MIN_DT, Character
 from ..data.intent import Intent
 from ..data.settings import Settings
 from .arguments import buttons_of, check_count, rows_of
+from .snapshots import CrowdSnapshot, Membership, put_back, save_crowd, saved_for
 
 MAX_MOVE = 1e150  # The square of a longer one would overflow.
 
@@ -41,7 +42,9 @@ class Crowd:
         self._settings = Settings() if settings is None else settings
         self._threads = None if threads is None else checks.whole("threads", threads, 1, 1024)
         self._members: list[Character] = []
-        for position in rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist():
+        places = rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist()
+        self._membership = Membership(len(places))
+        for position in places:
             self.add(position)
 
     def step(
@@ -68,6 +71,7 @@ class Crowd:
         settings = self._settings if settings is None else settings
         member = Character(self._world, settings, position=position, solid=self._solid)
         self._members.append(member)
+        self._membership.join(member)
         return member
 
     def remove(self, character: Character) -> None:
@@ -84,6 +88,23 @@ class Crowd:
 
     def __iter__(self) -> Iterator[Character]:
         return iter(tuple(self._members))
+
+    def snapshot(self) -> CrowdSnapshot:
+        """Save who the members are, and the state of each, for `restore`."""
+        return save_crowd(self._world, self._membership, self._members)
+
+    def restore(self, snapshot: CrowdSnapshot | bytes) -> None:
+        """Go to a snapshot, or to its bytes. Restore the world first.
+
+        Members added since are removed, and those removed since come back. What cannot be restored
+        raises ValueError and changes nothing.
+        """
+        saved = saved_for(self._world, self._membership, self._members, snapshot)
+        if saved.members != self._members:
+            for member in set(self._members).difference(saved.members):
+                self.remove(member)
+            self._members[:] = saved.members
+        put_back(saved)
 
     @property
     def world(self) -> World:

@@ -2,7 +2,7 @@
 
 import struct
 import zlib
-from typing import Annotated, Any, NoReturn, TypeVar
+from typing import Annotated, Any, Generic, NoReturn, Self, TypeVar
 
 import msgspec
 
@@ -20,6 +20,42 @@ T = TypeVar("T")
 
 class Stored(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A part of a stored snapshot. Fields are only ever added, and each with a default."""
+
+
+class SealedValue(Generic[T]):
+    """A snapshot that refers to live objects, and so is compared and pickled by its bytes."""
+
+    __slots__ = ("_content",)
+
+    def __init__(self, content: T | bytes) -> None:
+        self._content = content  # Bytes, once it has been pickled.
+
+    def to_bytes(self) -> bytes:
+        """For a file or the network. `restore` reads them in this and any later version."""
+        content = self._content
+        return content if isinstance(content, bytes) else self._seal(content)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SealedValue) and self.to_bytes() == other.to_bytes()
+
+    def __hash__(self) -> int:
+        return hash(self.to_bytes())
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.to_bytes(),)
+
+    def _seal(self, saved: T) -> bytes:
+        raise NotImplementedError
+
+
+def content_of(snapshot: SealedValue[T]) -> T | bytes:
+    return snapshot._content
 
 
 def seal(kind: bytes, content: Stored) -> bytes:

@@ -1,6 +1,5 @@
 """A world's snapshot as a value. It copies the bodies' rows as they are, and no triangles."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..body import Body
@@ -8,7 +7,7 @@ from ..math.transform import Quaternion
 from ..math.vec3 import Vec3
 from ..registry import Registry
 from .census import Census, census_of
-from .envelope import seal, unseal
+from .envelope import SealedValue, seal, unseal
 from .group import Group, still_group
 from .stored import StoredWorld, restore_stored
 
@@ -22,36 +21,13 @@ class _Saved(NamedTuple):
     counts: tuple[int, int, int]
 
 
-class WorldSnapshot:
-    """Which bodies a world had, where they were and how they moved, for `World.restore`.
+class WorldSnapshot(SealedValue[_Saved]):
+    """Which bodies a world had, where they were and how they moved, for `World.restore`."""
 
-    Two are equal if their bytes are.
-    """
+    __slots__ = ()
 
-    __slots__ = ("_content",)
-
-    def __init__(self, content: "_Saved | bytes") -> None:
-        self._content = content  # Bytes, once it has been pickled.
-
-    def to_bytes(self) -> bytes:
-        """For a file or the network. `World.restore` reads them in this and any later version."""
-        content = self._content
-        return content if isinstance(content, bytes) else seal(b"W", _stored(content))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, WorldSnapshot) and self.to_bytes() == other.to_bytes()
-
-    def __hash__(self) -> int:
-        return hash(self.to_bytes())
-
-    def __deepcopy__(self, memo: Any) -> "WorldSnapshot":
-        return self
-
-    def __copy__(self) -> "WorldSnapshot":
-        return self
-
-    def __reduce__(self) -> tuple[Callable[..., Any], tuple[bytes]]:
-        return WorldSnapshot, (self.to_bytes(),)
+    def _seal(self, saved: _Saved) -> bytes:
+        return seal(b"W", _stored(saved))
 
 
 def save_world(registry: Registry) -> WorldSnapshot:
