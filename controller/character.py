@@ -6,16 +6,17 @@ from typing import Any
 
 from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
+from ..world.character_body import CharacterBody
 from ..world.collision.overlaps import ContactRow
 from ..world.collision.tables import NONE
 from ..world.inputs import checks
 from ..world.jit.compiling import load_all
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import ZERO, horizontal, with_y
-from ..world.world import body_in, census_in, store_of
+from ..world.world import body_in, census_in, new_character_body, serial_in, store_of
 from .collide.slope import planar_velocity, project_keep_speed, rise_along
 from .data.intent import Intent
-from .data.mover import MAX_CONTACTS
+from .data.mover import MAX_CONTACTS, CharacterTables
 from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.roster import take_row, this_thread
 from .data.settings import Settings
@@ -23,6 +24,7 @@ from .data.state import MANTLE, WALK, State, just_placed_state
 from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
+from .presence import publish
 from .snapshots.character_snapshot import Snapshot, tables_for
 from .snapshots.columns import ROWS, SavedRow
 from .tick import tick
@@ -58,10 +60,14 @@ class Character:
             checks.refuse("world", "a World", world)
         self._solid = checks.switch("solid", solid)
         self._world, self._store = world, store_of(world)
+        self._capsule: CharacterBody | None = None
+        self._presence = NONE, NONE  # As in its row.
+        self._ignored: tuple[int, ...] = ()  # The serials of bodies.
         self._take_row()
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
         self.teleport(position)
+        self._add_body()
 
     def step(self, intent: Intent, dt: float) -> None:
         """Advance by one tick of `dt` seconds. Call `World.step` first."""
@@ -73,14 +79,22 @@ class Character:
                 return
         store = self._store
         tick.run(
-            store.geometry, self._tables, self._index, this_thread.scratch, self._trace,
-            intent._command, dt, store.moves, store.edits,
+            store.geometry, self._tables, self._index, 0, this_thread.scratch, self._trace,
+            intent._command, dt, store.moves, store.edits, store.widest,
         )  # fmt: skip
 
     @property
     def world(self) -> World:
         """The world that the character moves in."""
         return self._world
+
+    @property
+    def body(self) -> Body | None:
+        """A solid character's capsule, which queries hit. It is on layer 0.
+
+        This is None if the character is not solid, or once `World.remove` has taken the body out.
+        """
+        return None if self._presence[0] == NONE else self._capsule
 
     @property
     def settings(self) -> Settings:
@@ -93,6 +107,7 @@ class Character:
             checks.refuse("settings", "a Settings", settings)
         self._row.params.take(settings)
         self._settings = settings
+        self._publish()
 
     @property
     def position(self) -> Vec3:
@@ -149,7 +164,8 @@ class Character:
     @property
     def contacts(self) -> tuple[Contact, ...]:
         """What the last step touched, the ground included."""
-        touched = (self._contacts[row].contact for row in range(self._result.contact_count))
+        rows, first = self._tables.contacts, self._index * MAX_CONTACTS
+        touched = (rows[first + each].contact for each in range(self._result.contact_count))
         return tuple(
             Contact(each.point, each.normal, each.depth, body)
             for each in touched
@@ -221,15 +237,34 @@ class Character:
         let_go(self._state)
         take_off(self._state, self._row.params, height)
         self._state.jump.pending = True
+        self._publish()
+
+    def ignore(self, body: Body, on: bool = True) -> None:
+        """Have this character alone pass through a body, or with `on` False be blocked again.
+
+        If it is another character's body, the two pass through each other. Like the settings, this
+        is not part of a snapshot.
+        """
+        on = checks.switch("on", on)
+        serial = {serial_in(self._world, body, may_be_removed=not on)}
+        ignored = tuple(sorted({*self._ignored} | serial if on else {*self._ignored} - serial))
+        if ignored != self._ignored:
+            self._ignored, (capsule, first) = ignored, self._presence
+            self._set_presence(capsule, self._store.relist(first, ignored))
+            self._store.edits += not on  # It may be inside the body now.
+            self._publish()
 
     def teleport(self, position: Numbers) -> None:
         """Put the feet there, at rest. The next step gets it out of anything that is in the way."""
         state, feet = self._state, checks.vector("position", position)
         kept = state.radius, state.height, state.jump.held, state.seen_edits
+        taken_out = state.push.taken_out
         self._state_bytes[:] = _JUST_PLACED
+        state.push.taken_out = taken_out
         state.radius, state.height, state.jump.held, state.seen_edits = kept
         state.position = state.visual.position = feet
         state.current_skin, state.seen_moves = self._settings.skin, self._store.moves
+        self._publish()
 
     def snapshot(self) -> Snapshot:
         """Save the character's state for `restore`. The settings and the world are not in it."""
@@ -252,24 +287,78 @@ class Character:
         vars(self).update(state)
         self._take_row()
         self._row.params.take(self._settings)
-        self._load_tables(*state["_tables"])
+        self._write_tables(*state["_tables"])  # The copy of the world shows it already.
 
-    def _take_row(self) -> None:
-        self._tables, self._index, self._row = take_row(self._world)
+    def __copy__(self) -> "Character":
+        """Another character in the same world, so it needs a body of its own."""
+        twin = object.__new__(type(self))
+        presence = NONE, self._store.relist(NONE, self._ignored)
+        twin.__setstate__(self.__getstate__() | {"_capsule": None, "_presence": presence})
+        twin._add_body()
+        return twin
+
+    def _add_body(self) -> None:
+        if self._solid:
+            self._capsule = new_character_body(self._world, self, Character._note_capsule)
+            self._publish()
+
+    def _note_capsule(self, capsule: int) -> None:
+        """Its body has entered the world, or left it."""
+        self._set_presence(capsule, self._presence[1])
+        if capsule == NONE:
+            push = self._state.push
+            push.memory[:], push.taken_out = bytes(push.size), True
+
+    def _set_presence(self, capsule: int, ignored: int) -> None:
+        presence = self._row.presence
+        presence.capsule, presence.ignored = self._presence = capsule, ignored
+
+    def _publish(self) -> None:
+        """Show the world a change that was made from Python. It does nothing unless solid."""
+        body, store, settings = self._capsule, self._store, self._settings
+        if body is None:
+            return
+        if self._state.push.taken_out:
+            if self.body:
+                body.leave()
+            return
+        if not self.body:
+            body.enter()
+        store.widest = max(store.widest, max(self.radius, settings.radius) + settings.skin)
+        publish.run(store.geometry, self._tables, self._index)
+
+    def _move_row(self, place: tuple[CharacterTables, int] | None) -> None:
+        """Into a crowd's tables, or with None back to a row of its own."""
+        row, contacts, trace = self._row, self._contact_bytes, self._trace
+        self._take_row(place)
+        self._row.memory[:], self._contact_bytes[:] = row.memory, contacts
+        self._trace = trace
+
+    def _take_row(self, place: tuple[CharacterTables, int] | None = None) -> None:
+        taken = take_row(self._world) if place is None else (*place, place[0].rows[place[1]])
+        self._tables, self._index, self._row = taken
+        self._set_presence(*self._presence)
         self._state, self._result = self._row.state, self._row.result
-        self._state_bytes, first = self._state.memory, self._index * MAX_CONTACTS
-        self._contacts = self._tables.contacts[first : first + MAX_CONTACTS]
-        self._trace = NO_TRACE
+        self._state_bytes, self._trace = self._state.memory, NO_TRACE
+
+    @property
+    def _contact_bytes(self) -> memoryview:
+        size = MAX_CONTACTS * ContactRow.size
+        return self._tables.contacts.memory[self._index * size : (self._index + 1) * size]
 
     def _saved_tables(self) -> tuple[bytes, bytes]:
         row = bytearray(self._row.memory[: SavedRow.size])
         for start in _PASSING:
             row[start : start + 8] = bytes(8)
-        contacts = self._contacts.memory[: self._result.contact_count * ContactRow.size]
+        contacts = self._contact_bytes[: self._result.contact_count * ContactRow.size]
         return bytes(row), bytes(contacts)
 
     def _load_tables(self, row: bytes, contacts: bytes) -> None:
-        self._row.memory[: len(row)], self._contacts.memory[: len(contacts)] = row, contacts
+        self._write_tables(row, contacts)
+        self._publish()
+
+    def _write_tables(self, row: bytes, contacts: bytes) -> None:
+        self._row.memory[: len(row)], self._contact_bytes[: len(contacts)] = row, contacts
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
@@ -285,6 +374,7 @@ class Character:
             along = with_y(velocity, min(max(velocity.y, low), high))
             velocity = project_keep_speed(normal, planar_velocity(along))
         state.velocity = velocity
+        self._publish()
 
     def _drift(self) -> Vec3:
         """The tick's velocity is always relative to the base, but in flight `velocity` is not."""
@@ -297,7 +387,7 @@ class Character:
 
 
 _JUST_PLACED = just_placed_state()
-_VIEWS = ("_index", "_row", "_state", "_result", "_state_bytes", "_contacts", "_trace")
+_VIEWS = ("_index", "_row", "_state", "_result", "_state_bytes", "_trace")
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 # These two are read on every tick, so they go straight to the bytes.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset

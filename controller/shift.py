@@ -17,3 +17,4 @@ def shift_character(character: Character, offset: Vec3) -> None:
     if anchor.body != NONE:  # Or the ground would take the character back to its old place.
         transform = character._store.geometry.bodies[anchor.body].transform
         state.anchor = anchor._replace(point=anchor.point + direction_to_local(transform, offset))
+    character._publish()

@@ -3,11 +3,12 @@
 from ..world.collision.tables import NONE, Geometry
 from ..world.jit.compiling import compiled, entry
 from ..world.jit.records import Table
-from ..world.math.vec3 import horizontal
+from ..world.jit.threads import release_gil, take_gil
+from ..world.math.vec3 import ZERO, Vec3, horizontal
 from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
 from .collide.unstick import depenetrate
-from .data.intent import Command
+from .data.intent import Command, command_of
 from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.state import AIR, MANTLE, WALK
 from .data.trace import TraceRow
@@ -17,8 +18,11 @@ from .moves.ledge import grab_ledge
 from .moves.mantle import mantle_move
 from .moves.naive import touches_anything
 from .moves.platforms import attach, detach, ride_platforms
+from .moves.push import give_room
 from .moves.walk import MAX_SUBSTEPS, walk_move
+from .presence import finish_move, show, stride_of
 from .query.gate import is_attached, set_filter
+from .query.neighbors import carry_due, gather
 from .smoothing import smooth_visuals
 
 
@@ -27,24 +31,49 @@ def tick(
     world: Geometry,
     characters: CharacterTables,
     index: int,
+    members: int,
     scratch: Scratch,
     trace: Table[TraceRow],
     intent: Command,
     dt: float,
     moves: int,
     edits: int,
+    widest: float,
 ) -> None:
-    """`moves` and `edits` are the world's counts, which tell what is new since the last tick."""
-    row, first = characters.rows[index], index * MAX_CONTACTS
-    state, result, contacts = (
-        row.state,
-        row.result,
-        characters.contacts[first : first + MAX_CONTACTS],
-    )
-    planes, overlaps, constraints = scratch
-    mover = Mover(
-        world, intent, state, row.params, result, contacts, planes, overlaps, constraints, trace
-    )
+    """Step one character, or, without the GIL, a chain of a crowd's `members` from `index` on.
+
+    Both share this entry, because the tick takes long to compile. `moves` and `edits` are the
+    world's counts, which tell what is new since the last tick. For `widest`, see `gather`.
+    """
+    thread = release_gil() if members else 0
+    planes, overlaps, constraints, neighbors = scratch
+    for _ in range(max(members, 1)):
+        row, first = characters.rows[index], index * MAX_CONTACTS
+        command = command_of(row.intent) if members else intent
+        mover = Mover(
+            world, command, row.state, row.params, row.presence, row.result,
+            characters.contacts[first : first + MAX_CONTACTS],
+            planes, overlaps, constraints, neighbors, trace,
+        )  # fmt: skip
+        carry, row.result.neighbor_count, is_solid = ZERO, 0, row.presence.capsule != NONE
+        if is_solid:
+            capsule = world.capsules[row.presence.capsule]
+            carry = carry_due(world, capsule, dt, moves)
+            reach = capsule.girth + stride_of(row, command, carry, dt)
+            gather(world, mover, reach, widest, dt, moves)
+        _run_stages(mover, dt, moves, edits, carry)
+        if is_solid:
+            show(world, row)
+            if not members:
+                finish_move(world, row)
+        index = row.next
+    if members:
+        take_gil(thread)
+
+
+@compiled
+def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) -> None:
+    state, result = mover.state, mover.result
     result.events = result.contact_count = result.trace_count = result.work = 0
     result.turn = result.step_rise = 0.0
     set_filter(mover, NONE, 0)
@@ -53,6 +82,8 @@ def tick(
     is_free = depenetrate(mover, edits != state.seen_edits)  # 2
     if is_free:
         _find_footing(mover)  # 3
+        if mover.presence.capsule != NONE:
+            give_room(mover, dt, carry)
         resize(mover)  # 4
         update_jump(mover, dt)  # 5
         _move(mover, dt)  # 6

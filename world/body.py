@@ -36,6 +36,7 @@ class Body:
         self._edit = store.edits  # Tells it from an earlier body that had the same row.
         self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
+        self._serial = 0  # No other body of its world ever has the same.
         self._name: str | None = None
         self._shape: int | None = None  # Its fingerprint, once a snapshot has needed it.
         self.user_data: Any = None
@@ -45,6 +46,11 @@ class Body:
     def name(self) -> str | None:
         """The name that it was added with. `World.body` and stored snapshots know it by this."""
         return self._name
+
+    @property
+    def character(self) -> Any:
+        """The solid `Character` whose capsule this is, or None."""
+        return None
 
     @property
     def position(self) -> Vec3:
@@ -68,7 +74,10 @@ class Body:
 
     @property
     def triangles(self) -> np.ndarray:
-        """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3)."""
+        """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3).
+
+        A capsule is perfectly round, and its triangles only stand for it in a drawing.
+        """
         return self._home().triangles(self._rows)
 
     @property

@@ -25,6 +25,7 @@ class Registry:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.bodies: dict[int, Body] = {}  # By slot, in the order in which they were added.
+        self.characters: dict[int, Any] = {}  # Their bodies by slot. No census counts these.
         self.names: dict[str, Body] = {}
         self.goals: dict[Body, tuple[Vec3, Quaternion]] = {}  # For the next step.
         self.moved: list[Body] = []  # In the last step.

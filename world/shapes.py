@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .inputs import checks
+from .math.vec3 import RIGHT, UP, Vec3
 
 MAX_SEGMENTS = 1024
+CAPSULE_SEGMENTS = 24
 MAX_STEPS = 100_000
 
 
@@ -14,6 +16,7 @@ class Mesh(NamedTuple):
     vertices: np.ndarray
     faces: np.ndarray
     solid: bool
+    capsule: tuple[Vec3, float] | None = None  # Half its axis and its radius, if it stands for one.
 
 
 def box(size: Any) -> Mesh:
@@ -54,6 +57,16 @@ def sphere(radius: Any, segments: Any) -> Mesh:
     radii = radius * np.sin(angles)
     radii[-1] = 0
     return _revolve(radii, radius * np.cos(angles), segments)
+
+
+def capsule(half_axis: Vec3, radius: float) -> Mesh:
+    angles = np.linspace(0, np.pi / 2, CAPSULE_SEGMENTS // 4 + 1)
+    radii, heights = radius * np.sin(angles), radius * np.cos(angles) + half_axis.length()
+    upright = _revolve(np.r_[radii, radii[::-1]], np.r_[heights, -heights[::-1]], CAPSULE_SEGMENTS)
+    up = half_axis.normalized() if half_axis.normalized().length() else UP
+    forward = (UP if abs(up.x) > 0.7 else RIGHT).cross(up).normalized()
+    vertices = upright.vertices @ np.array((up.cross(forward), up, forward))
+    return Mesh(vertices, upright.faces, True, (half_axis, radius))
 
 
 def hull(points: Any) -> Mesh:

@@ -1,10 +1,13 @@
 """The world: bodies to add, move and remove, and the questions to ask about them."""
 
 import threading
+from collections.abc import Callable
 from typing import Any, TypedDict, Unpack
 
 from . import shapes
 from .body import SHORTEST_MOVE, Body, Numbers, checked_pose
+from .character_body import CharacterBody
+from .collision.capsule_grid import CHARACTER_LAYER_BIT, cast_at_characters, overlap_characters
 from .collision.casts import Capsule, Cast, run_cast
 from .collision.overlaps import ContactRow, RawContact, run_overlap
 from .collision.store import Store
@@ -44,7 +47,7 @@ class BodyOptions(TypedDict, total=False):
 
 
 class World:
-    """Everything that characters collide with. Every shape becomes two-sided triangles.
+    """Everything that characters collide with. Every shape but a capsule is two-sided triangles.
 
     Each `add_` method returns the new `Body`, and also takes `rotation` (a quaternion), `layer` (0
     to 31, default 0), `moving` (default False; True allows `Body.move_to`) and `name` (unique in
@@ -59,8 +62,8 @@ class World:
 
     @property
     def bodies(self) -> tuple[Body, ...]:
-        """Every body, in the order in which they were added."""
-        return tuple(self._bodies.values())
+        """Every body, in the order in which they were added, and then those of solid characters."""
+        return (*self._bodies.values(), *self._registry.characters.values())
 
     def body(self, name: str) -> Body:
         """The body that was added with this `name`. Raises ValueError if there is none."""
@@ -92,6 +95,16 @@ class World:
         """Add an upright cylinder with `segments` sides."""
         mesh = shapes.cylinder(radius, height, segments)
         return self._add(mesh, checks.vector("center", center), **options)
+
+    def add_capsule(
+        self, a: Numbers, b: Numbers, radius: float, **options: Unpack[BodyOptions]
+    ) -> Body:
+        """Add a true capsule whose ends are centred on `a` and `b`. Its position is its middle.
+
+        A sphere or a capsule that is wholly inside it does overlap it.
+        """
+        a, b, radius = _capsule(a, b, radius)
+        return self._add(shapes.capsule((b - a) / 2, radius), (a + b) / 2, **options)
 
     def add_ramp(self, position: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
         """Add a wedge (width, rise, run) that climbs toward +Z from the middle of its low edge."""
@@ -142,6 +155,9 @@ class World:
         """Take a body out. This works at any time, also from under a character's feet."""
         if not isinstance(body, Body) or body._store is not self._store:
             checks.refuse("body", "a body that is in this world", body)
+        if isinstance(body, CharacterBody):
+            body.leave()
+            return
         self._registry.leave(body)
         self._store.edits += 1  # So that characters notice if a restore brings it back.
 
@@ -223,8 +239,11 @@ class World:
         if name is not None:
             self._registry.check_name(name)
         rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
+        if mesh.capsule:
+            self._store.make_capsule(rows.slot, *mesh.capsule)
         self._store.edits += 1
         body = Body(self._store, self._goals, rows, *pose, layer, moving)
+        body._serial = self._store.last_serial
         body._name, body._row().rank = name and str(name), self._registry.take_rank(name)
         self._registry.enter(body)
         body._place(*pose, 0.0)
@@ -248,31 +267,56 @@ class World:
         reach = min(distance, 10 * MAX_COORDINATE) + 2 * SLOP
         cast = Cast(shape, heading, reach, False)
         hit = run_cast.run(self._store.geometry, cast, checks.mask(mask))
+        if self._registry.characters and mask & CHARACTER_LAYER_BIT:
+            cast = cast if hit.body == NONE else cast._replace(distance=hit.distance)
+            nearer = cast_at_characters.run(self._store.geometry, cast, self._store.widest)
+            hit = hit if nearer.body == NONE else nearer
         if hit.body == NONE:
             return None
         travelled = min(hit.distance, distance)
-        return Hit(travelled, hit.point, hit.normal, hit.face_normal, self._bodies[hit.body])
+        return Hit(travelled, hit.point, hit.normal, hit.face_normal, self._body_at(hit.body))
 
     def _overlap(self, shape: Capsule, mask: int) -> list[Contact]:
         mask, found = checks.mask(mask), _this_thread.contacts
         while True:
             # Half full at most: a table that overflowed may have been thinned out afterwards.
             count = run_overlap.run(self._store.geometry, shape, mask, found)
+            if self._registry.characters and mask & CHARACTER_LAYER_BIT:
+                geometry, widest = self._store.geometry, self._store.widest
+                count = overlap_characters.run(geometry, shape, widest, found, count)
             if count <= len(found) // 2:
                 break
             found = _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
         raws = [found[index].contact for index in range(count)]
         if count > 1:
-            raws.sort(key=lambda raw: (-raw.depth, self._store.rank(raw.body)))
+            raws.sort(key=lambda raw: (-raw.depth, self._store.rank(raw.body), raw.point))
         return [self._contact(raw) for raw in raws]
 
     def _contact(self, raw: RawContact) -> Contact:
-        return Contact(raw.point, raw.normal, raw.depth, self._bodies[raw.body])
+        return Contact(raw.point, raw.normal, raw.depth, self._body_at(raw.body))
+
+    def _body_at(self, slot: int) -> Body:
+        return self._bodies.get(slot) or self._registry.characters[slot]
 
 
 def store_of(world: World) -> Store:
     """The world's tables, for the other packages of Surefoot. This is not public."""
     return world._store
+
+
+def new_character_body(
+    world: World, character: Any, on_change: Callable[[Any, int], None]
+) -> CharacterBody:
+    """It has yet to `enter` the world. This is not public."""
+    return CharacterBody(world._registry, character, on_change)
+
+
+def serial_in(world: World, body: Body, may_be_removed: bool) -> int:
+    """The number by which a character ignores a body. This is not public."""
+    is_ours = isinstance(body, Body) and body._goals is world._goals
+    if not is_ours or (body._store is None and not may_be_removed):
+        checks.refuse("body", "a body that is in this world", body)
+    return body._serial
 
 
 def census_in(world: World) -> Census:
@@ -289,7 +333,7 @@ def name_in_place(world: World, body: Body, name: str) -> None:
 
 def body_in(world: World, slot: int, edits: int) -> Body | None:
     """The body that had this slot when `Store.edits` had that value, unless it was removed."""
-    body = world._bodies.get(slot)
+    body = world._bodies.get(slot) or world._registry.characters.get(slot)
     return body if body and body._edit <= edits else None
 
 

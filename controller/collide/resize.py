@@ -7,7 +7,7 @@ from ...world.math.vec3 import DOWN, UP, length, normalize
 from ..data.mover import Mover
 from ..data.state import MANTLE, WALK
 from ..data.trace import TraceTag
-from ..query.gate import free_distance, sweep, upright_capsule
+from ..query.gate import free_distance, overlaps_neighbor, sweep, upright_capsule
 from .depenetrate import push_clear
 
 
@@ -32,7 +32,8 @@ def _widen(mover: Mover) -> None:
     way, clear = push_clear(mover, wider)
     if clear and length(way) <= 2 * (radius - state.radius):
         hit = sweep(mover, state.position, normalize(way), length(way), TraceTag.RESIZE)
-        if hit.body == NONE:
+        there = upright_capsule(state.position + way, radius, state.height, 0.0)
+        if hit.body == NONE and not overlaps_neighbor(mover, there):
             state.position, state.radius = state.position + way, radius
 
 

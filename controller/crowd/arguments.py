@@ -1,5 +1,6 @@
 """Checks the arrays that a crowd is given. Each error names the first bad row."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,16 @@ def rows_of(name: str, value: Any, widths: tuple[int, ...], limit: float) -> np.
         index = np.argmin(is_good.all(axis=1))
         checks.refuse(f"{name}[{index}]", f"finite and within ±{limit:g}", array[index].tolist())
     return array
+
+
+def level_moves(moves: np.ndarray) -> np.ndarray:
+    """Each row's (x, z), cut to length 1 with the very bits that `Intent` gives."""
+    level = moves[:, (0, -1)]
+    long = np.flatnonzero(np.einsum("ij,ij->i", level, level) > 1 + 1e-12)
+    if len(long):
+        sizes = np.fromiter(map(math.hypot, *level[long].T.tolist()), np.float64, len(long))
+        level[long] /= np.where(sizes > 1 + 1e-12, sizes, 1.0)[:, None]
+    return level
 
 
 def buttons_of(name: str, value: Any, count: int) -> bool | np.ndarray:

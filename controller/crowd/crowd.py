@@ -7,14 +7,24 @@ import numpy as np
 
 from ...world import World
 from ...world.body import Numbers
+from ...world.collision.tables import NONE
 from ...world.inputs import checks
+from ...world.world import store_of
 from ..character import MIN_DT, Character
-from ..data.intent import Intent
 from ..data.settings import Settings
-from .arguments import buttons_of, check_count, rows_of
+from ..data.state import WALK
+from .arguments import buttons_of, check_count, level_moves, rows_of
+from .rows import MemberRows, column, span
+from .schedule import step_members
 from .snapshots import CrowdSnapshot, Membership, put_back, save_crowd, saved_for
 
 MAX_MOVE = 1e150  # The square of a longer one would overflow.
+
+_MOVE = span("intent.move_x", 2)
+_BUTTONS = [column(f"intent.{name}") for name in ("jump", "sprint", "crouch")]
+_POSITION, _VISUAL_POSITION = span("state.position"), span("state.visual.position")
+_VELOCITY, _BASE_VELOCITY = span("state.velocity"), span("state.base_velocity")
+_MODE, _GROUNDED, _BASE = column("state.mode"), column("state.grounded"), column("state.anchor")
 
 
 class Crowd:
@@ -44,8 +54,9 @@ class Crowd:
         self._members: list[Character] = []
         places = rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist()
         self._membership = Membership(len(places))
-        for position in places:
-            self.add(position)
+        self._rows = MemberRows(len(places))
+        for index, position in enumerate(places):
+            self.add(position)._move_row((self._rows.tables, index))
 
     def step(
         self, moves: Any, dt: float, jump: Any = False, sprint: Any = False, crouch: Any = False
@@ -59,12 +70,14 @@ class Crowd:
         moves = rows_of("moves", moves, (2, 3), MAX_MOVE)
         check_count("moves", moves, count)
         named = (("jump", jump), ("sprint", sprint), ("crouch", crouch))
-        buttons = [np.broadcast_to(buttons_of(*each, count), count) for each in named]
-        if dt < MIN_DT:
+        buttons = [buttons_of(*each, count) for each in named]
+        if dt < MIN_DT or count == 0:
             return
-        for member, move, *held in zip(self._members, moves, *buttons, strict=True):
-            intent = Intent(move=(move[0], move[-1]), jump=held[0], sprint=held[1], crouch=held[2])
-            member.step(intent, dt)
+        rows = self._current_rows()
+        rows.numbers[rows.indices, _MOVE] = level_moves(moves)
+        for place, held in zip(_BUTTONS, buttons, strict=True):
+            rows.words[rows.indices, place] = held
+        step_members(store_of(self._world), rows, self._solid, self._threads, dt)
 
     def add(self, position: Numbers, settings: Settings | None = None) -> Character:
         """Add a member at the end, with the crowd's settings unless it is given its own."""
@@ -79,6 +92,8 @@ class Crowd:
         if not isinstance(character, Character) or character not in self._members:
             checks.refuse("character", "a member of this crowd", character)
         self._members.remove(character)
+        if character.body:
+            self._world.remove(character.body)
 
     def __len__(self) -> int:
         return len(self._members)
@@ -114,22 +129,37 @@ class Crowd:
     @property
     def positions(self) -> np.ndarray:
         """Each member's `position`, shaped (count, 3). Like the other arrays, a read-only copy."""
-        return _frozen(np.reshape([each.position for each in self], (-1, 3)))
+        return _frozen(self._numbers(_POSITION))
 
     @property
     def velocities(self) -> np.ndarray:
         """Each member's `velocity`, shaped (count, 3)."""
-        return _frozen(np.reshape([each.velocity for each in self], (-1, 3)))
+        velocities = self._numbers(_VELOCITY)
+        drifts = (self._words(_MODE) != WALK) & (self._words(_BASE) == NONE)
+        velocities[drifts] += self._numbers(_BASE_VELOCITY)[drifts]
+        return _frozen(velocities)
 
     @property
     def grounded(self) -> np.ndarray:
         """Each member's `grounded`, as bools."""
-        return _frozen(np.array([each.grounded for each in self], bool))
+        return _frozen(self._words(_GROUNDED) & 1 != 0)
 
     @property
     def visual_positions(self) -> np.ndarray:
         """Each member's `visual_position`, shaped (count, 3)."""
-        return _frozen(np.reshape([each.visual_position for each in self], (-1, 3)))
+        return _frozen(self._numbers(_VISUAL_POSITION))
+
+    def _current_rows(self) -> MemberRows:
+        self._rows.follow(self._members)
+        return self._rows
+
+    def _numbers(self, columns: slice) -> np.ndarray:
+        rows = self._current_rows()
+        return rows.numbers[rows.indices, columns]
+
+    def _words(self, place: int) -> np.ndarray:
+        rows = self._current_rows()
+        return rows.words[rows.indices, place]
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:

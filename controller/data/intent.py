@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from ...world.body import Numbers
 from ...world.inputs import checks
+from ...world.jit.compiling import compiled
+from ...world.jit.records import Record
 
 MAX_GRAVITY_SCALE = 1e3
 
@@ -19,6 +21,21 @@ class Command(NamedTuple):
     crouch: bool
     steer: bool
     gravity_scale: float
+
+
+class IntentRow(Record):
+    """Where a crowd puts a member's intent."""
+
+    move_x: float
+    move_z: float
+    jump: bool
+    sprint: bool
+    crouch: bool
+
+
+@compiled
+def command_of(row: IntentRow) -> Command:
+    return Command(row.move_x, row.move_z, row.jump, row.sprint, row.crouch, True, 1.0)
 
 
 class Intent:

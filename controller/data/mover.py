@@ -9,12 +9,13 @@ from ...world.jit.compiling import compiled
 from ...world.jit.records import Record, Table
 from ...world.math.plane_solver import Plane
 from ...world.math.vec3 import Vec3
-from .intent import Command
+from .intent import Command, IntentRow
 from .params import Params
 from .state import State
 from .trace import TraceRow
 
 MAX_CONTACTS = 16
+MAX_NEIGHBORS = 4096  # Within one tick's reach. Any more are passed through.
 MAX_CONSTRAINTS = 32  # A slide's walls times its floors.
 
 # Bits of `TickResult.events`, in the order of `EventKind`.
@@ -35,6 +36,7 @@ class TickResult(Record):
     work: int  # Triangles that overlap queries have tested.
     contact_count: int
     trace_count: int
+    neighbor_count: int
 
 
 class ContactPlane(Record):
@@ -48,10 +50,26 @@ class ContactPlane(Record):
     max_height: float  # How high it may push the feet.
 
 
+class Presence(Record):
+    """Where the world keeps what it knows of a character. Either may be NONE."""
+
+    capsule: int  # Its row of the capsules, if it is solid.
+    ignored: int  # As in `Filter`.
+
+
+class NeighborRow(Record):
+    capsule: int
+    feet: Vec3  # Where it counts as being.
+    rides_along: bool  # Its base carries it as this character's does.
+
+
 class CharacterRow(Record):
     state: State
     result: TickResult
     params: Params
+    presence: Presence
+    intent: IntentRow  # These two are for the step of a crowd.
+    next: int  # The row that steps after this one.
 
 
 class CharacterTables(NamedTuple):
@@ -67,6 +85,7 @@ class Scratch(NamedTuple):
     planes: Table[ContactPlane]  # The last slide's.
     overlaps: Table[ContactRow]  # The last overlap query's.
     constraints: Table[Plane]  # For the plane solver.
+    neighbors: Table[NeighborRow]
 
 
 class Mover(NamedTuple):
@@ -76,11 +95,13 @@ class Mover(NamedTuple):
     intent: Command
     state: State
     params: Params
+    presence: Presence
     result: TickResult
     contacts: Table[ContactRow]
     planes: Table[ContactPlane]
     overlaps: Table[ContactRow]
     constraints: Table[Plane]
+    neighbors: Table[NeighborRow]
     trace: Table[TraceRow]  # It has no rows unless tracing is on.
 
 

@@ -10,9 +10,11 @@ from ...world.math.plane_solver import Plane
 from .mover import (
     MAX_CONSTRAINTS,
     MAX_CONTACTS,
+    MAX_NEIGHBORS,
     CharacterRow,
     CharacterTables,
     ContactPlane,
+    NeighborRow,
     Scratch,
 )
 
@@ -39,7 +41,8 @@ def take_row(world: World) -> tuple[CharacterTables, int, CharacterRow]:
 class _PerThread(threading.local):
     def __init__(self) -> None:
         planes, overlaps = Table.of(ContactPlane, MAX_CONTACTS), Table.of(ContactRow, MAX_CONTACTS)
-        self.scratch = Scratch(planes, overlaps, Table.of(Plane, MAX_CONSTRAINTS))
+        constraints = Table.of(Plane, MAX_CONSTRAINTS)
+        self.scratch = Scratch(planes, overlaps, constraints, Table.of(NeighborRow, MAX_NEIGHBORS))
 
 
 this_thread = _PerThread()

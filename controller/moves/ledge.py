@@ -13,6 +13,7 @@ from ..data.trace import TraceTag
 from ..query.gate import (
     body_info,
     free_distance,
+    is_character,
     is_walkable,
     padded_radius,
     ray,
@@ -40,7 +41,7 @@ def grab_ledge(mover: Mover, dt: float) -> None:
         return
     wall = sweep(mover, state.position, heading, ARMS_REACH, TraceTag.LEDGE_WALL)
     toward = -normalize(horizontal(wall.normal))
-    if wall.body == NONE or dot(heading, toward) < SQUARE_ON:
+    if wall.body == NONE or dot(heading, toward) < SQUARE_ON or is_character(mover, wall.body):
         return
     velocity = state.velocity + state.base_velocity - surface_velocity(mover, wall.body, wall.point)
     if velocity.y > 0 or classify_support(mover, wall, math.inf) != SupportKind.NONE:

@@ -12,7 +12,15 @@ from ..collide.commit import place_on_ground
 from ..collide.slope import project_keep_speed
 from ..data.mover import MANTLE_FINISHED, MANTLE_STARTED, Mover
 from ..data.state import AIR, LONG_AGO, MANTLE, State
-from ..query.gate import body_info, capsule_at, is_attached, lower_center, overlap, surface_velocity
+from ..query.gate import (
+    body_info,
+    capsule_at,
+    is_attached,
+    lower_center,
+    overlap,
+    overlaps_neighbor,
+    surface_velocity,
+)
 from .jump import INSTANT
 from .mantle_curve import curve_at
 from .platforms import attach
@@ -55,7 +63,7 @@ def mantle_move(mover: Mover, dt: float) -> float:
     at_the_end = capsule_at(state, landing, state.radius)
     on_the_way = capsule_at(state, state.position + offset, state.radius / 2)
     is_blocked = overlap(mover, at_the_end) or overlap(mover, on_the_way)
-    if is_pulled_off or is_blocked:
+    if is_pulled_off or is_blocked or overlaps_neighbor(mover, at_the_end):
         let_go(state)
     elif progress < 1 - INSTANT:
         state.mantle.progress, state.visual.mantle_offset = progress, offset

@@ -7,7 +7,7 @@ last one. All the character's own movement is relative to it, so a steady base c
 import math
 
 from ...world.collision.casts import Cast
-from ...world.collision.filter import SKIP_MOVED
+from ...world.collision.filter import SKIP_CHARACTERS, SKIP_MOVED
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SLOP
@@ -58,8 +58,8 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
         carry = state.base_velocity * dt
 
     # The carry passes through the bodies that moved. Each is swept against by its own motion next.
-    _be_moved(mover, carry, NONE, SKIP_MOVED)
-    _be_moved(mover, belt, NONE, 0)
+    be_moved(mover, carry, NONE, SKIP_MOVED)
+    be_moved(mover, belt, NONE, 0)
     if bodies_moved:
         _give_way(mover, start)
     deflection = lower_center(state) - start - carry - belt
@@ -98,7 +98,7 @@ def _turn_with(mover: Mover, transform: Transform) -> None:
 
 
 @compiled
-def _be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
+def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
     """Slide by a motion. On the ground, what was blocked of it is walked, so it goes up steps."""
     state, start = mover.state, mover.state.position
     set_filter(mover, pusher, flags)
@@ -145,5 +145,5 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     if hit.body == NONE or depth < SLOP or (hit.from_behind and body.solid):
         return 0.0
     record_contact(mover, hit)
-    _be_moved(mover, hit.normal * depth, slot, 0)
+    be_moved(mover, hit.normal * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.
     return depth

@@ -15,6 +15,13 @@ NEAR_FACE = 0.1  # Radii. A slide down a crease meets its sides in turn, and bot
 
 @compiled
 def wish_velocity(state: State, params: Params, intent: Command) -> Vec3:
+    """The level velocity to steer for: the player's, and what other characters shove it by."""
+    wish, shove = own_wish(state, params, intent), state.push.shove
+    return wish if shove.x == 0 and shove.z == 0 else wish + shove
+
+
+@compiled
+def own_wish(state: State, params: Params, intent: Command) -> Vec3:
     """The level velocity that the player asks for."""
     speed = params.sprint_speed if intent.sprint else params.walk_speed
     if state.mode == WALK and (intent.crouch or state.height < params.height):

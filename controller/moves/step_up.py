@@ -16,7 +16,7 @@ from ..collide.slope import rise_along
 from ..data.mover import STEPPED, Mover
 from ..data.state import Support
 from ..data.trace import TraceTag
-from ..query.gate import free_distance, padded_radius, ray, sweep, trace_decision
+from ..query.gate import free_distance, is_character, padded_radius, ray, sweep, trace_decision
 from ..query.support import UPRIGHT, SupportKind
 from ..query.tread import find_tread
 
@@ -60,6 +60,8 @@ def _tread_among(mover: Mover, count: int, base: Support) -> RawHit:
         wall = mover.planes[index]
         if wall.kind != SupportKind.NONE or wall.normal.y < -UPRIGHT:
             continue  # Neither a floor nor an overhang is a riser.
+        if is_character(mover, wall.body):
+            continue
         toward = -normalize(horizontal(wall.normal))
         offset = padded_radius(state) * length(horizontal(wall.normal))
         # Heights count from the ground's own plane at the riser, not from the hovering feet.

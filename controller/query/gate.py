@@ -3,16 +3,18 @@
 from typing import NamedTuple
 
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
-from ...world.collision.filter import Filter
+from ...world.collision.filter import SKIP_CHARACTERS, Filter
 from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
 from ...world.collision.tables import NONE, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
+from ...world.math.tolerances import SAME_PLACE
 from ...world.math.transform import Transform
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
 from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
+from .neighbors import Neighbor, describe, sweep_neighbors
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
 
@@ -53,14 +55,46 @@ def upright_capsule(feet: Vec3, radius: float, height: float, skin: float) -> Ca
 
 @compiled
 def set_filter(mover: Mover, ignore: int, flags: int) -> None:
-    mover.result.filter = Filter(mover.params.collision_mask, ignore, flags)
+    mover.result.filter = Filter(mover.params.collision_mask, ignore, flags, mover.presence.ignored)
 
 
 @compiled
 def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
     """Move the capsule, with its skin, until it touches something."""
     shape = capsule_at(mover.state, feet, padded_radius(mover.state))
-    return _cast_shape(mover, Cast(shape, direction, distance, True), tag)
+    result, traced = mover.result, mover.result.trace_count
+    hit = _cast_shape(mover, Cast(shape, direction, distance, True), tag)
+    # Only this query sees other characters. So they block, but are never floor, step or ledge.
+    if result.neighbor_count > 0 and result.filter.flags & SKIP_CHARACTERS == 0:
+        bare = Capsule(shape.a, shape.b, mover.state.radius)
+        cast = Cast(bare, direction, free_distance(hit, distance), True)
+        nearer = sweep_neighbors(mover.world, mover, cast)
+        hit = hit if nearer.body == NONE else nearer
+        if traced < result.trace_count:
+            mover.trace[traced].hit = hit
+    return hit
+
+
+@compiled
+def neighbor_at(mover: Mover, index: int, shape: Capsule) -> Neighbor:
+    """One of the `neighbor_count` solid characters nearby, as seen from the shape."""
+    return describe(mover.world, mover, index, shape)
+
+
+@compiled
+def overlaps_neighbor(mover: Mover, shape: Capsule) -> bool:
+    for index in range(mover.result.neighbor_count):
+        if neighbor_at(mover, index, shape).gap < -SAME_PLACE:
+            return True
+    return False
+
+
+@compiled
+def is_character(mover: Mover, body: int) -> bool:
+    """False for a miss."""
+    return (
+        mover.result.neighbor_count > 0 and body != NONE and mover.world.bodies[body].is_character
+    )
 
 
 @compiled
@@ -161,6 +195,7 @@ def is_walkable(mover: Mover, body: int, normal: Vec3) -> bool:
         body != NONE
         and normal.y >= mover.params.min_ground_y
         and body_info(mover, body).layer_bit & mover.params.ground_mask != 0
+        and not is_character(mover, body)
     )
 
 

@@ -39,6 +39,7 @@ RANGES = {
     "search.closed": (0, 2**DIRECTIONS - 1),
     "search.shortest": (0, 1e5),
     "push.parting_ticks": (0, 2**53),
+    "push.held_back": (0, 1),
     "result.events": (0, 2 ** len(EventKind) - 1),
     "result.work": (0, 2**53),
     "result.contact_count": (0, MAX_CONTACTS),
@@ -46,7 +47,7 @@ RANGES = {
     "contact.normal": UNIT,
 }
 # These mean nothing between ticks.
-_PASSING = ("result.filter.", "result.trace_count")
+_PASSING = ("result.filter.", "result.trace_count", "result.neighbor_count")
 
 
 class SavedRow(Record):

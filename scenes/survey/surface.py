@@ -19,7 +19,8 @@ class Surface:
     """Winding is never asked: a face is as flat from below as from above."""
 
     def __init__(self, bodies: Iterable[Body], settings: Settings) -> None:
-        parts = [Pose(body.position, body.rotation).apply(body.triangles) for body in bodies]
+        level = (body for body in bodies if body.character is None)
+        parts = [Pose(body.position, body.rotation).apply(body.triangles) for body in level]
         self.triangles = np.concatenate(parts or [np.empty((0, 3, 3))])
         self.areas, rises = np.empty((2, len(self.triangles)))
         for start in range(0, len(self.triangles), CHUNK):

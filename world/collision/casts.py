@@ -7,21 +7,13 @@ from ..jit.compiling import compiled, entry
 from ..math.aabb import make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
-from ..math.vec3 import ZERO, Vec3, dot
-from .distance import CROSSING, ClosestPoints, closest_points
+from ..math.vec3 import ZERO, Vec3, dot, length
+from .distance import CROSSING, Capsule, ClosestPoints, closest_points, closest_to_capsule
 from .filter import Filter, accepts
 from .tables import BODY_TREE, NONE, Geometry, Triangle, next_leaf
 
 PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
 MAX_ADVANCES = 50  # A face takes one and an edge a few. At the worst each halves the distance.
-
-
-class Capsule(NamedTuple):
-    """All points within `radius` of a segment: a sphere if it is a point, a ray with radius 0."""
-
-    a: Vec3
-    b: Vec3
-    radius: float
 
 
 class Cast(NamedTuple):
@@ -46,7 +38,7 @@ NO_IMPACT = ClosestPoints(-1.0, ZERO, ZERO)
 
 @entry
 def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
-    return cast_world(geometry, cast, Filter(mask, NONE, 0))
+    return cast_world(geometry, cast, Filter(mask, NONE, 0, NONE))
 
 
 @compiled
@@ -90,6 +82,10 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
     swept = make_swept_aabb(shape.a, shape.b, radius, direction)
     best, reach = MISS, cast.distance
     leaf = next_leaf(nodes, body.root, swept, reach)
+    if body.radius > 0 and leaf != NONE:
+        capsule = Capsule(-body.half_axis, body.half_axis, body.radius)
+        best = _cast_at_hollow(capsule, Cast(shape, direction, reach, cast.may_leave), slot)
+        leaf = NONE
     while leaf != NONE:
         node = nodes[leaf]
         for index in range(node.first, node.first + node.count):
@@ -112,6 +108,45 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
         best.body,
         best.from_behind,
     )
+
+
+@compiled
+def sunk_in(shape: Capsule) -> Capsule:
+    """The shape that touches when this one has sunk in by `SLOP`."""
+    return Capsule(shape.a, shape.b, max(shape.radius - SLOP, 0.0))
+
+
+@compiled
+def cast_at_capsule(capsule: Capsule, cast: Cast, slot: int) -> RawHit:
+    """Conservative advancement, as in `_time_of_impact`."""
+    shape, travelled, closest = cast.shape, 0.0, NO_IMPACT
+    for _ in range(MAX_ADVANCES):
+        moved = cast.direction * travelled
+        closest = closest_to_capsule(capsule, shape.a + moved, shape.b + moved)
+        clearance, closing = closest.distance - shape.radius, -dot(cast.direction, closest.normal)
+        if clearance <= DISTANCE_EPSILON:
+            if cast.may_leave and closing < DISTANCE_EPSILON:
+                return MISS
+            break
+        if closing * (cast.distance - travelled) < clearance:
+            return MISS
+        travelled += clearance / closing
+    return RawHit(travelled, closest.point, closest.normal, closest.normal, slot, False)
+
+
+@compiled
+def _cast_at_hollow(capsule: Capsule, cast: Cast, slot: int) -> RawHit:
+    """A ray that starts inside meets the surface from behind, as it does in any other body."""
+    start = cast.shape.a
+    if cast.shape.radius > 0 or closest_to_capsule(capsule, start, start).distance > -SLOP:
+        return cast_at_capsule(capsule, cast, slot)
+    across = length(capsule.b - capsule.a) + 3 * capsule.radius
+    beyond = start + cast.direction * across
+    way_back = Cast(Capsule(beyond, beyond, 0.0), -cast.direction, across, False)
+    hit = cast_at_capsule(capsule, way_back, slot)
+    if hit.body == NONE or across - hit.distance > cast.distance:
+        return MISS
+    return RawHit(across - hit.distance, hit.point, -hit.normal, -hit.normal, slot, True)
 
 
 @compiled

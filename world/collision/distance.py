@@ -1,12 +1,20 @@
-"""How far a line segment is from a triangle. Every cast and overlap is built on this."""
+"""How far a segment is from a triangle or a capsule. Every cast and overlap is built on this."""
 
 from typing import NamedTuple
 
 from ..jit.compiling import compiled
-from ..math.vec3 import ZERO, Vec3, cross, dot, length
+from ..math.vec3 import RIGHT, UP, ZERO, Vec3, cross, dot, length, normalize
 from .tables import Triangle
 
 CROSSING = 1e-12  # Metres. Nearer than this, the way from the triangle to the segment is noise.
+
+
+class Capsule(NamedTuple):
+    """All points within `radius` of a segment: a sphere if it is a point, a ray with radius 0."""
+
+    a: Vec3
+    b: Vec3
+    radius: float
 
 
 class ClosestPoints(NamedTuple):
@@ -48,6 +56,22 @@ def closest_points(triangle: Triangle, start: Vec3, end: Vec3) -> ClosestPoints:
     return ClosestPoints(
         distance, origin + point, away / distance if distance > CROSSING else facing
     )
+
+
+@compiled
+def closest_to_capsule(capsule: Capsule, start: Vec3, end: Vec3) -> ClosestPoints:
+    """The distance is negative if the segment is inside."""
+    axis = capsule.b - capsule.a
+    point, away = _closest_to_edge(ZERO, axis, start - capsule.a, end - start)
+    distance = length(away)
+    if distance > CROSSING:
+        normal = away / distance
+    else:  # The axes meet, and any way that is square to both leads out.
+        normal = normalize(cross(axis, end - start))
+        normal = normal if length(normal) > 0 else normalize(cross(axis, RIGHT))
+        normal = normal if length(normal) > 0 else UP
+    surface = capsule.a + point + normal * capsule.radius
+    return ClosestPoints(distance - capsule.radius, surface, normal)
 
 
 @compiled

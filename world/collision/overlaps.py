@@ -9,7 +9,7 @@ from ..math.tolerances import DISTANCE_EPSILON
 from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
 from .casts import Capsule, Cast, cast_body
-from .distance import CROSSING, closest_points
+from .distance import CROSSING, closest_points, closest_to_capsule
 from .filter import Filter, accepts
 from .tables import BODY_TREE, NONE, Geometry, next_leaf
 
@@ -29,7 +29,7 @@ class ContactRow(Record):
 
 @entry
 def run_overlap(geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow]) -> int:
-    return overlap_world(geometry, shape, Filter(mask, NONE, 0), found, True)[0]
+    return overlap_world(geometry, shape, Filter(mask, NONE, 0, NONE), found, True)[0]
 
 
 @compiled
@@ -121,6 +121,14 @@ def _overlap_body(
 ) -> tuple[int, int]:
     nodes, body = geometry.nodes, geometry.bodies[slot]
     a, b = point_to_local(body.transform, shape.a), point_to_local(body.transform, shape.b)
+    if body.radius > 0:
+        closest = closest_to_capsule(Capsule(-body.half_axis, body.half_axis, body.radius), a, b)
+        depth = shape.radius - closest.distance
+        if depth > DISTANCE_EPSILON:
+            point = point_to_world(body.transform, closest.point)
+            normal = direction_to_world(body.transform, closest.normal)
+            count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
+        return count, 1
     swept = make_swept_aabb(a, b, shape.radius, ZERO)
     leaf, tested = next_leaf(nodes, body.root, swept, 0.0), 0
     while leaf != NONE:

@@ -1,23 +1,24 @@
 """Owns the tables of a world: puts a body's triangles in, and takes them out again."""
 
 import copy
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..jit.records import Table
-from ..math.aabb import Aabb
+from ..math.aabb import Aabb, around
 from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
 from .body_tree import place_body, remove_body
 from .face_tree import build_face_tree
 from .pool import Pool
-from .tables import BODY_TREE, NONE, BodyRow, Face, Geometry, Node
+from .tables import BODY_TREE, NONE, SERIAL_SHIFT, BodyRow, CapsuleRow, Face, Geometry, Node
 
 # A triangle's height over its longest side. Below this it has no area and no normal to trust.
 THINNEST = 1e-10
 CHUNK = 1 << 15  # Triangles copied at a time, to bound the memory that adding a mesh takes.
-TELEPORTS = (1 << 32) - 1  # These bits of a generation count teleports. The rest tell the body.
+TELEPORTS = (1 << SERIAL_SHIFT) - 1  # These bits of a generation count teleports.
 NO_BODY = 0  # The slot of a body that is on no layer, and that nothing can hold on to.
 FINGERPRINT_GRID = 2.0**16  # Steps in a metre. Coarse enough to hide how another machine rounds.
 
@@ -34,7 +35,10 @@ class Rows(NamedTuple):
 class Store:
     def __init__(self) -> None:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
-        self._added = 0
+        self._capsules = Pool(CapsuleRow)
+        self._grid_size = 0
+        self.widest = 0.0  # No solid character's radius and skin have ever come to more.
+        self.last_serial = 0
         # Characters compare these counts with the ones they last saw, to learn what is new.
         self.moves = 0  # Steps in which a body moved.
         self.edits = 0  # Bodies added, removed or teleported.
@@ -70,10 +74,42 @@ class Store:
         nodes[leaf].left, nodes[leaf].right = leaf, spare
         row = self.geometry.bodies[slot]
         row.root, row.leaf, row.layer_bit, row.solid = root, leaf, 1 << layer, solid
-        row.surface_velocity = ZERO
-        self._added += 1
-        row.generation = self._added * (TELEPORTS + 1)
+        row.surface_velocity, row.radius = ZERO, 0.0
+        row.generation = self.take_serial() << SERIAL_SHIFT
         return Rows(slot, first, count, used)
+
+    def make_capsule(self, slot: int, half_axis: Vec3, radius: float) -> None:
+        """Have a body that was just added collide as a true capsule, and not as its faces."""
+        row = self.geometry.bodies[slot]
+        row.half_axis, row.radius = half_axis, radius
+        root = self.geometry.nodes[row.root]
+        root.box, root.left, root.count = around(-half_axis, half_axis, radius), NONE, 0
+
+    def take_serial(self) -> int:
+        self.last_serial += 1
+        return self.last_serial
+
+    def take_capsule(self) -> tuple[int, int, bool]:
+        """A slot and a row of the capsules for a character, and whether that table is a new one."""
+        slot, index = self._bodies.take(1), self._capsules.take(1)
+        self._publish()
+        size, self._grid_size = self._grid_size, len(self._capsules.table)
+        return slot, index, size != self._grid_size
+
+    def free_capsule(self, slot: int, index: int) -> None:
+        self._bodies.give_back(slot, 1)
+        self._capsules.give_back(index, 1)
+
+    def relist(self, link: int, serials: Iterable[int]) -> int:
+        """Free the list that starts at `link`, and make a new one. See `Filter.ignored`."""
+        while link != NONE:
+            self._nodes.give_back(link, 1)
+            link = self._nodes.table[link].skip
+        for serial in serials:
+            rest, link = link, self._nodes.take(1)
+            self._nodes.table[link].first, self._nodes.table[link].skip = serial, rest
+        self._publish()
+        return link
 
     def place(self, slot: int, position: Vec3, rotation: Quaternion, dt: float = 0.0) -> None:
         place_body.run(self.geometry, slot, position, rotation, dt)
@@ -136,7 +172,7 @@ class Store:
         self._publish()
 
     def _publish(self) -> None:
-        self.geometry = Geometry(self._bodies.table, self._nodes.table, self._faces.table)
+        self.geometry = Geometry(*(getattr(self, name).table for name in _POOLS))
 
     def _face_numbers(self) -> np.ndarray:
         """The faces as one array: three corners and a normal each."""
@@ -158,7 +194,7 @@ class Store:
         return end - first
 
 
-_POOLS = ("_bodies", "_nodes", "_faces")
+_POOLS = ("_bodies", "_nodes", "_faces", "_capsules")
 
 
 def _scrambled(numbers: np.ndarray) -> np.ndarray:

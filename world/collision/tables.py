@@ -1,7 +1,7 @@
-"""The world as compiled code sees it: three tables, and the walk that both trees share.
+"""The world as compiled code sees it: four tables, and the walk that both trees share.
 
 Each body has a bounding volume hierarchy (BVH) over its own triangles, in its own frame. A second
-BVH holds the bodies.
+BVH holds the bodies. Solid characters are kept apart from those: see capsule_grid.py.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ..math.aabb import Aabb, SweptAabb, intersects
 from ..math.transform import Quaternion, Transform, direction_to_world
 from ..math.vec3 import Vec3, cross
 
+SERIAL_SHIFT = 32  # Above this bit, a generation has a number that no other body ever had.
 NONE = -1  # No node, or no body.
 BODY_TREE = 0  # This node is not in the tree over the bodies: its `left` is that tree's root.
 
@@ -52,14 +53,51 @@ class BodyRow(Record):
     generation: int  # Changes when the row is given to another body, or the body teleports.
     rank: int  # Settles ties. Unlike the slot, it does not depend on how the world was built.
     bounds: Aabb  # Round its last move. Its leaf's box is larger, by how it moved before that.
+    radius: float  # Over 0 for a true capsule, whose faces are only for drawing.
+    half_axis: Vec3  # From that capsule's middle to the centre of one end.
+    is_character: bool  # Then only `velocity` and `layer_bit` mean anything.
     root: int  # Of the tree over its faces.
     leaf: int  # In the tree over the bodies.
+
+
+class CapsuleRow(Record):
+    """A solid character, as queries and other characters see it."""
+
+    # The grid. While a crowd steps, these hold still, and they alone tell who may read the rest.
+    bucket: int  # The first capsule in the bucket that has this row's number.
+    next: int  # In its own bucket.
+    cell_x: int
+    cell_z: int
+    filed_at: Vec3
+    girth: float  # The radius that it has or may grow to, with the skin.
+    stride: float  # How far from `filed_at` it may be.
+    serial: int  # Its body's. It is 0 in a row that is not in use.
+
+    slot: int
+    mask: int
+    ignored: int  # As in `Filter`.
+    feet: Vec3
+    radius: float
+    height: float
+    skin: float
+    mass: float
+    wish: Vec3  # See the controller's `PushState` and `Anchor` for these.
+    drive: Vec3  # The wish and the shove.
+    backing: float
+    is_wedged: bool
+    held_back: float
+    seen_moves: int
+    base: int
+    base_generation: int
+    base_point: Vec3
+    base_velocity: Vec3
 
 
 class Geometry(NamedTuple):
     bodies: Table[BodyRow]
     nodes: Table[Node]
     faces: Table[Face]
+    capsules: Table[CapsuleRow]
 
 
 @compiled

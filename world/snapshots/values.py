@@ -19,6 +19,7 @@ class _Saved(NamedTuple):
     goals: dict[Body, tuple[Vec3, Quaternion]]
     moved: tuple[Body, ...]
     counts: tuple[int, int, int]
+    last_serial: int
 
 
 class WorldSnapshot(SealedValue[_Saved]):
@@ -34,7 +35,8 @@ def save_world(registry: Registry) -> WorldSnapshot:
     store, census = registry.store, census_of(registry)
     groups = still_group(census), Group(census.moving)
     counts = store.moves, store.edits, registry.next_rank
-    return WorldSnapshot(_Saved(census, *groups, dict(registry.goals), (*registry.moved,), counts))
+    goals, moved = dict(registry.goals), (*registry.moved,)
+    return WorldSnapshot(_Saved(census, *groups, goals, moved, counts, store.last_serial))
 
 
 def restore_world(registry: Registry, snapshot: Any) -> None:
@@ -59,6 +61,10 @@ def _restore_saved(registry: Registry, saved: _Saved) -> None:
     registry.goals.update(saved.goals)
     registry.moved = list(saved.moved)
     store.moves, store.edits, registry.next_rank = saved.counts
+    if store.last_serial != saved.last_serial:  # Characters made since then block nobody.
+        for body in list(registry.characters.values()):
+            if body._serial > saved.last_serial:
+                body.leave()
 
 
 def _stored(saved: _Saved) -> StoredWorld:

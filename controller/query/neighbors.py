@@ -1,0 +1,134 @@
+"""The gate's knowledge of other solid characters: who is near, and where each counts as being.
+
+Characters move one after another, each against the capsules of the rest, so none can enter another.
+"""
+
+from typing import NamedTuple
+
+from ...world.collision.capsule_grid import (
+    CHARACTER_LAYER_BIT,
+    cells_round,
+    comes_first,
+    next_capsule,
+    shape_at,
+)
+from ...world.collision.casts import (
+    MISS,
+    Capsule,
+    Cast,
+    RawHit,
+    back_out,
+    cast_at_capsule,
+    sunk_in,
+)
+from ...world.collision.distance import closest_to_capsule
+from ...world.collision.filter import SKIP_MOVED, is_listed
+from ...world.collision.tables import NONE, CapsuleRow, Geometry
+from ...world.jit.compiling import compiled
+from ...world.math.transform import point_to_world
+from ...world.math.vec3 import UP, ZERO, Vec3, dot, horizontal, length, normalize
+from ..data.mover import Mover
+
+SQUARE_ON = 1 - 5e-7  # The cosine of a thousandth of a radian.
+LEVEL = 1e-6  # A normal with a smaller upward part is that of a capsule's side.
+
+
+class Neighbor(NamedTuple):
+    """Another character, as seen from this one's present place."""
+
+    gap: float  # Less the skin. It is negative if they are inside each other.
+    normal: Vec3  # Toward this one.
+    feet: Vec3
+    wish: Vec3
+    drive: Vec3
+    mass: float
+    backing: float
+    is_wedged: bool
+
+
+@compiled
+def carry_due(world: Geometry, capsule: CapsuleRow, dt: float, moves: int) -> Vec3:
+    """How far its base will take a character that has not stepped since bodies last moved."""
+    if capsule.seen_moves == moves:
+        return ZERO
+    if capsule.base == NONE or world.bodies[capsule.base].generation != capsule.base_generation:
+        return capsule.base_velocity * dt
+    if not world.bodies[capsule.base].moved:
+        return ZERO
+    carried = point_to_world(world.bodies[capsule.base].transform, capsule.base_point)
+    return carried - capsule.feet - UP * capsule.radius
+
+
+@compiled
+def gather(
+    world: Geometry, mover: Mover, reach: float, widest: float, dt: float, moves: int
+) -> None:
+    """List those that may come within `reach` of the axis. None reaches further than `widest`."""
+    capsules, own = world.capsules, world.capsules[mover.presence.capsule]
+    cells, count = cells_round(own.feet, own.feet, reach + widest), 0
+    carry = carry_due(world, own, dt, moves)
+    index = next_capsule(capsules, cells, NONE)
+    while index != NONE and count < len(mover.neighbors):
+        # Another thread may be moving one that is further off, so nothing more of it is read.
+        other = capsules[index]
+        offset, limit = horizontal(other.filed_at - own.feet), reach + other.girth + other.stride
+        if dot(offset, offset) < limit * limit and _meet(world, own, other):
+            row = mover.neighbors[count]
+            row.capsule, row.feet, row.rides_along = index, other.feet, False
+            if length(carry) > 0:
+                # Whichever steps first, two on one train must not block each other's ride.
+                due = carry_due(world, other, dt, moves)
+                whole = other.base_velocity * dt if other.seen_moves == moves else due
+                is_alike = length(whole - carry) <= length(carry) / 2
+                if is_alike or (own.base != NONE and other.base == own.base):
+                    row.feet, row.rides_along = other.feet + due * (1 - other.held_back), True
+            count += 1
+        index = next_capsule(capsules, cells, index)
+    mover.result.neighbor_count = count
+
+
+@compiled
+def sweep_neighbors(world: Geometry, mover: Mover, cast: Cast) -> RawHit:
+    """The first of them in the way of the capsule, which is given without its skin."""
+    best, sunk = MISS, Cast(sunk_in(cast.shape), cast.direction, cast.distance, True)
+    for index in range(mover.result.neighbor_count):
+        row = mover.neighbors[index]
+        if not (row.rides_along and mover.result.filter.flags & SKIP_MOVED != 0):
+            other = world.capsules[row.capsule]
+            skin = max(other.skin, mover.params.skin)
+            hit = cast_at_capsule(shape_at(other, row.feet, skin), sunk, other.slot)
+            if hit.body != NONE:
+                point, normal = hit.point - hit.normal * skin, squared(hit.normal, -cast.direction)
+                hit = RawHit(hit.distance, point, normal, normal, hit.body, False)
+                best = hit if best.body == NONE or comes_first(hit, best) else best
+    return back_out(best, cast)
+
+
+@compiled
+def describe(world: Geometry, mover: Mover, index: int, shape: Capsule) -> Neighbor:
+    row = mover.neighbors[index]
+    other = world.capsules[row.capsule]
+    padded = shape_at(other, row.feet, max(other.skin, mover.params.skin))
+    closest = closest_to_capsule(padded, shape.a, shape.b)
+    return Neighbor(
+        closest.distance - shape.radius, closest.normal, row.feet,
+        other.wish, other.drive, other.mass, other.backing, other.is_wedged,
+    )  # fmt: skip
+
+
+@compiled
+def squared(normal: Vec3, heading: Vec3) -> Vec3:
+    """Round sides are unstable. Without this, rounding would make two that meet head on slip by."""
+    level = normalize(horizontal(heading))
+    return level if abs(normal.y) < LEVEL and dot(normal, level) > SQUARE_ON else normal
+
+
+@compiled
+def _meet(world: Geometry, own: CapsuleRow, other: CapsuleRow) -> bool:
+    """If either passes through the other, neither notices."""
+    return (
+        other.serial != own.serial
+        and own.mask & other.mask & CHARACTER_LAYER_BIT != 0
+        and not is_listed(world, own.ignored, other.serial)
+        and not is_listed(world, other.ignored, own.serial)
+    )
