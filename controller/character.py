@@ -25,7 +25,7 @@ from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
 from .presence import publish
-from .snapshots.character_snapshot import Snapshot, tables_for
+from .snapshots.character_snapshot import SavedTables, Snapshot, tables_for
 from .snapshots.columns import ROWS, SavedRow
 from .tick import tick
 
@@ -242,15 +242,13 @@ class Character:
     def ignore(self, body: Body, on: bool = True) -> None:
         """Have this character alone pass through a body, or with `on` False be blocked again.
 
-        If it is another character's body, the two pass through each other. Like the settings, this
-        is not part of a snapshot.
+        If it is another character's body, the two pass through each other.
         """
         on = checks.switch("on", on)
         serial = {serial_in(self._world, body, may_be_removed=not on)}
         ignored = tuple(sorted({*self._ignored} | serial if on else {*self._ignored} - serial))
         if ignored != self._ignored:
-            self._ignored, (capsule, first) = ignored, self._presence
-            self._set_presence(capsule, self._store.relist(first, ignored))
+            self._set_ignored(ignored)
             self._store.edits += not on  # It may be inside the body now.
             self._publish()
 
@@ -287,7 +285,7 @@ class Character:
         vars(self).update(state)
         self._take_row()
         self._row.params.take(self._settings)
-        self._write_tables(*state["_tables"])  # The copy of the world shows it already.
+        self._write_tables(*state["_tables"][:2])  # The copy of the world shows it already.
 
     def __copy__(self) -> "Character":
         """Another character in the same world, so it needs a body of its own."""
@@ -308,6 +306,13 @@ class Character:
         if capsule == NONE:
             push = self._state.push
             push.memory[:], push.taken_out = bytes(push.size), True
+        else:
+            self._state.push.taken_out = False
+            self._publish()
+
+    def _set_ignored(self, serials: tuple[int, ...]) -> None:
+        self._ignored, (capsule, first) = serials, self._presence
+        self._set_presence(capsule, self._store.relist(first, serials))
 
     def _set_presence(self, capsule: int, ignored: int) -> None:
         presence = self._row.presence
@@ -323,7 +328,8 @@ class Character:
                 body.leave()
             return
         if not self.body:
-            body.enter()
+            body.enter()  # It calls back, and that publishes.
+            return
         store.widest = max(store.widest, max(self.radius, settings.radius) + settings.skin)
         publish.run(store.geometry, self._tables, self._index)
 
@@ -346,15 +352,17 @@ class Character:
         size = MAX_CONTACTS * ContactRow.size
         return self._tables.contacts.memory[self._index * size : (self._index + 1) * size]
 
-    def _saved_tables(self) -> tuple[bytes, bytes]:
+    def _saved_tables(self) -> SavedTables:
         row = bytearray(self._row.memory[: SavedRow.size])
         for start in _PASSING:
             row[start : start + 8] = bytes(8)
         contacts = self._contact_bytes[: self._result.contact_count * ContactRow.size]
-        return bytes(row), bytes(contacts)
+        return bytes(row), bytes(contacts), self._ignored
 
-    def _load_tables(self, row: bytes, contacts: bytes) -> None:
+    def _load_tables(self, row: bytes, contacts: bytes, ignored: tuple[int, ...]) -> None:
         self._write_tables(row, contacts)
+        if ignored != self._ignored:
+            self._set_ignored(ignored)
         self._publish()
 
     def _write_tables(self, row: bytes, contacts: bytes) -> None:

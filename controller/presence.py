@@ -17,7 +17,11 @@ STALLED = 1.0  # Metres a second. A fall that is slower, and touches two things,
 @entry
 def publish(world: Geometry, characters: CharacterTables, index: int) -> None:
     """For a change that was made from Python."""
-    row = characters.rows[index]
+    show_all(world, characters.rows[index])
+
+
+@compiled
+def show_all(world: Geometry, row: CharacterRow) -> None:
     show(world, row)
     capsule = world.capsules[row.presence.capsule]
     capsule.skin, capsule.mass = row.params.skin, row.params.mass

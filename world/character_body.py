@@ -1,4 +1,4 @@
-"""A solid character's body. It goes where the character does, and no world snapshot holds it."""
+"""A solid character's body. It goes where the character does."""
 
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -30,8 +30,9 @@ class CharacterBody(Body):
 
     def enter(self) -> None:
         store = self._store = self._registry.store
-        slot, self._capsule, has_grown = store.take_capsule()
-        self._rows = Rows(slot, 0, 0, 0)
+        if not self._registry.reclaim_rows(self):
+            self._rows = store.take_slot()
+        slot, (self._capsule, has_grown) = self._rows.slot, store.take_capsule()
         if has_grown:
             link_capsules.run(store.geometry.capsules, NONE)
         row, capsule = self._row(), self._capsule_row()
@@ -46,7 +47,8 @@ class CharacterBody(Body):
         store, self._position = self._home(), self.position
         unlink_capsule.run(store.geometry.capsules, self._capsule)
         self._row().is_character = False
-        store.free_capsule(self._rows.slot, self._capsule)
+        store.free_capsule(self._capsule)
+        self._registry.release_rows(self)
         del self._registry.characters[self._rows.slot]
         self._store, self._capsule = None, NONE
         self._on_change(self._character, NONE)

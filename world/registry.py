@@ -25,7 +25,7 @@ class Registry:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.bodies: dict[int, Body] = {}  # By slot, in the order in which they were added.
-        self.characters: dict[int, Any] = {}  # Their bodies by slot. No census counts these.
+        self.characters: dict[int, Any] = {}  # The bodies of solid ones, by slot.
         self.names: dict[str, Body] = {}
         self.goals: dict[Body, tuple[Vec3, Quaternion]] = {}  # For the next step.
         self.moved: list[Body] = []  # In the last step.
@@ -52,20 +52,33 @@ class Registry:
 
     def enter(self, body: Body) -> None:
         """Take in a new body, or one that was removed. It still has to be placed."""
-        self._kept.pop(body._rows, None)
-        self.bodies[body._rows.slot], body._store, self.census = body, self.store, None
+        self.reclaim_rows(body)
+        self.bodies[body._rows.slot], body._store = body, self.store
         if body._name is not None:
             self.names[body._name] = body
-        self._free_abandoned()
 
     def leave(self, body: Body) -> None:
-        rows, abandoned = body._rows, self._abandoned
-        self.store.take_out(rows.slot)
-        del self.bodies[rows.slot]
+        self.store.take_out(body._rows.slot)
+        del self.bodies[body._rows.slot]
         self.goals.pop(body, None)
         if body._name is not None:
             del self.names[body._name]
-        body._store = self.census = None
+        body._store = None
+        self.release_rows(body)
+
+    def reclaim_rows(self, body: Body) -> bool:
+        """For a body that enters. False unless it was here before, and its rows were kept."""
+        self.census = None
+        self._free_abandoned()
+        held = self._kept.get(body._rows)
+        if held is None or held() is not body:
+            return False
+        del self._kept[body._rows]
+        return True
+
+    def release_rows(self, body: Body) -> None:
+        """For a body that leaves."""
+        rows, abandoned, self.census = body._rows, self._abandoned, None
         if self.keeps_removed:
             # The collector may call back at any moment, so the rows are only noted then.
             self._kept[rows] = weakref.ref(body, lambda _: abandoned.append(rows))
@@ -83,9 +96,18 @@ class Registry:
         self.bodies.clear()
         self.bodies.update((body._rows.slot, body) for body in bodies)
 
+    def keep_only_characters(self, bodies: dict[int, Any]) -> None:
+        for body in [body for slot, body in self.characters.items() if slot not in bodies]:
+            body.leave()
+        for body in bodies.values():
+            if body._store is None:
+                body.enter()
+        self.characters = bodies.copy()
+
     def removed(self) -> Iterator[Body]:
-        """Those that can come back, the latest last."""
-        return (body for held in list(self._kept.values()) if held and (body := held()))
+        """Those that can come back, the latest last, but for the bodies of characters."""
+        kept = [held for rows, held in self._kept.items() if rows.node_count]
+        return (body for held in kept if held and (body := held()))
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no snapshots, so nothing can come back to it."""

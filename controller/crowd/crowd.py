@@ -106,7 +106,7 @@ class Crowd:
 
     def snapshot(self) -> CrowdSnapshot:
         """Save who the members are, and the state of each, for `restore`."""
-        return save_crowd(self._world, self._membership, self._members)
+        return save_crowd(self._world, self._membership, self._members, self._current_rows())
 
     def restore(self, snapshot: CrowdSnapshot | bytes) -> None:
         """Go to a snapshot, or to its bytes. Restore the world first.
@@ -119,7 +119,7 @@ class Crowd:
             for member in set(self._members).difference(saved.members):
                 self.remove(member)
             self._members[:] = saved.members
-        put_back(saved)
+        put_back(self._world, saved, self._current_rows())
 
     @property
     def world(self) -> World:

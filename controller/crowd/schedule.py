@@ -43,12 +43,12 @@ def step_members(
     """Each member's intent is in its row already."""
     order, tables, geometry = rows.indices, rows.tables, store.geometry
     threads, count = threads or _cores(), len(order)
-    _chain(rows, order)
+    chain(rows, order)
     widest, starts, odd = 0.0, None, count
     if solid:
         widest = _announce_strides.run(geometry, tables, int(order[0]), dt, store.moves)
         order, starts, odd = _in_strips(rows, max(2.01 * widest, NARROWEST_STRIP))
-        _chain(rows, order)
+        chain(rows, order)
     widest = max(widest, store.widest)
 
     def step_share(share: tuple[int, int]) -> None:
@@ -76,7 +76,7 @@ def step_members(
             _refile_all.run(geometry, tables, int(order[0]))
 
 
-def _chain(rows: MemberRows, order: np.ndarray) -> None:
+def chain(rows: MemberRows, order: np.ndarray) -> None:
     rows.words[order[:-1], _NEXT], rows.words[order[-1], _NEXT] = order[1:], NONE
 
 

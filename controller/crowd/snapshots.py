@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...world import World
+from ...world.collision.overlaps import ContactRow
+from ...world.collision.tables import NONE, Geometry
+from ...world.jit.compiling import entry
 from ...world.snapshots.census import Census
 from ...world.snapshots.envelope import (
     Count,
@@ -16,10 +19,18 @@ from ...world.snapshots.envelope import (
     seal,
     unseal,
 )
-from ...world.world import census_in
+from ...world.world import census_in, store_of
 from ..character import Character
-from ..snapshots.columns import CONTACTS, ROWS
-from ..snapshots.stored import CONTACT_COUNT, StoredCharacters, load, store
+from ..data.mover import MAX_CONTACTS, CharacterTables
+from ..presence import show_all
+from ..snapshots.columns import ROWS, SavedRow
+from ..snapshots.stored import CONTACT_COUNT, SavedStates, StoredCharacters, load, store
+from .rows import MemberRows, column
+from .schedule import chain
+
+_WIDTH, _CAPSULE = SavedRow.size // 8, column("presence.capsule")
+_TAKEN_OUT = column("state.push.taken_out")
+_RADIUS, _SKIN = column("state.radius"), column("params.skin")
 
 
 class StoredCrowd(Stored):
@@ -53,9 +64,9 @@ class SavedCrowd(NamedTuple):
     joined: int
     members: list[Character]
     numbers: list[int]
-    rows: np.ndarray
-    contacts: np.ndarray
+    states: SavedStates
     census: Census
+    stored: StoredCharacters | None = None  # If it came from bytes.
 
 
 class CrowdSnapshot(SealedValue[SavedCrowd]):
@@ -64,20 +75,21 @@ class CrowdSnapshot(SealedValue[SavedCrowd]):
     __slots__ = ()
 
     def _seal(self, saved: SavedCrowd) -> bytes:
-        members = store(saved.rows, saved.contacts, saved.census)
+        members = store(saved.states, saved.census)
         founders = saved.membership.founders
         return seal(b"M", StoredCrowd(founders, saved.joined, saved.numbers, members))
 
 
-def save_crowd(world: World, membership: Membership, members: list[Character]) -> CrowdSnapshot:
-    tables = [member._saved_tables() for member in members]
-    rows = ROWS.words(b"".join(row for row, _ in tables))
-    contacts = CONTACTS.words(b"".join(contacts for _, contacts in tables))
+def save_crowd(
+    world: World, membership: Membership, members: list[Character], rows: MemberRows
+) -> CrowdSnapshot:
+    words = rows.words[rows.indices, :_WIDTH]
+    words[:, ROWS.passing] = 0
+    ignored = {row: member._ignored for row, member in enumerate(members) if member._ignored}
+    states = SavedStates(words, _contact_words(rows)[_contacts_in_use(rows, words)], ignored)
     numbers = [membership.numbers[member] for member in members]
     return CrowdSnapshot(
-        SavedCrowd(
-            membership, membership.joined, list(members), numbers, rows, contacts, census_in(world)
-        )
+        SavedCrowd(membership, membership.joined, list(members), numbers, states, census_in(world))
     )
 
 
@@ -97,18 +109,54 @@ def saved_for(
     if max(numbers, default=-1) >= stored.joined:
         damaged("the next member would get a number that is taken")
     found = _match(membership, members, stored)
-    rows, contacts = load(stored.members, census, strict=True)
-    return SavedCrowd(membership, stored.joined, found, numbers, rows, contacts, census)
+    states = load(stored.members, census, strict=True)
+    return SavedCrowd(membership, stored.joined, found, numbers, states, census, stored.members)
 
 
-def put_back(saved: SavedCrowd) -> None:
-    membership, ends = saved.membership, np.cumsum(saved.rows[:, CONTACT_COUNT]).tolist()
-    membership.joined = saved.joined
-    for member, number, row, end in zip(
-        saved.members, saved.numbers, saved.rows, ends, strict=True
-    ):
-        membership.numbers[member] = number
-        member._load_tables(row.tobytes(), saved.contacts[end - row[CONTACT_COUNT] : end].tobytes())
+def put_back(world: World, saved: SavedCrowd, rows: MemberRows) -> None:
+    """The crowd has the saved members already."""
+    saved.membership.joined = saved.joined
+    saved.membership.numbers.update(zip(saved.members, saved.numbers, strict=True))
+    _write(world, saved.members, saved.states, rows)
+    if saved.stored is not None and census_in(world) is not saved.census:
+        # Bytes know a solid character by its place, which is right only now that all are back.
+        _write(world, saved.members, load(saved.stored, census_in(world), strict=True), rows)
+
+
+def _write(world: World, members: list[Character], states: SavedStates, rows: MemberRows) -> None:
+    words, store = states.rows, store_of(world)
+    rows.words[rows.indices, :_WIDTH] = words
+    _contact_words(rows)[_contacts_in_use(rows, words)] = states.contacts
+    for row, member in enumerate(members):
+        if member._ignored != (ignored := states.ignored.get(row, ())):
+            member._set_ignored(ignored)
+    if not (members and members[0]._solid):
+        return
+    is_out = rows.words[rows.indices, _CAPSULE] == NONE
+    for row in np.flatnonzero(is_out != (words[:, _TAKEN_OUT] & 1)).tolist():
+        members[row]._publish()  # Its body enters the world, or leaves it.
+    girths = rows.numbers[rows.indices, _RADIUS] + rows.numbers[rows.indices, _SKIN]
+    store.widest = max(store.widest, float(girths.max()))
+    chain(rows, rows.indices)
+    _publish_all.run(store.geometry, rows.tables, int(rows.indices[0]))
+
+
+def _contact_words(rows: MemberRows) -> np.ndarray:
+    return np.frombuffer(rows.tables.contacts.memory, np.int64).reshape(-1, ContactRow.size // 8)
+
+
+def _contacts_in_use(rows: MemberRows, words: np.ndarray) -> np.ndarray:
+    member, place = np.nonzero(np.arange(MAX_CONTACTS) < words[:, CONTACT_COUNT, None])
+    return rows.indices[member] * MAX_CONTACTS + place
+
+
+@entry
+def _publish_all(world: Geometry, characters: CharacterTables, index: int) -> None:
+    while index != NONE:
+        row = characters.rows[index]
+        if row.presence.capsule != NONE:
+            show_all(world, row)
+        index = row.next
 
 
 def _match(

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from ...world import World
 from ...world.snapshots.census import Census
 from ...world.snapshots.envelope import damaged, seal, unseal
 from ...world.world import census_in
 from .columns import CONTACTS, ROWS
-from .stored import StoredCharacters, load, store
+from .stored import SavedStates, StoredCharacters, load, store
+
+# Its row, its contacts, and the serials of the bodies that it ignores.
+SavedTables: TypeAlias = tuple[bytes, bytes, tuple[int, ...]]
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     """A character's whole state, but not its settings, for `Character.restore`."""
 
-    _tables: tuple[bytes, bytes] = field(repr=False)  # Its row and its contacts.
+    _tables: SavedTables = field(repr=False)
     # The bodies that its slots stand for. Once it has been pickled, its own bytes instead.
     _origin: Census | bytes = field(repr=False, compare=False)
 
@@ -24,8 +27,9 @@ class Snapshot:
         """For a file or the network. `restore` reads them in this and any later version."""
         if isinstance(self._origin, bytes):
             return self._origin
-        row, contacts = self._tables
-        return seal(b"C", store(ROWS.words(row), CONTACTS.words(contacts), self._origin))
+        row, contacts, ignored = self._tables
+        states = SavedStates(ROWS.words(row), CONTACTS.words(contacts), {0: ignored})
+        return seal(b"C", store(states, self._origin))
 
     def __deepcopy__(self, memo: Any) -> "Snapshot":
         return self
@@ -37,13 +41,13 @@ class Snapshot:
         return Snapshot, (self._tables, self.to_bytes())
 
 
-def tables_for(world: World, snapshot: Any) -> tuple[bytes, bytes]:
-    """The row and the contacts of a snapshot or its bytes, with this world's slots."""
+def tables_for(world: World, snapshot: Any) -> SavedTables:
+    """What a snapshot or its bytes hold, with this world's slots."""
     census, is_value = census_in(world), isinstance(snapshot, Snapshot)
     if is_value and census.is_of_same_world(snapshot._origin):
         return snapshot._tables
     stored = unseal(b"C", snapshot.to_bytes() if is_value else snapshot, StoredCharacters)
     if stored.count != 1:
         damaged(f"it has {stored.count} characters")
-    row, contacts = load(stored, census, strict=not is_value)
-    return row.tobytes(), contacts.tobytes()
+    row, contacts, ignored = load(stored, census, strict=not is_value)
+    return row.tobytes(), contacts.tobytes(), ignored.get(0, ())

@@ -4,6 +4,10 @@ In memory a character knows a body by its slot, which means nothing in another w
 an index into a list of labels.
 """
 
+from itertools import chain
+from typing import NamedTuple
+
+import msgspec
 import numpy as np
 
 from ...world.collision.store import NO_BODY, TELEPORTS
@@ -22,43 +26,66 @@ class StoredCharacters(Stored):
     fields: dict[str, bytes]
     contacts: dict[str, bytes]  # Each character's, after those of the one before it.
     bodies: list[BodyLabel]
+    ignored: dict[Count, list[Count]] = msgspec.field(default_factory=dict)  # By row.
 
 
-def store(rows: np.ndarray, contacts: np.ndarray, census: Census) -> StoredCharacters:
-    rows, contacts = rows.copy(), contacts.copy()
+class SavedStates(NamedTuple):
+    """Some characters, in terms of one world."""
+
+    rows: np.ndarray
+    contacts: np.ndarray
+    ignored: dict[int, tuple[int, ...]]  # The serials of bodies, for each row that has some.
+
+
+def store(states: SavedStates, census: Census) -> StoredCharacters:
+    rows, contacts, slot_of = states.rows.copy(), states.contacts.copy(), census.slot_by_serial
+    ignored = {
+        row: found
+        for row, serials in states.ignored.items()
+        if (found := [slot_of[serial] for serial in serials if serial in slot_of])
+    }
     slots, seen = _bodies_in(rows, contacts)
     met, which = np.unique(slots, return_inverse=True)
     # A slot may have gone to another body since the character's last step.
     is_there = np.array([census.added_at(slot) for slot in met.tolist()])[which] <= seen
-    kept = census.by_rank(set(slots[is_there].tolist()))
+    kept = census.by_rank(set(slots[is_there].tolist()).union(*ignored.values()))
     places = {slot: place for place, slot in enumerate(kept)}
     indices = np.array([places.get(slot, GONE) for slot in met.tolist()])[which]
     _set_bodies(rows, contacts, np.where(is_there, indices, np.where(slots == NONE, NONE, GONE)))
     rows[:, _GENERATION] &= np.where(rows[:, _ANCHOR] == GONE, 0, TELEPORTS)
-    labels = [census.label(slot) for slot in kept]
-    return StoredCharacters(len(rows), ROWS.store(rows), CONTACTS.store(contacts), labels)
+    return StoredCharacters(
+        len(rows), ROWS.store(rows), CONTACTS.store(contacts), list(map(census.label, kept)),
+        {row: sorted(places[slot] for slot in found) for row, found in ignored.items()},
+    )  # fmt: skip
 
 
-def load(stored: StoredCharacters, census: Census, strict: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Rows and contacts for this world. Unless `strict`, a body that it lacks counts as removed.
+def load(stored: StoredCharacters, census: Census, strict: bool) -> SavedStates:
+    """Unless `strict`, a body that this world lacks counts as removed.
 
     The caller has checked the count.
     """
     rows = ROWS.load(stored.fields, stored.count)
     contacts = CONTACTS.load(stored.contacts, int(rows[:, CONTACT_COUNT].sum()))
     indices, seen = _bodies_in(rows, contacts)
-    if (indices >= len(stored.bodies)).any():
-        damaged("it refers to a body that it does not list")
+    highest = max(chain([indices.max(initial=NONE)], *stored.ignored.values()))
+    if highest >= len(stored.bodies) or max(stored.ignored, default=-1) >= stored.count:
+        damaged("it refers to a body or a character that it does not list")
+    if any(stored.bodies[at].is_character for at in set(rows[:, ROWS.bodies].flat) if at >= 0):
+        damaged("a character is carried by another")
     _check(rows)
     found = [census.find(label) if strict else census.look_for(label) for label in stored.bodies]
     slots = np.array([*found, NO_BODY, NONE])[indices]  # GONE and NONE index from the end.
-    for index, slot in enumerate(found):
-        if slot != NO_BODY and (indices == index).any():
-            census.backdate(slot, int(seen[indices == index].min()))
+    for slot, edits in set(zip(slots.tolist(), seen.tolist(), strict=True)):
+        census.backdate(slot, edits)
     _set_bodies(rows, contacts, slots)
-    for slot in set(rows[:, _ANCHOR].tolist()) - {NONE}:
-        rows[rows[:, _ANCHOR] == slot, _GENERATION] |= census.first_generation(slot)
-    return rows, contacts
+    anchors = rows[:, _ANCHOR].tolist()
+    generations = {slot: census.first_generation(slot) for slot in set(anchors) - {NONE}}
+    rows[:, _GENERATION] |= np.array([generations.get(slot, 0) for slot in anchors], np.int64)
+    ignored = {
+        row: tuple(sorted({census.serial_at(found[at]) for at in each if found[at] != NO_BODY}))
+        for row, each in stored.ignored.items()
+    }
+    return SavedStates(rows, contacts, ignored)
 
 
 def _check(rows: np.ndarray) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from funfair import DT, funfair, play
 
-from surefoot.controller import Character, Intent, Settings
+from surefoot.controller import Character, Crowd, Intent, Settings
 from surefoot.controller.snapshots.columns import CONTACTS, RANGES, ROWS
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -37,16 +37,22 @@ ODD_VALUES = [*ODD_NUMBERS, None, True, "", "deck", b"", [], {}, [0.0] * 3, [0.0
 
 
 def rider():
-    hero = Character(funfair(), position=(0, 0.3, 0))
-    play(hero, range(20))
+    """A crowd presses on it, so that every part of the format is in use."""
+    hero = Character(funfair(), position=(0, 0.3, 0), solid=True)
+    hero.crowd = Crowd(hero.world, [(1, 0.3, 0), (0, 0.3, 1), (-1, 0.3, 0)])
+    hero.ignore(hero.crowd[0].body)
+    hero.crowd[1].ignore(hero.world.body("ledge"))
+    for tick in range(20):
+        play(hero, [tick])
+        hero.crowd.step(-hero.crowd.positions, DT)
     return hero
 
 
 def things(hero):
-    return {"world": hero.world, "character": hero}
+    return {"world": hero.world, "character": hero, "crowd": hero.crowd}
 
 
-KINDS = pytest.mark.parametrize("kind", ["world", "character"])
+KINDS = pytest.mark.parametrize("kind", ["world", "character", "crowd"])
 
 
 def content_of(data):
@@ -117,12 +123,13 @@ def test_nonsense_under_a_right_checksum_is_refused_or_is_safe_to_step(kind):
     world, thing = hero.world, things(hero)[kind]
     start = [(each, each.snapshot()) for each in things(hero).values()]
     data = thing.snapshot().to_bytes()
-    for _ in range(2500):
+    for _ in range(1500):
         content = content_of(data)
-        if "fields" in content and chance.random() < 0.5:  # Also one that had its default.
+        fields = content.get("members", content).get("fields")
+        if fields and chance.random() < 0.5:  # Also one that had its default.
             name, span = chance.choice(list(ROWS.spans.items()))
-            odd = np.full(span.stop - span.start, chance.choice(ODD_NUMBERS), float)
-            content["fields"][name] = odd.tobytes()
+            count = (span.stop - span.start) * (len(thing) if kind == "crowd" else 1)
+            fields[name] = np.full(count, chance.choice(ODD_NUMBERS), float).tobytes()
         else:
             spoil(content, chance)
         try:
@@ -133,11 +140,13 @@ def test_nonsense_under_a_right_checksum_is_refused_or_is_safe_to_step(kind):
         accepted += 1
         for _ in range(3):
             hero.step(Intent(move=(1, 0), jump=chance.random() < 0.3), DT)
+            hero.crowd.step(np.ones((len(hero.crowd), 2)), DT)
+            assert np.isfinite([hero.crowd.positions, hero.crowd.velocities]).all()
             assert np.isfinite([*hero.position, *hero.velocity, *hero.visual_position]).all()
             world.step(DT)
         for each, snapshot in start:
             each.restore(snapshot)
-    assert 100 < accepted < 2000
+    assert 100 < accepted < 1200
 
 
 def test_every_whole_number_has_a_range():

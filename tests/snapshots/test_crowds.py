@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from funfair import DT, funfair, move_bodies
 
-from surefoot.controller import Crowd, Settings
+from surefoot.controller import Character, Crowd, Intent, Settings
 
 FORMS = pytest.mark.parametrize(
     "form", [lambda value: value, lambda value: value.to_bytes()], ids=["value", "bytes"]
@@ -113,3 +113,44 @@ def test_a_copy_of_a_crowd_goes_on_alike_and_apart(clone):
     assert mill(crowd, range(40, 90)) == reports
     load(twin, saved)
     assert mill(twin, range(40, 90)) == reports
+
+
+@FORMS
+@pytest.mark.parametrize("seed", [None, 4])
+def test_what_a_character_ignores_and_touches_comes_back(form, seed):
+    def trio(seed):
+        world = funfair(seed)
+        return world, *(Character(world, position=(x, 0, 4), solid=True) for x in (-2, -1, 2.5))
+
+    def walk(world, hero, *others):
+        seen = []
+        for _ in range(70):
+            for each in (hero, *others):
+                each.step(Intent(move=(1, 0) if each is hero else (0, 0)), DT)
+            touched = [each.body.character for each in hero.contacts]
+            seen.append((hero.position, [other in touched for other in others]))
+        return seen
+
+    world, hero, ghost, blocker = cast = trio(None)
+    hero.ignore(ghost.body)
+    hero.ignore(world.body("ledge"))
+    assert walk(*cast)[-1][1] == [False, True]
+    saved, seen = [form(each.snapshot()) for each in cast], walk(*cast)
+    hero.ignore(world.body("ledge"), False)
+    hero.ignore(blocker.body)
+    cast = cast if seed is None else trio(seed)
+    for each, snapshot in zip(cast, saved, strict=True):
+        each.restore(snapshot)
+    assert cast[3] in [each.body.character for each in cast[1].contacts]
+    assert walk(*cast) == seen
+
+
+def test_a_world_takes_out_new_characters_and_brings_back_removed_ones():
+    world = funfair()
+    old = Character(world, position=(2, 0, -1), solid=True)
+    saved, bodies, body = world.snapshot(), world.bodies, old.body
+    world.remove(body)
+    new = Character(world, position=(2, 0, -1), solid=True)
+    world.restore(saved)
+    assert (world.bodies, old.body, new.body) == (bodies, body, None)
+    assert world.raycast((2, 5, -1), (0, -1, 0), 9).body is body

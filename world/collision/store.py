@@ -89,15 +89,20 @@ class Store:
         self.last_serial += 1
         return self.last_serial
 
-    def take_capsule(self) -> tuple[int, int, bool]:
-        """A slot and a row of the capsules for a character, and whether that table is a new one."""
-        slot, index = self._bodies.take(1), self._capsules.take(1)
+    def take_slot(self) -> Rows:
+        """For a character's body, which has no faces and no nodes."""
+        slot = self._bodies.take(1)
+        self._publish()
+        return Rows(slot, 0, 0, 0)
+
+    def take_capsule(self) -> tuple[int, bool]:
+        """A row of the capsules for a character, and whether that table is a new one."""
+        index = self._capsules.take(1)
         self._publish()
         size, self._grid_size = self._grid_size, len(self._capsules.table)
-        return slot, index, size != self._grid_size
+        return index, size != self._grid_size
 
-    def free_capsule(self, slot: int, index: int) -> None:
-        self._bodies.give_back(slot, 1)
+    def free_capsule(self, index: int) -> None:
         self._capsules.give_back(index, 1)
 
     def relist(self, link: int, serials: Iterable[int]) -> int:
@@ -133,9 +138,10 @@ class Store:
 
     def free(self, rows: Rows) -> None:
         row = self.geometry.bodies[rows.slot]
-        self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
-        self._nodes.give_back(row.leaf, 1)
-        self._nodes.give_back(row.root, rows.node_count)
+        if rows.node_count:
+            self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
+            self._nodes.give_back(row.leaf, 1)
+            self._nodes.give_back(row.root, rows.node_count)
         self._faces.give_back(rows.first_face, rows.face_count)
         self._bodies.give_back(rows.slot, 1)
 

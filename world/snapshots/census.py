@@ -23,6 +23,7 @@ class BodyLabel(Stored):
 
     key: str | Annotated[int, msgspec.Meta(ge=0)]  # Its name, or its place among the unnamed.
     shape: int
+    is_character: bool = False  # Then the key is its place among the solid characters.
 
 
 class StoredRoll(Stored):
@@ -59,7 +60,7 @@ class Census:
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        self.bodies = registry.bodies.copy()
+        self.bodies, self.characters = registry.bodies.copy(), registry.characters.copy()
         self._slots = np.fromiter(self.bodies, np.intp, len(self.bodies))
         self._ranks = registry.store.body_words()[self._slots, RANK]
         self.last_still: tuple[int, Any] | None = None  # With `Store.still_edits` as it was then.
@@ -91,6 +92,22 @@ class Census:
     def by_key(self) -> dict[str | int, Body]:
         return {key: body for body, key in self.keys.items()}
 
+    @cached_property
+    def slot_by_serial(self) -> dict[int, int]:
+        return {body._serial: slot for slot, body in (self.bodies | self.characters).items()}
+
+    @cached_property
+    def _character_slots(self) -> list[int]:
+        """In the order in which the characters were made."""
+        return sorted(self.characters, key=lambda slot: self.characters[slot]._serial)
+
+    @cached_property
+    def _character_places(self) -> dict[int, int]:
+        return {slot: place for place, slot in enumerate(self._character_slots)}
+
+    def serial_at(self, slot: int) -> int:
+        return (self.bodies.get(slot) or self.characters[slot])._serial
+
     def shape_of(self, body: Body) -> int:
         return _shape_of(self.registry.store, body)
 
@@ -99,21 +116,35 @@ class Census:
 
     def added_at(self, slot: int) -> float:
         """The value of `Store.edits` when the body in a slot was added."""
-        return self.bodies[slot]._edit if slot in self.bodies else math.inf
+        body = self.bodies.get(slot) or self.characters.get(slot)
+        return body._edit if body else math.inf
 
     def by_rank(self, slots: set[int]) -> list[int]:
-        return sorted(slots, key=self._rank_of.__getitem__)
+        """The bodies of characters come last."""
+        characters = sorted(slots & self.characters.keys(), key=self._character_places.__getitem__)
+        return sorted(slots.difference(characters), key=self._rank_of.__getitem__) + characters
 
     def label(self, slot: int) -> BodyLabel:
+        if slot in self.characters:
+            return BodyLabel(self._character_places[slot], 0, True)
         return BodyLabel(self.keys[self.bodies[slot]], self.shape_of(self.bodies[slot]))
 
     def look_for(self, label: BodyLabel) -> int:
         """The slot of a labelled body, or NO_BODY."""
+        if label.is_character:
+            slots = self._character_slots
+            return (
+                slots[label.key]
+                if isinstance(label.key, int) and label.key < len(slots)
+                else NO_BODY
+            )
         body = self.by_key.get(label.key)
         return body._rows.slot if body and self.shape_of(body) == label.shape else NO_BODY
 
     def find(self, label: BodyLabel) -> int:
-        """The slot of a labelled body. Raises a ValueError that names it."""
+        """The slot of a labelled body. If it is missing, this raises a ValueError that names it."""
+        if label.is_character:  # Nobody stands on one, and a client may not know them all.
+            return self.look_for(label)
         if label.key not in self.by_key:
             raise ValueError(f"the snapshot has {describe(label.key)}, which is not in this world")
         if (slot := self.look_for(label)) == NO_BODY:
@@ -126,8 +157,8 @@ class Census:
 
     def backdate(self, slot: int, edits: int) -> None:
         """Have a body count as added by then. This world may have been built in another order."""
-        body = self.bodies[slot]
-        body._edit = min(body._edit, edits)
+        if body := self.bodies.get(slot):
+            body._edit = min(body._edit, edits)
 
     def _roll(self, moving: bool) -> Roll:
         slots = self.by_rank({slot for slot, body in self.bodies.items() if body._moving == moving})

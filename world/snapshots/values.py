@@ -19,7 +19,6 @@ class _Saved(NamedTuple):
     goals: dict[Body, tuple[Vec3, Quaternion]]
     moved: tuple[Body, ...]
     counts: tuple[int, int, int]
-    last_serial: int
 
 
 class WorldSnapshot(SealedValue[_Saved]):
@@ -36,7 +35,7 @@ def save_world(registry: Registry) -> WorldSnapshot:
     groups = still_group(census), Group(census.moving)
     counts = store.moves, store.edits, registry.next_rank
     goals, moved = dict(registry.goals), (*registry.moved,)
-    return WorldSnapshot(_Saved(census, *groups, goals, moved, counts, store.last_serial))
+    return WorldSnapshot(_Saved(census, *groups, goals, moved, counts))
 
 
 def restore_world(registry: Registry, snapshot: Any) -> None:
@@ -52,6 +51,7 @@ def _restore_saved(registry: Registry, saved: _Saved) -> None:
     store, census = registry.store, saved.census
     if registry.census is not census:
         registry.keep_only(census.bodies.values())
+        registry.keep_only_characters(census.characters)
         registry.census, census.last_still = census, None
     if census.last_still != (store.still_edits, saved.still):
         saved.still.put_back()
@@ -61,10 +61,6 @@ def _restore_saved(registry: Registry, saved: _Saved) -> None:
     registry.goals.update(saved.goals)
     registry.moved = list(saved.moved)
     store.moves, store.edits, registry.next_rank = saved.counts
-    if store.last_serial != saved.last_serial:  # Characters made since then block nobody.
-        for body in list(registry.characters.values()):
-            if body._serial > saved.last_serial:
-                body.leave()
 
 
 def _stored(saved: _Saved) -> StoredWorld:
