@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from surefoot.controller import Character, Intent, warm_up
+from surefoot.controller import Character, Crowd, Intent, warm_up
 from surefoot.world import World
 
 DT = 1 / 60
@@ -30,16 +30,17 @@ def build(triangles, still_bodies):
     return world, movers, Character(world, position=(0, 1.2, 0))
 
 
+def timed(times, name, call, *arguments):
+    start = time.thread_time()
+    result = call(*arguments)
+    times[name].append(time.thread_time() - start)
+    return result
+
+
 def measure(triangles, still_bodies):
     """Median microseconds of each part of a rollback, and the sizes of the bytes."""
     world, movers, hero = build(triangles, still_bodies)
     times, intent = defaultdict(list), Intent()
-
-    def timed(name, call, *arguments):
-        start = time.thread_time()
-        result = call(*arguments)
-        times[name].append(time.thread_time() - start)
-        return result
 
     def tick(number):
         sway = 3 * math.sin(number * DT)
@@ -49,15 +50,41 @@ def measure(triangles, still_bodies):
         hero.step(intent, DT)
 
     for number in range(ROUNDS):
-        timed("tick", tick, number)
-        saved = timed("snapshot", world.snapshot), timed("hero snapshot", hero.snapshot)
-        data = timed("to bytes", saved[0].to_bytes), timed("hero to bytes", saved[1].to_bytes)
+        timed(times, "tick", tick, number)
+        saved = (
+            timed(times, "snapshot", world.snapshot),
+            timed(times, "hero snapshot", hero.snapshot),
+        )
+        data = (
+            timed(times, "to bytes", saved[0].to_bytes),
+            timed(times, "hero to bytes", saved[1].to_bytes),
+        )
         for name, (of_world, of_hero) in (("from bytes", data), ("restore", saved)):
             for later in range(TICKS_BACK):
                 tick(number + 1 + later)
-            timed(name, world.restore, of_world)
-            timed(f"hero {name}", hero.restore, of_hero)
+            timed(times, name, world.restore, of_world)
+            timed(times, f"hero {name}", hero.restore, of_hero)
     return {name: statistics.median(each) * 1e6 for name, each in times.items()}, data
+
+
+def measure_crowd(side=32):
+    """The same four steps for a solid crowd, as ratios to its step."""
+    world, times = World(), defaultdict(list)
+    world.add_box((0, -0.5, 0), (400, 1, 400))
+    crowd = Crowd(world, [(x, 0, z) for x in range(side) for z in range(side)], threads=1)
+    moves = np.random.default_rng(0).uniform(-1, 1, (len(crowd), 2))
+    for _ in range(ROUNDS // 5):
+        saved = timed(times, "snapshot", crowd.snapshot)
+        data = timed(times, "to bytes", saved.to_bytes)
+        timed(times, "from bytes", crowd.restore, data)
+        timed(times, "restore", crowd.restore, saved)
+        timed(times, "step", crowd.step, moves, DT)
+    step = statistics.median(times.pop("step"))
+    ratios = ", ".join(
+        f"{name} {statistics.median(each) / step:.2f}" for name, each in times.items()
+    )
+    print(f"A crowd of {len(crowd):,}, in steps of it: {ratios}.", end=" ")
+    print(f"Its size is {len(data) / len(crowd):.0f} bytes a member.")
 
 
 def main():
@@ -73,6 +100,7 @@ def main():
     print("\nThe four middle columns are in ticks. A character, in µs:")
     print(", ".join(f"{step} {taken[f'hero {step}']:.0f}" for step in steps), end=". ")
     print(f"Its size is {len(hero_bytes)} bytes.")
+    measure_crowd()
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
-from funfair import DT, funfair, play
+from funfair import DT, funfair, play, report_of
 
 from surefoot.controller import Character, Crowd, Intent, Settings
 from surefoot.controller.snapshots.columns import CONTACTS, RANGES, ROWS
@@ -184,3 +184,25 @@ def test_a_field_that_is_lacking_has_its_default_and_an_unknown_one_is_refused()
     content["fields"]["swim.depth"] = bytes(8)
     with pytest.raises(ValueError, match=r'"swim\.depth", which needs a newer Surefoot'):
         hero.restore(resealed(data, content))
+
+
+def seen_in(hero):
+    deck = hero.world.body("deck")
+    bodies = [(body.name, body.position, body.rotation) for body in hero.world.bodies]
+    reports = [report_of(each) for each in (hero, *hero.crowd)]
+    return [*sorted(map(repr, bodies)), repr(hero.world.body("belt").surface_velocity), *reports,
+            repr([round(part, 9) for part in deck.velocity_at((1, 0, 1))])]  # fmt: skip
+
+
+def test_snapshots_of_format_1_are_read_whole():
+    hero = Character(funfair(3), solid=True)
+    hero.crowd = Crowd(hero.world, np.zeros((3, 3)))
+    hero.world.body("belt").surface_velocity = (1, 0, 0)
+    for kind, thing in things(hero).items():
+        thing.restore((SAMPLES / f"{kind}-format-1.bin").read_bytes())
+    assert seen_in(hero) == (SAMPLES / "seen-format-1.txt").read_text("utf-8").splitlines()
+    hero.world.step(DT)
+    assert hero.world.body("pusher 0").position == (0, 0.8, -2)  # A move that was waiting.
+    for _ in range(120):
+        hero.crowd.step([(0, 0), (1, 1), (0, 0)], DT)
+    assert hero.crowd[1].position.x > 3.5 and hero.crowd[1].position.y < 1  # Inside the ledge.

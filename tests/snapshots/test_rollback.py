@@ -278,3 +278,15 @@ def test_a_running_scene_is_copied_whole(clone):
             each.tick(Intent(move=(0, 1)), DT)
     assert twin.world.snapshot() == running.world.snapshot()
     assert report_of(twin.hero) == report_of(running.hero)
+
+
+@pytest.mark.parametrize(
+    ("options", "rollbacks"), [("--loss 0", "4 times"), ("--delay 12 --loss 0.5", "")]
+)
+def test_the_examples_server_and_client_agree(options, rollbacks):
+    """With nothing lost, the server's four gusts are all that the client gets wrong."""
+    example = Path(__file__).parents[2] / "examples/rollback.py"
+    command = [sys.executable, example, *options.split()]
+    printed = subprocess.check_output(command, text=True, timeout=240)
+    assert f"rolled back {rollbacks}" in printed
+    assert printed.endswith("is on the deck.\nThey agree to the bit.\n")

@@ -163,7 +163,7 @@ class Store:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy of a table would lose its record type, so the tables go as bytes."""
-        state = vars(self) | {"geometry": None}
+        state: dict[str, Any] = vars(self) | {"geometry": None}
         for name in _POOLS:
             state[name] = pool = copy.copy(state[name])
             pool.table = pool.table.record, bytes(pool.table.memory)

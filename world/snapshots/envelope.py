@@ -18,7 +18,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 T = TypeVar("T")
 
 
-class Stored(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Stored(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     """A part of a stored snapshot. Fields are only ever added, and each with a default."""
 
 

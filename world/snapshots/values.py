@@ -65,7 +65,7 @@ def _restore_saved(registry: Registry, saved: _Saved) -> None:
 
 def _stored(saved: _Saved) -> StoredWorld:
     still, moving, goals = saved.still, saved.moving, saved.goals
-    waiting = {at: goals[body] for at, body in enumerate(moving.roll.bodies) if body in goals}
+    waiting: Any = {at: goals[body] for at, body in enumerate(moving.roll.bodies) if body in goals}
     return StoredWorld(
         *saved.counts, still.roll.stored, moving.roll.stored, still.fields, moving.fields, waiting
     )
