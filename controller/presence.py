@@ -48,7 +48,7 @@ def show(world: Geometry, row: CharacterRow) -> None:
     capsule.wish, capsule.drive = state.push.wish, state.push.wish + state.push.shove
     is_stalled = state.mode == AIR and abs(state.velocity.y) < STALLED
     capsule.is_wedged = is_stalled and row.result.contact_count > 1
-    world.bodies[capsule.slot].velocity = state.velocity + state.base_velocity
+    capsule.claim, capsule.velocity = state.push.claim, state.velocity + state.base_velocity
 
 
 @compiled

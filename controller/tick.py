@@ -18,7 +18,7 @@ from .moves.ledge import grab_ledge
 from .moves.mantle import mantle_move
 from .moves.naive import touches_anything
 from .moves.platforms import attach, detach, ride_platforms
-from .moves.push import give_room
+from .moves.push import claim_way, give_room
 from .moves.walk import MAX_SUBSTEPS, walk_move
 from .presence import finish_move, show, stride_of
 from .query.gate import is_attached, set_filter
@@ -88,6 +88,8 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
         update_jump(mover, dt)  # 5
         _move(mover, dt)  # 6
         grab_ledge(mover, dt)  # 7
+        if mover.presence.capsule != NONE:
+            claim_way(mover)
     smooth_visuals(mover, dt)  # 8
     _finish(mover, dt)  # 9
     state.just_placed, state.seen_moves, state.seen_edits = not is_free, moves, edits

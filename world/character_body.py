@@ -7,9 +7,9 @@ import numpy as np
 
 from . import shapes
 from .body import Body, Numbers
-from .collision.capsule_grid import CHARACTER_LAYER_BIT, link_capsules, unlink_capsule
 from .collision.store import Rows
-from .collision.tables import NONE, CapsuleRow
+from .collision.tables import FIRST_CHARACTER, NONE, CapsuleRow
+from .inputs import checks
 from .math.transform import IDENTITY
 from .math.vec3 import UP, ZERO, Vec3
 from .registry import Registry
@@ -29,27 +29,17 @@ class CharacterBody(Body):
         self._capsule = NONE
 
     def enter(self) -> None:
-        store = self._store = self._registry.store
-        if not self._registry.reclaim_rows(self):
-            self._rows = store.take_slot()
-        slot, (self._capsule, has_grown) = self._rows.slot, store.take_capsule()
-        if has_grown:
-            link_capsules.run(store.geometry.capsules, NONE)
-        row, capsule = self._row(), self._capsule_row()
-        row.memory[:] = bytes(row.size)
-        row.layer_bit, row.is_character = CHARACTER_LAYER_BIT, True
-        capsule.serial, capsule.slot = self._serial, slot
-        link_capsules.run(store.geometry.capsules, self._capsule)
-        self._registry.characters[slot] = self
+        self._store = self._registry.store
+        self._capsule = self._store.take_capsule(self._serial)
+        self._registry.characters[FIRST_CHARACTER + self._serial] = self
+        self._registry.census = None
         self._on_change(self._character, self._capsule)
 
     def leave(self) -> None:
-        store, self._position = self._home(), self.position
-        unlink_capsule.run(store.geometry.capsules, self._capsule)
-        self._row().is_character = False
-        store.free_capsule(self._capsule)
-        self._registry.release_rows(self)
-        del self._registry.characters[self._rows.slot]
+        self._position = self.position
+        self._home().free_capsule(self._capsule)
+        del self._registry.characters[FIRST_CHARACTER + self._serial]
+        self._registry.census = None
         self._store, self._capsule = None, NONE
         self._on_change(self._character, NONE)
 
@@ -75,6 +65,10 @@ class CharacterBody(Body):
     @surface_velocity.setter
     def surface_velocity(self, velocity: Numbers) -> None:
         _refuse("surface_velocity")
+
+    def velocity_at(self, point: Numbers) -> Vec3:
+        checks.vector("point", point)
+        return self._capsule_row().velocity
 
     def move_to(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
         _refuse("move_to")

@@ -52,10 +52,11 @@ class Registry:
 
     def enter(self, body: Body) -> None:
         """Take in a new body, or one that was removed. It still has to be placed."""
-        self.reclaim_rows(body)
-        self.bodies[body._rows.slot], body._store = body, self.store
+        self._kept.pop(body._rows, None)
+        self.bodies[body._rows.slot], body._store, self.census = body, self.store, None
         if body._name is not None:
             self.names[body._name] = body
+        self._free_abandoned()
 
     def leave(self, body: Body) -> None:
         self.store.take_out(body._rows.slot)
@@ -64,20 +65,6 @@ class Registry:
         if body._name is not None:
             del self.names[body._name]
         body._store = None
-        self.release_rows(body)
-
-    def reclaim_rows(self, body: Body) -> bool:
-        """For a body that enters. False unless it was here before, and its rows were kept."""
-        self.census = None
-        self._free_abandoned()
-        held = self._kept.get(body._rows)
-        if held is None or held() is not body:
-            return False
-        del self._kept[body._rows]
-        return True
-
-    def release_rows(self, body: Body) -> None:
-        """For a body that leaves."""
         rows, abandoned, self.census = body._rows, self._abandoned, None
         if self.keeps_removed:
             # The collector may call back at any moment, so the rows are only noted then.
@@ -105,9 +92,8 @@ class Registry:
         self.characters = bodies.copy()
 
     def removed(self) -> Iterator[Body]:
-        """Those that can come back, the latest last, but for the bodies of characters."""
-        kept = [held for rows, held in self._kept.items() if rows.node_count]
-        return (body for held in kept if held and (body := held()))
+        """Those that can come back, the latest last."""
+        return (body for held in list(self._kept.values()) if held and (body := held()))
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no snapshots, so nothing can come back to it."""

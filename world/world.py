@@ -11,7 +11,7 @@ from .collision.capsule_grid import CHARACTER_LAYER_BIT, cast_at_characters, ove
 from .collision.casts import Capsule, Cast, run_cast
 from .collision.overlaps import ContactRow, RawContact, run_overlap
 from .collision.store import Store
-from .collision.tables import NONE
+from .collision.tables import FIRST_CHARACTER, NONE
 from .inputs import checks
 from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
 from .inputs.spelling import did_you_mean
@@ -289,11 +289,14 @@ class World:
             found = _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
         raws = [found[index].contact for index in range(count)]
         if count > 1:
-            raws.sort(key=lambda raw: (-raw.depth, self._store.rank(raw.body), raw.point))
+            raws.sort(key=lambda raw: (-raw.depth, self._rank(raw.body), raw.point))
         return [self._contact(raw) for raw in raws]
 
     def _contact(self, raw: RawContact) -> Contact:
         return Contact(raw.point, raw.normal, raw.depth, self._body_at(raw.body))
+
+    def _rank(self, slot: int) -> int:
+        return self._store.rank(slot) if slot < FIRST_CHARACTER else NONE
 
     def _body_at(self, slot: int) -> Body:
         return self._bodies.get(slot) or self._registry.characters[slot]

@@ -55,6 +55,8 @@ class Crowd:
         places = rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist()
         self._membership = Membership(len(places))
         self._rows = MemberRows(len(places))
+        if self._solid and places:
+            store_of(world).reserve_capsules(len(places))
         for index, position in enumerate(places):
             self.add(position)._move_row((self._rows.tables, index))
 

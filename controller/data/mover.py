@@ -15,7 +15,7 @@ from .state import State
 from .trace import TraceRow
 
 MAX_CONTACTS = 16
-MAX_NEIGHBORS = 4096  # Within one tick's reach. Any more are passed through.
+MAX_NEIGHBORS = 2048  # Within one tick's reach. Any more are passed through.
 MAX_CONSTRAINTS = 32  # A slide's walls times its floors.
 
 # Bits of `TickResult.events`, in the order of `EventKind`.

@@ -89,6 +89,7 @@ class PushState(Record):
 
     wish: Vec3  # The level velocity that its player asked for.
     shove: Vec3  # What its neighbours add to that.
+    claim: Vec3  # What walls and those in front leave of both. Those behind make way for it.
     backing: float  # The mass of the heaviest that shoves it, directly or through others.
     parting_ticks: int  # For how long it has been inside another, or on top of one.
     held_back: float  # The share of its base's last move that it could not follow.

@@ -41,7 +41,7 @@ def grab_ledge(mover: Mover, dt: float) -> None:
         return
     wall = sweep(mover, state.position, heading, ARMS_REACH, TraceTag.LEDGE_WALL)
     toward = -normalize(horizontal(wall.normal))
-    if wall.body == NONE or dot(heading, toward) < SQUARE_ON or is_character(mover, wall.body):
+    if wall.body == NONE or dot(heading, toward) < SQUARE_ON or is_character(wall.body):
         return
     velocity = state.velocity + state.base_velocity - surface_velocity(mover, wall.body, wall.point)
     if velocity.y > 0 or classify_support(mover, wall, math.inf) != SupportKind.NONE:

@@ -12,6 +12,7 @@ from ..data.trace import TraceTag
 from ..query.gate import (
     capsule_at,
     free_distance,
+    is_character,
     overlap,
     padded_radius,
     ray,
@@ -47,5 +48,5 @@ def step_by_equal_rays(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> 
     drop = move.position.y - state.position.y + RAY_OFFSET
     hit = sweep(mover, move.position, DOWN, drop, TraceTag.SNAP)
     trace_decision(mover, TraceTag.STEP_TAKEN, lift - hit.distance)
-    kind = SupportKind.NONE if hit.body == NONE else SupportKind.STAIR
+    kind = SupportKind.NONE if hit.body == NONE or is_character(hit.body) else SupportKind.STAIR
     return amend(move, move.velocity, GroundHit(kind, hit, UP, DOWN * hit.distance))

@@ -60,7 +60,7 @@ def _tread_among(mover: Mover, count: int, base: Support) -> RawHit:
         wall = mover.planes[index]
         if wall.kind != SupportKind.NONE or wall.normal.y < -UPRIGHT:
             continue  # Neither a floor nor an overhang is a riser.
-        if is_character(mover, wall.body):
+        if is_character(wall.body):
             continue
         toward = -normalize(horizontal(wall.normal))
         offset = padded_radius(state) * length(horizontal(wall.normal))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
 from ...world.collision.filter import SKIP_CHARACTERS, Filter
 from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
-from ...world.collision.tables import NONE, velocity_at
+from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SAME_PLACE
@@ -14,7 +14,7 @@ from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
 from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
-from .neighbors import Neighbor, describe, sweep_neighbors
+from .neighbors import Neighbor, describe, neighbor_index, sweep_neighbors
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
 
@@ -82,6 +82,11 @@ def neighbor_at(mover: Mover, index: int, shape: Capsule) -> Neighbor:
 
 
 @compiled
+def touched_neighbor(mover: Mover, slot: int, shape: Capsule) -> Neighbor:
+    return neighbor_at(mover, neighbor_index(mover.world, mover, slot), shape)
+
+
+@compiled
 def overlaps_neighbor(mover: Mover, shape: Capsule) -> bool:
     for index in range(mover.result.neighbor_count):
         if neighbor_at(mover, index, shape).gap < -SAME_PLACE:
@@ -90,11 +95,9 @@ def overlaps_neighbor(mover: Mover, shape: Capsule) -> bool:
 
 
 @compiled
-def is_character(mover: Mover, body: int) -> bool:
-    """False for a miss."""
-    return (
-        mover.result.neighbor_count > 0 and body != NONE and mover.world.bodies[body].is_character
-    )
+def is_character(slot: int) -> bool:
+    """A character can only be bumped into. `body_info` is not for it."""
+    return slot >= FIRST_CHARACTER
 
 
 @compiled
@@ -162,6 +165,9 @@ def is_attached(mover: Mover) -> bool:
 
 @compiled
 def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
+    if is_character(slot):
+        row = mover.neighbors[neighbor_index(mover.world, mover, slot)]
+        return mover.world.capsules[row.capsule].velocity
     return velocity_at(mover.world.bodies[slot], point)
 
 
@@ -194,8 +200,8 @@ def is_walkable(mover: Mover, body: int, normal: Vec3) -> bool:
     return (
         body != NONE
         and normal.y >= mover.params.min_ground_y
+        and not is_character(body)
         and body_info(mover, body).layer_bit & mover.params.ground_mask != 0
-        and not is_character(mover, body)
     )
 
 

@@ -23,7 +23,7 @@ from ...world.collision.casts import (
 )
 from ...world.collision.distance import closest_to_capsule
 from ...world.collision.filter import SKIP_MOVED, is_listed
-from ...world.collision.tables import NONE, CapsuleRow, Geometry
+from ...world.collision.tables import FIRST_CHARACTER, NONE, CapsuleRow, Geometry
 from ...world.jit.compiling import compiled
 from ...world.math.transform import point_to_world
 from ...world.math.vec3 import UP, ZERO, Vec3, dot, horizontal, length, normalize
@@ -41,6 +41,8 @@ class Neighbor(NamedTuple):
     feet: Vec3
     wish: Vec3
     drive: Vec3
+    claim: Vec3
+    velocity: Vec3  # Relative to its base.
     mass: float
     backing: float
     is_wedged: bool
@@ -96,7 +98,9 @@ def sweep_neighbors(world: Geometry, mover: Mover, cast: Cast) -> RawHit:
         if not (row.rides_along and mover.result.filter.flags & SKIP_MOVED != 0):
             other = world.capsules[row.capsule]
             skin = max(other.skin, mover.params.skin)
-            hit = cast_at_capsule(shape_at(other, row.feet, skin), sunk, other.slot)
+            hit = cast_at_capsule(
+                shape_at(other, row.feet, skin), sunk, FIRST_CHARACTER + other.serial
+            )
             if hit.body != NONE:
                 point, normal = hit.point - hit.normal * skin, squared(hit.normal, -cast.direction)
                 hit = RawHit(hit.distance, point, normal, normal, hit.body, False)
@@ -112,8 +116,18 @@ def describe(world: Geometry, mover: Mover, index: int, shape: Capsule) -> Neigh
     closest = closest_to_capsule(padded, shape.a, shape.b)
     return Neighbor(
         closest.distance - shape.radius, closest.normal, row.feet,
-        other.wish, other.drive, other.mass, other.backing, other.is_wedged,
+        other.wish, other.drive, other.claim, other.velocity - other.base_velocity,
+        other.mass, other.backing, other.is_wedged,
     )  # fmt: skip
+
+
+@compiled
+def neighbor_index(world: Geometry, mover: Mover, slot: int) -> int:
+    """The place in `mover.neighbors` of one that was touched in this tick."""
+    index = 0
+    while FIRST_CHARACTER + world.capsules[mover.neighbors[index].capsule].serial != slot:
+        index += 1
+    return index
 
 
 @compiled

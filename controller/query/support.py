@@ -36,7 +36,7 @@ class SupportKind(IntEnum):
 
 @compiled
 def classify_support(mover: Mover, hit: RawHit, highest_tread: float) -> SupportKind:
-    if hit.body == NONE or hit.normal.y < UPRIGHT or is_character(mover, hit.body):
+    if hit.body == NONE or hit.normal.y < UPRIGHT or is_character(hit.body):
         return SupportKind.NONE
     if not is_walkable(mover, hit.body, hit.normal):
         is_low = _is_low_obstacle(mover, hit, highest_tread)

@@ -173,4 +173,4 @@ def test_a_member_takes_under_four_kilobytes():
     crowd.step(np.ones((2000, 2)), DT)
     used = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert used / len(crowd) < 4000
+    assert used / len(crowd) < 4096

@@ -14,7 +14,7 @@ from ..math.vec3 import UP, ZERO, Vec3
 from .casts import MISS, Capsule, Cast, RawHit, back_out, cast_at_capsule, sunk_in
 from .distance import closest_to_capsule
 from .overlaps import ContactRow, RawContact
-from .tables import NONE, CapsuleRow, Geometry
+from .tables import FIRST_CHARACTER, NONE, CapsuleRow, Geometry
 
 CELL = 2.0  # Metres.
 CELLS_IN_A_LEG = 9  # About how many a cast looks at for each `CELL` that it goes.
@@ -115,7 +115,7 @@ def cast_at_characters(geometry: Geometry, cast: Cast, widest: float) -> RawHit:
         index = next_capsule(capsules, cells, NONE)
         while index != NONE:
             other = shape_at(capsules[index], capsules[index].feet, 0.0)
-            hit = cast_at_capsule(other, sunk, capsules[index].slot)
+            hit = cast_at_capsule(other, sunk, FIRST_CHARACTER + capsules[index].serial)
             is_first = hit.body != NONE and (best.body == NONE or comes_first(hit, best))
             if is_first and closest_to_capsule(other, shape.a, shape.b).distance >= 0:
                 best = hit
@@ -136,8 +136,8 @@ def overlap_characters(
         capsule = capsules[index]
         closest = closest_to_capsule(shape_at(capsule, capsule.feet, 0.0), shape.a, shape.b)
         if closest.distance < shape.radius:
-            depth = shape.radius - closest.distance
-            found[count].contact = RawContact(closest.point, closest.normal, depth, capsule.slot)
+            depth, slot = shape.radius - closest.distance, FIRST_CHARACTER + capsule.serial
+            found[count].contact = RawContact(closest.point, closest.normal, depth, slot)
             count += 1
         index = next_capsule(capsules, cells, index)
     return count

@@ -11,6 +11,7 @@ from ..math.aabb import Aabb, around
 from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
 from .body_tree import place_body, remove_body
+from .capsule_grid import link_capsules, unlink_capsule
 from .face_tree import build_face_tree
 from .pool import Pool
 from .tables import BODY_TREE, NONE, SERIAL_SHIFT, BodyRow, CapsuleRow, Face, Geometry, Node
@@ -89,20 +90,24 @@ class Store:
         self.last_serial += 1
         return self.last_serial
 
-    def take_slot(self) -> Rows:
-        """For a character's body, which has no faces and no nodes."""
-        slot = self._bodies.take(1)
-        self._publish()
-        return Rows(slot, 0, 0, 0)
-
-    def take_capsule(self) -> tuple[int, bool]:
-        """A row of the capsules for a character, and whether that table is a new one."""
+    def take_capsule(self, serial: int) -> int:
+        """A row in the grid, for a solid character."""
+        self.reserve_capsules(1)
         index = self._capsules.take(1)
-        self._publish()
-        size, self._grid_size = self._grid_size, len(self._capsules.table)
-        return index, size != self._grid_size
+        self.geometry.capsules[index].serial = serial
+        link_capsules.run(self.geometry.capsules, index)
+        return index
+
+    def reserve_capsules(self, count: int) -> None:
+        """Make room at once, which takes less memory than doubling again and again."""
+        self._capsules.give_back(self._capsules.take(count), count)
+        if self._grid_size != len(self._capsules.table):
+            self._grid_size = len(self._capsules.table)
+            link_capsules.run(self._capsules.table, NONE)
+            self._publish()
 
     def free_capsule(self, index: int) -> None:
+        unlink_capsule.run(self.geometry.capsules, index)
         self._capsules.give_back(index, 1)
 
     def relist(self, link: int, serials: Iterable[int]) -> int:
@@ -138,10 +143,9 @@ class Store:
 
     def free(self, rows: Rows) -> None:
         row = self.geometry.bodies[rows.slot]
-        if rows.node_count:
-            self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
-            self._nodes.give_back(row.leaf, 1)
-            self._nodes.give_back(row.root, rows.node_count)
+        self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
+        self._nodes.give_back(row.leaf, 1)
+        self._nodes.give_back(row.root, rows.node_count)
         self._faces.give_back(rows.first_face, rows.face_count)
         self._bodies.give_back(rows.slot, 1)
 

@@ -14,6 +14,7 @@ from ..math.vec3 import Vec3, cross
 
 SERIAL_SHIFT = 32  # Above this bit, a generation has a number that no other body ever had.
 NONE = -1  # No node, or no body.
+FIRST_CHARACTER = 1 << 40  # A character has no body row. Its slot is this plus its serial.
 BODY_TREE = 0  # This node is not in the tree over the bodies: its `left` is that tree's root.
 
 
@@ -55,7 +56,6 @@ class BodyRow(Record):
     bounds: Aabb  # Round its last move. Its leaf's box is larger, by how it moved before that.
     radius: float  # Over 0 for a true capsule, whose faces are only for drawing.
     half_axis: Vec3  # From that capsule's middle to the centre of one end.
-    is_character: bool  # Then only `velocity` and `layer_bit` mean anything.
     root: int  # Of the tree over its faces.
     leaf: int  # In the tree over the bodies.
 
@@ -73,16 +73,17 @@ class CapsuleRow(Record):
     stride: float  # How far from `filed_at` it may be.
     serial: int  # Its body's. It is 0 in a row that is not in use.
 
-    slot: int
     mask: int
     ignored: int  # As in `Filter`.
     feet: Vec3
+    velocity: Vec3
     radius: float
     height: float
     skin: float
     mass: float
     wish: Vec3  # See the controller's `PushState` and `Anchor` for these.
     drive: Vec3  # The wish and the shove.
+    claim: Vec3
     backing: float
     is_wedged: bool
     held_back: float
