@@ -23,18 +23,19 @@ def rows_of(name: str, value: Any, widths: tuple[int, ...], limit: float) -> np.
                 checks.numbers_of(f"{name}[{index}]", row, len(value[0]), limit)
         checks.refuse(name, f"rows of {numbers}", value)
     array = array.astype(np.float64, copy=False)
-    is_good = np.abs(array) <= limit
-    if not is_good.all():
-        index = np.argmin(is_good.all(axis=1))
+    if not np.abs(array).max(initial=0) <= limit:
+        index = np.argmin((np.abs(array) <= limit).all(axis=1))
         checks.refuse(f"{name}[{index}]", f"finite and within ±{limit:g}", array[index].tolist())
     return array
 
 
 def level_moves(moves: np.ndarray) -> np.ndarray:
     """Each row's (x, z), cut to length 1 with the very bits that `Intent` gives."""
-    level = moves[:, (0, -1)]
-    long = np.flatnonzero(np.einsum("ij,ij->i", level, level) > 1 + 1e-12)
+    level = moves[:, :: moves.shape[1] - 1]
+    squares = level * level
+    (long,) = (squares[:, 0] + squares[:, 1] > 1 + 1e-12).nonzero()
     if len(long):
+        level = level.copy()
         sizes = np.fromiter(map(math.hypot, *level[long].T.tolist()), np.float64, len(long))
         level[long] /= np.where(sizes > 1 + 1e-12, sizes, 1.0)[:, None]
     return level

@@ -10,12 +10,21 @@ from ..character import Character
 from ..data.mover import MAX_CONTACTS, CharacterRow, CharacterTables
 
 
+class QueueRow(Record):
+    """One for each member, in the crowd's own order. See strips.py."""
+
+    strip: float
+    along: float
+    row: int
+    order: int  # The member that steps at this place in the queue.
+
+
 class MemberRows:
     """It holds nothing that lasts: each member takes its row along when it comes or goes."""
 
     def __init__(self, room: int = 0) -> None:
         self._members: list[Character] = []
-        self.indices = np.empty(0, np.intp)  # Each member's row.
+        self._queue_up([])
         self._allocate(room)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -36,7 +45,14 @@ class MemberRows:
             if member._tables is not self.tables:
                 member._move_row((self.tables, next(free)))
         self._members = list(members)
-        self.indices = np.array([member._index for member in members], np.intp)
+        self._queue_up([member._index for member in members])
+
+    def _queue_up(self, indices: list[int]) -> None:
+        self.indices = np.array(indices, np.intp)  # Each member's row.
+        self.queue = Table.of(QueueRow, len(indices))
+        words = np.frombuffer(self.queue.memory, np.int64).reshape(-1, QueueRow.size // 8)
+        words[:, 2], words[:, 3] = self.indices, np.arange(len(indices))
+        self.keys, self.order = words.view(np.complex128)[:, 0], words[:, 3]
 
     def _allocate(self, count: int) -> None:
         count = max(count, 1)

@@ -1,9 +1,4 @@
-"""The order in which a crowd's members step, and how threads share them.
-
-Solid members move one after another, so their order matters. It is set by where they stand, and
-not by their numbers. The ground is cut into strips, each so wide that nobody in it can meet anybody
-in the next strip but one. All even strips step side by side, and then all odd ones.
-"""
+"""Steps a crowd's members, shared between threads so that their number changes nothing."""
 
 import itertools
 import os
@@ -13,47 +8,36 @@ from functools import cache
 import numpy as np
 
 from ...world.collision.store import Store
-from ...world.collision.tables import NONE, Geometry
-from ...world.jit.compiling import entry
-from ..data.intent import Command, IntentRow, command_of
-from ..data.mover import CharacterTables
-from ..data.params import Params
+from ...world.collision.tables import NONE
+from ..data.intent import Command
 from ..data.roster import this_thread
 from ..data.trace import NO_TRACE
-from ..presence import finish_move, stride_of
-from ..query.neighbors import carry_due
 from ..tick import tick
-from .rows import MemberRows, column, span
+from .rows import MemberRows, column
+from .strips import line_up, refile_all, strip_starts
 
 MIN_SHARE = 64  # Members. Waking a thread for fewer takes longer than stepping them.
 SHARES_PER_THREAD = 4  # Some members cost more than others, and small shares even that out.
-NARROWEST_STRIP = 4.0  # Metres. Wider than needed, so that the strips seldom change.
 
 _UNUSED = Command(0.0, 0.0, False, False, False, True, 1.0)
-_POSITION, _NEXT = span("state.position"), column("next")
-_TELLING = np.r_[
-    span("intent", IntentRow.size // 8), span("params", Params.size // 8),
-    span("state.velocity"), column("state.height"), column("state.mode"),
-]  # fmt: skip
+_NEXT = column("next")
 
 
 def step_members(
     store: Store, rows: MemberRows, solid: bool, threads: int | None, dt: float
 ) -> None:
     """Each member's intent is in its row already."""
-    order, tables, geometry = rows.indices, rows.tables, store.geometry
-    threads, count = threads or _cores(), len(order)
-    chain(rows, order)
-    widest, starts, odd = 0.0, None, count
+    tables, geometry, widest = rows.tables, store.geometry, store.widest
+    threads, count = threads or _cores(), len(rows.indices)
     if solid:
-        widest = _announce_strides.run(geometry, tables, int(order[0]), dt, store.moves)
-        order, starts, odd = _in_strips(rows, max(2.01 * widest, NARROWEST_STRIP))
-        chain(rows, order)
-    widest = max(widest, store.widest)
+        widest = max(line_up(store, rows, dt), widest)
+    else:
+        chain(rows, rows.indices)
 
     def step_share(share: tuple[int, int]) -> None:
+        first = int(rows.indices[rows.order[share[0]]])
         tick.run(
-            geometry, tables, int(order[share[0]]), share[1] - share[0], this_thread.scratch,
+            geometry, tables, first, share[1] - share[0], this_thread.scratch,
             NO_TRACE, _UNUSED, dt, store.moves, store.edits, widest,
         )  # fmt: skip
 
@@ -61,48 +45,25 @@ def step_members(
         if threads == 1 or count < 4 * MIN_SHARE:
             step_share((0, count))
             return
+        starts, odd = strip_starts(rows) if solid else (None, count)
         for start, stop in ((0, odd), (odd, count)):
-            shares = iter(_shares(start, stop, starts, threads))  # Each thread takes the next.
-            helpers = [_pool(threads, os.getpid()).submit(list, map(step_share, shares))
-                       for _ in range(threads - 1)]  # fmt: skip
+            shares = _shares(start, stop, starts, threads)
+            work = map(step_share, shares)  # Each thread takes the next share that is left.
+            pool = _pool(threads, os.getpid())
+            helpers = [pool.submit(list, work) for _ in range(min(threads, len(shares)) - 1)]
             try:
-                list(map(step_share, shares))
+                list(work)
             finally:
                 for helper in helpers:
                     if not helper.cancel():
                         helper.result()
     finally:
         if solid:
-            _refile_all.run(geometry, tables, int(order[0]))
+            refile_all.run(geometry, tables, rows.queue)
 
 
 def chain(rows: MemberRows, order: np.ndarray) -> None:
     rows.words[order[:-1], _NEXT], rows.words[order[-1], _NEXT] = order[1:], NONE
-
-
-def _in_strips(rows: MemberRows, width: float) -> tuple[np.ndarray, np.ndarray, int]:
-    """The rows in order, the places at which a strip starts, and where the odd strips do."""
-    x, y, z = rows.numbers[rows.indices, _POSITION].T
-    across, along = (x, z) if x.max() - x.min() >= z.max() - z.min() else (z, x)
-    strips = np.floor(across / width)
-    is_odd = strips % 2
-    strips += is_odd * (strips.max() - strips.min() + 1)  # The odd ones go last.
-    # Complex numbers sort by both of their parts, and much sooner than `lexsort` does.
-    keys = strips + 1j * along
-    order = np.argsort(keys)
-    if (keys[order[1:]] == keys[order[:-1]]).any():
-        order = np.lexsort((y, across, along, strips))
-        if not np.diff(np.array((x, y, z))[:, order]).any(axis=0).all():
-            order = np.lexsort((_rank_by_content(rows), y, across, along, strips))
-    starts = np.flatnonzero(np.diff(strips[order])) + 1
-    return rows.indices[order], starts, len(order) - int(is_odd.sum())
-
-
-def _rank_by_content(rows: MemberRows) -> np.ndarray:
-    """For members at one point. Those that this cannot tell apart either are interchangeable."""
-    content = np.ascontiguousarray(rows.words[np.ix_(rows.indices, _TELLING)])
-    whole_rows = content.view(np.dtype((np.void, 8 * len(_TELLING)))).ravel()
-    return np.unique(whole_rows, return_inverse=True)[1]
 
 
 def _shares(
@@ -126,29 +87,3 @@ def _cores() -> int:
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """A forked process has none of its parent's threads, so it gets a pool of its own."""
     return ThreadPoolExecutor(threads - 1, "surefoot-crowd")
-
-
-@entry
-def _announce_strides(
-    world: Geometry, characters: CharacterTables, index: int, dt: float, moves: int
-) -> float:
-    """The grid stands still during the step, so each says how far it may go. Returns the most."""
-    widest = 0.0
-    while index != NONE:
-        row = characters.rows[index]
-        if row.presence.capsule != NONE:
-            capsule = world.capsules[row.presence.capsule]
-            carry = carry_due(world, capsule, dt, moves)
-            capsule.stride = stride_of(row, command_of(row.intent), carry, dt)
-            widest = max(widest, capsule.girth + capsule.stride)
-        index = row.next
-    return widest
-
-
-@entry
-def _refile_all(world: Geometry, characters: CharacterTables, index: int) -> None:
-    while index != NONE:
-        row = characters.rows[index]
-        if row.presence.capsule != NONE:
-            finish_move(world, row)
-        index = row.next
