@@ -20,6 +20,7 @@ from types import SimpleNamespace
 import numpy as np
 from checker import CHECKS, find_faults
 from clutter import random_clutter
+from crowds import CROWD_CHECKS, crowd_faults
 from player import RATES, Episode, random_settings
 from rooms import SETTLING, TWINS
 from twins import find_mismatches
@@ -85,9 +86,12 @@ def soak(seed, options):
             each.plain.record(each.stretch, plain := recording_path(options, f"{stem}-plain"))
             each.twin.record(each.stretch, path := recording_path(options, stem))
             lines.append(f"  to see it: surefoot replay --watch {path}, and {plain.name}")
+    in_crowd = crowd_faults(seed, options.checks)
+    lines += [f"{kind}: seed {seed}, tick {tick}: {detail}" for kind, tick, detail in in_crowd]
     if lines:
         print("\n".join(lines), flush=True)
     kinds = [fault.kind for fault in (*faults, *(each.fault for each in mismatches))]
+    kinds += [kind for kind, *_ in in_crowd]
     return kinds, {each: int(getattr(log, each).sum()) for each in SEEN}
 
 
@@ -127,7 +131,7 @@ def describe_tuning(dt, settings):
 
 
 def check_names(text):
-    names, known = text.split(","), [*CHECKS, *TWINS]
+    names, known = text.split(","), [*CHECKS, *TWINS, *CROWD_CHECKS]
     if unknown := [name for name in names if name not in known]:
         raise argparse.ArgumentTypeError(f'no check is "{unknown[0]}"; there are {",".join(known)}')
     return names
@@ -140,7 +144,7 @@ def read_options(arguments=None):
     add("--ticks", type=int, default=1_000_000)
     add("--seed", type=int, default=0, help="of the first episode")
     add("--show", type=int, metavar="SEED", help="play this one, and print the ticks at each fault")
-    every = ",".join([*CHECKS, *TWINS])
+    every = ",".join([*CHECKS, *TWINS, *CROWD_CHECKS])
     add("--checks", type=check_names, default=every, help="run only some of %(default)s")
     add("--stretches", type=int, default=1, help="how many to play in twins, in each episode")
     add("--jobs", type=int, default=1, help="processes to use")
