@@ -75,7 +75,9 @@ def draw_play(seed):
     ]
     starts = rng.uniform((-2, 2.2, -2), (2, 3, 2), (MEMBERS, 3))
     starts[: rng.integers(4)] = starts[0]
-    aims = rng.uniform(-HALF_WIDTH, HALF_WIDTH, (TICKS // 30, 3, 2))[:, rng.integers(3, size=MEMBERS)]
+    aims = rng.uniform(-HALF_WIDTH, HALF_WIDTH, (TICKS // 30, 3, 2))[
+        :, rng.integers(3, size=MEMBERS)
+    ]
     buttons = rng.random((TICKS // 15, 3, MEMBERS)) < np.array([[0.2], [0.3], [0.15]])
     dt = 1 / rng.choice((30, 60, 90))
     return Play(dt, boxes, settings, starts, aims.repeat(30, axis=0), buttons.repeat(15, axis=0))
@@ -95,7 +97,9 @@ def run(play, order, logged=True):
         ticks.append((crowd.positions, crowd.velocities, crowd.grounded, heights, crushed))
     arrays = (np.array(each) for each in zip(*ticks, strict=True))
     return CrowdLog(
-        play, Surfaces(np.vstack(corners)), *(each[:, back] if each.size else each for each in arrays)
+        play,
+        Surfaces(np.vstack(corners)),
+        *(each[:, back] if each.size else each for each in arrays),
     )
 
 

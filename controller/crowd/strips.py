@@ -22,9 +22,12 @@ from ..query.neighbors import carry_due
 from .rows import MemberRows, QueueRow, column, span
 
 NARROWEST = 4.0  # Metres. Wider than most crowds need, so that the strips seldom change.
+# Two that push each other stutter whenever their order changes. It is taken along a slanted line,
+# so that it does not hang on rounding for those that walk along an axis.
+SLANT = 0.382
 ODD = 1e12  # Added to the number of an odd strip. No strip is this far out.
 
-# What tells apart two in one strip at one place along it. Those alike in all are interchangeable.
+# What tells apart two at one place in the order. Those alike in all this are interchangeable.
 _TELLING = np.r_[
     span("state.position"), span("intent", IntentRow.size // 8), span("params", Params.size // 8),
     span("state.velocity"), column("state.height"), column("state.mode"),
@@ -72,7 +75,7 @@ def _measure(
         if size.z > size.x:  # Cut across the longer side, which gives more strips to share.
             place.strip, place.along = place.along, place.strip
         strip = math.floor(place.strip / width)
-        place.strip = strip + ODD * (strip & 1)
+        place.strip, place.along = strip + ODD * (strip & 1), place.along + SLANT * place.strip
     return widest
 
 
