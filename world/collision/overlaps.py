@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Record, Table
-from ..math.aabb import SweptAabb, intersects, make_swept_aabb
+from ..math.aabb import SweptAabb, is_near, make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON
 from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
@@ -46,7 +46,7 @@ def overlap_world(
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
-        if accepts(geometry, filter, slot) and intersects(swept, 0.0, geometry.bodies[slot].bounds):
+        if accepts(geometry, filter, slot) and is_near(swept, geometry.bodies[slot].bounds):
             count, more = _overlap_body(geometry, shape, slot, found, count, each_body)
             tested, bodies = tested + more, bodies + 1
             if count > 0 and bodies > 1 and not each_body:
@@ -72,7 +72,7 @@ def next_by_rank(
             and (last == NONE or bodies[slot].rank > bodies[last].rank)
             and (found == NONE or bodies[slot].rank < bodies[found].rank)
             and accepts(geometry, filter, slot)
-            and intersects(swept, 0.0, bodies[slot].bounds)
+            and is_near(swept, bodies[slot].bounds)
         ):
             found = slot
         leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)

@@ -86,6 +86,13 @@ def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
 
 
 @compiled
+def is_near(swept: SweptAabb, box: Aabb) -> bool:
+    """`intersects` for a shape at rest. A second caller would keep that from being inlined."""
+    gap = highest(highest(box.low - swept.core.high, swept.core.low - box.high), ZERO)
+    return dot(gap, gap) <= swept.radius * swept.radius
+
+
+@compiled
 def _slabs_overlap(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """The slab test: within `distance`, do the boxes overlap on all three axes at once?"""
     to_low, to_high = box.low - swept.box.high, box.high - swept.box.low
