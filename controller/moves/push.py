@@ -144,16 +144,17 @@ def _make_way(mover: Mover, other: Neighbor, slack: float) -> Vec3:
         return ZERO
     if length(other.velocity) < STUCK * length(other.claim):
         return away * length(other.claim) - wish
-    return away * max(speed - dot(wish, away), 0.0)
+    is_light = other.mass < mover.params.mass / 2
+    return ZERO if is_light else away * max(speed - dot(wish, away), 0.0)
 
 
 @compiled
 def _is_ahead(mover: Mover, other: Neighbor) -> bool:
-    """Of two that go the same way, the one in front goes first, unless it is much lighter."""
+    """Of two that go the same way, the one in front goes first."""
     wish = mover.state.push.wish
     heading = normalize(wish) + normalize(other.wish)
     is_in_front = dot(other.feet - mover.state.position, heading) > 0
-    return is_in_front and dot(wish, other.wish) > 0 and other.mass >= mover.params.mass / 2
+    return is_in_front and dot(wish, other.wish) > 0
 
 
 @compiled

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
 from ...world.collision.filter import SKIP_CHARACTERS, Filter
 from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
+from ...world.collision.store import NO_BODY
 from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
@@ -96,7 +97,7 @@ def overlaps_neighbor(mover: Mover, shape: Capsule) -> bool:
 
 @compiled
 def is_character(slot: int) -> bool:
-    """A character can only be bumped into. `body_info` is not for it."""
+    """It can only be bumped into: `body_info` has it on no layer, so it is never ground."""
     return slot >= FIRST_CHARACTER
 
 
@@ -149,7 +150,7 @@ def is_inside_solid(mover: Mover, point: Vec3) -> bool:
 
 @compiled
 def body_info(mover: Mover, slot: int) -> BodyInfo:
-    body = mover.world.bodies[slot]
+    body = mover.world.bodies[NO_BODY if is_character(slot) else slot]
     return BodyInfo(
         body.transform, body.previous_transform, body.surface_velocity,
         body.generation, body.layer_bit, body.moved, body.solid,
@@ -200,7 +201,6 @@ def is_walkable(mover: Mover, body: int, normal: Vec3) -> bool:
     return (
         body != NONE
         and normal.y >= mover.params.min_ground_y
-        and not is_character(body)
         and body_info(mover, body).layer_bit & mover.params.ground_mask != 0
     )
 

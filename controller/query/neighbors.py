@@ -53,7 +53,8 @@ def carry_due(world: Geometry, capsule: CapsuleRow, dt: float, moves: int) -> Ve
     """How far its base will take a character that has not stepped since bodies last moved."""
     if capsule.seen_moves == moves:
         return ZERO
-    if capsule.base == NONE or world.bodies[capsule.base].generation != capsule.base_generation:
+    has_base = 0 <= capsule.base < len(world.bodies)
+    if not has_base or world.bodies[capsule.base].generation != capsule.base_generation:
         return capsule.base_velocity * dt
     if not world.bodies[capsule.base].moved:
         return ZERO

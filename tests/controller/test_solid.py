@@ -195,13 +195,18 @@ def test_one_teleported_into_a_packed_crowd_gets_room(make):
     assert max(each.velocity.length() for each in group.members) == 0
 
 
-@pytest.mark.parametrize(("rate", "width", "aim"), [(60, 1.8, 0.5), (30, 1.86, 0), (60, 1.8, 2)])
-def test_a_hundred_get_through_a_door(rate, width, aim):
+@pytest.mark.parametrize(
+    ("rate", "width", "aim", "masses"),
+    [(60, 1.8, 0.5, [70]), (30, 1.86, 0, [70]), (30, 1.8, 3, [70]), (60, 1.8, 1, [20, 70, 700])],
+)
+def test_a_hundred_get_through_a_door(rate, width, aim, masses):
     group, rng = Group(True, rate), np.random.default_rng(rate)
     for side in (-1, 1):
         group.world.add_box((side * (width / 2 + 20), 1.5, 0), (40, 3, 0.4))
     for x, z in np.ndindex(10, 10):
-        group.add((x * 0.8 - 3.6 + rng.uniform(-0.05, 0.05), 0, -2 - z * 0.8))
+        group.add(
+            (x * 0.8 - 3.6 + rng.uniform(-0.05, 0.05), 0, -2 - z * 0.8), mass=rng.choice(masses)
+        )
 
     def to_the_door(feet):
         way = (0, aim) - feet[:, ::2]
@@ -305,3 +310,13 @@ def test_only_the_one_that_ignores_a_body_passes_through_it(make):
     assert ghost.position.z == pytest.approx(2.41)
     with pytest.raises(ValueError, match="in this world"):
         other.ignore(World().add_box((0, 0, 0), (1, 1, 1)))
+
+
+def test_a_deck_that_carries_a_queue_into_a_wall_leaves_them_apart(make):
+    group = make()
+    deck = group.world.add_box((0, 0.5, 0), (40, 1, 9), moving=True)
+    group.world.add_box((3, 2.1, 0), (1, 2, 9))
+    for place in range(4):
+        group.add((-0.8 * place, 1, 0))
+    path = group.run(3, before=lambda: deck.move_to(deck.position + (2 / 60, 0, 0)))
+    assert path[-1, :, 0] == pytest.approx(2.19 - APART * np.arange(4), abs=0.1)
