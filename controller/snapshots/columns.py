@@ -15,18 +15,16 @@ from ..data.settings import Settings
 from ..data.state import MANTLE, State, just_placed_state
 
 GONE = -2  # In place of a body that had been removed when the snapshot was taken.
-_BODY = (GONE, 2**53)  # The name of a field that holds a body ends in ".body".
 _SETTINGS = {field.name: field.valid for field in describe(Settings) if field.kind == "number"}
 
 # Compiled code checks nothing, so every whole number is listed here.
 RANGES = {
+    ".body": (GONE, 2**53),  # Every field that holds a slot is called this, and is translated.
+    ".normal": UNIT,
     "mode": (0, MANTLE),
     "radius": _SETTINGS["radius"],
     "height": _SETTINGS["height"],
     "current_skin": _SETTINGS["skin"],
-    "ground.body": _BODY,
-    "ground.normal": UNIT,
-    "anchor.body": _BODY,
     "anchor.generation": (0, TELEPORTS),
     "anchor.forward": UNIT,
     "seen_moves": (0, 2**53),
@@ -43,8 +41,6 @@ RANGES = {
     "result.events": (0, 2 ** len(EventKind) - 1),
     "result.work": (0, 2**53),
     "result.contact_count": (0, MAX_CONTACTS),
-    "contact.body": _BODY,
-    "contact.normal": UNIT,
 }
 # These mean nothing between ticks.
 _PASSING = ("result.filter.", "result.trace_count", "result.neighbor_count")

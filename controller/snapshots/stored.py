@@ -70,7 +70,7 @@ def load(stored: StoredCharacters, census: Census, strict: bool) -> SavedStates:
     highest = max(chain([indices.max(initial=NONE)], *stored.ignored.values()))
     if highest >= len(stored.bodies) or max(stored.ignored, default=-1) >= stored.count:
         damaged("it refers to a body or a character that it does not list")
-    if any(stored.bodies[at].is_character for at in set(rows[:, ROWS.bodies].flat) if at >= 0):
+    if any(stored.bodies[at].is_character for at in set(rows[:, _ANCHOR].tolist()) if at >= 0):
         damaged("a character is carried by another")
     _check(rows)
     found = [census.find(label) if strict else census.look_for(label) for label in stored.bodies]

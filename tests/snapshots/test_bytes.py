@@ -152,8 +152,8 @@ def test_nonsense_under_a_right_checksum_is_refused_or_is_safe_to_step(kind):
 def test_every_whole_number_has_a_range():
     for columns in (ROWS, CONTACTS):
         whole = {name for name in columns.spans if columns.kinds[name] is int}
-        assert whole <= set(RANGES)
-    assert set(RANGES) <= set(ROWS.spans) | set(CONTACTS.spans)
+        assert {name for name in whole if not name.endswith(".body")} <= set(RANGES)
+    assert {name for name in RANGES if name[0] != "."} <= set(ROWS.spans)
 
 
 @pytest.mark.parametrize(

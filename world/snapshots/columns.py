@@ -32,7 +32,10 @@ class Columns:
         ranges: Mapping[str, tuple[float, float]],
         passing: tuple[str, ...] = (),
     ) -> None:
-        """Fields whose names start with one of `passing` are not stored."""
+        """Fields whose names start with one of `passing` are not stored.
+
+        A range goes by a field's whole name, or else by its last part, such as ".body".
+        """
         leaves = list(_leaves(record, ""))
         self.kinds = {leaf.name: leaf.kind for leaf in leaves}
         self.spans: dict[str, slice] = {}
@@ -45,8 +48,7 @@ class Columns:
         self.bodies = [index for index, leaf in enumerate(words) if leaf.name.endswith(".body")]
         self._bools = np.flatnonzero([leaf.kind is bool for leaf in words])
         self._whole = np.flatnonzero([leaf.kind in (bool, int) for leaf in words])
-        usual = [_USUAL_RANGES.get(leaf.kind, (-LARGEST, LARGEST)) for leaf in words]
-        self._low, self._high = np.array(list(map(ranges.get, self._names, usual)), np.float64).T
+        self._low, self._high = np.array([_range(leaf, ranges) for leaf in words], np.float64).T
         self._default = self._as_numbers(self.words(default))[0]
 
     def at(self, name: str) -> int:
@@ -94,6 +96,11 @@ class Columns:
 class _Leaf(NamedTuple):
     name: str
     kind: type
+
+
+def _range(leaf: _Leaf, ranges: Mapping[str, tuple[float, float]]) -> tuple[float, float]:
+    given = ranges.get(leaf.name) or ranges.get("." + leaf.name.rpartition(".")[2])
+    return given or _USUAL_RANGES.get(leaf.kind, (-LARGEST, LARGEST))
 
 
 def _leaves(kind: Any, name: str) -> Iterator[_Leaf]:
