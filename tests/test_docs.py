@@ -116,7 +116,7 @@ def test_a_generated_page_is_current(module):
 
 def test_the_api_page_shows_which_arguments_are_keywords():
     page = api_page.page()
-    assert "Character(world: World, settings: Settings | None = None, *, position: " in page
+    assert re.search(r"Character\(\s*world: World,\s+settings: [^,]+,\s+\*,\s+position: ", page)
     assert re.search(r"def add_height_field\(\s*heights: [^,]+,\s+\*,\s+spacing: ", page)
 
 
