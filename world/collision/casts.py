@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ..jit.compiling import compiled, entry
+from ..jit.compiling import compiled, entry, inlined
 from ..math.aabb import make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
@@ -177,7 +177,7 @@ def _wins_tie(geometry: Geometry, hit: RawHit, best: RawHit, direction: Vec3) ->
     return geometry.bodies[hit.body].rank < geometry.bodies[best.body].rank
 
 
-@compiled
+@inlined
 def _time_of_impact(triangle: Triangle, cast: Cast) -> ClosestPoints:
     """Where the shape meets a triangle, with the distance travelled. NO_GAP for a miss.
 

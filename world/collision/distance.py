@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..jit.compiling import compiled
+from ..jit.compiling import compiled, inlined
 from ..math.vec3 import RIGHT, UP, ZERO, Vec3, cross, dot, length, normalize
 from .tables import Triangle
 
@@ -23,7 +23,7 @@ class ClosestPoints(NamedTuple):
     normal: Vec3  # From there toward the segment.
 
 
-@compiled
+@inlined
 def closest_points(triangle: Triangle, start: Vec3, end: Vec3) -> ClosestPoints:
     # Measured from a corner, the numbers are small however far away the origin is.
     origin, normal = triangle.a, triangle.normal
@@ -74,7 +74,7 @@ def closest_to_capsule(capsule: Capsule, start: Vec3, end: Vec3) -> ClosestPoint
     return ClosestPoints(distance - capsule.radius, surface, normal)
 
 
-@compiled
+@inlined
 def _closest_to_edge(corner: Vec3, edge: Vec3, start: Vec3, axis: Vec3) -> tuple[Vec3, Vec3]:
     """The edge's nearest point to the segment, and the way from there to the segment."""
     offset = start - corner

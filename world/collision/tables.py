@@ -6,7 +6,7 @@ BVH holds the bodies. Solid characters are kept apart from those: see capsule_gr
 
 from typing import NamedTuple
 
-from ..jit.compiling import compiled
+from ..jit.compiling import compiled, inlined
 from ..jit.records import Record, Table
 from ..math.aabb import Aabb, SweptAabb, intersects
 from ..math.transform import Quaternion, Transform, direction_to_world
@@ -101,7 +101,7 @@ class Geometry(NamedTuple):
     capsules: Table[CapsuleRow]
 
 
-@compiled
+@inlined
 def next_leaf(nodes: Table[Node], index: int, swept: SweptAabb, distance: float) -> int:
     """The first leaf that the swept box touches, from `index` on. Go on from its `skip`."""
     while index != NONE:

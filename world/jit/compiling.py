@@ -41,6 +41,13 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """As `compiled`, for the queries' inner loops, which LLVM would not inline by itself."""
+    _helpers.add(function)
+    register_jitable(**HELPER_OPTIONS, forceinline=True)(function)
+    return function
+
+
 class EntryPoint(Generic[P, R]):
     """A function that Python enters through `run`. It is compiled for its annotations.
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..jit.compiling import compiled
+from ..jit.compiling import compiled, inlined
 from .transform import Transform, point_to_world
 from .vec3 import ZERO, Vec3, dot
 
@@ -65,7 +65,7 @@ def aabb_to_world(transform: Transform, box: Aabb) -> Aabb:
     return Aabb(center - reach, center + reach)
 
 
-@compiled
+@inlined
 def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAabb:
     inverse = Vec3(_inverse(direction.x), _inverse(direction.y), _inverse(direction.z))
     return SweptAabb(
@@ -73,7 +73,7 @@ def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAa
     )
 
 
-@compiled
+@inlined
 def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """May the shape touch the box within `distance`?"""
     if not _slabs_overlap(swept, distance, box):
@@ -92,7 +92,7 @@ def is_near(swept: SweptAabb, box: Aabb) -> bool:
     return dot(gap, gap) <= swept.radius * swept.radius
 
 
-@compiled
+@inlined
 def _slabs_overlap(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """The slab test: within `distance`, do the boxes overlap on all three axes at once?"""
     to_low, to_high = box.low - swept.box.high, box.high - swept.box.low
