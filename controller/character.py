@@ -2,31 +2,26 @@
 
 import struct
 from collections.abc import Callable
-from typing import Any
 
 from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
-from ..world.character_body import CharacterBody
-from ..world.collision.overlaps import ContactRow
 from ..world.collision.tables import NONE
 from ..world.inputs import checks
 from ..world.jit.compiling import load_all
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import ZERO, horizontal, with_y
-from ..world.world import body_in, census_in, new_character_body, serial_in, store_of
+from ..world.world import body_in, census_in, serial_in
 from .collide.slope import planar_velocity, project_keep_speed, rise_along
 from .data.intent import Intent
-from .data.mover import MAX_CONTACTS, CharacterTables
+from .data.mover import MAX_CONTACTS
 from .data.results import Event, EventKind, Ground, Mantle, Mode
-from .data.roster import take_row, this_thread
+from .data.roster import this_thread
 from .data.settings import Settings
 from .data.state import MANTLE, WALK, State, just_placed_state
-from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
-from .presence import publish
-from .snapshots.character_snapshot import SavedTables, Snapshot, tables_for
-from .snapshots.columns import ROWS, SavedRow
+from .row_view import RowView
+from .snapshots.character_snapshot import Snapshot, tables_for
 from .tick import tick
 
 MAX_SPEED = 1e5  # Metres a second.
@@ -42,7 +37,7 @@ def warm_up(progress: Callable[[float], object] | None = None) -> None:
     load_all(progress)
 
 
-class Character:
+class Character(RowView):
     """An upright capsule that walks, jumps and climbs in a `World`.
 
     Characters that are `solid` block and push each other. One that is not ignores them all.
@@ -58,12 +53,7 @@ class Character:
     ) -> None:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
-        self._solid = checks.switch("solid", solid)
-        self._world, self._store = world, store_of(world)
-        self._capsule: CharacterBody | None = None
-        self._presence = NONE, NONE  # As in its row.
-        self._ignored: tuple[int, ...] = ()  # The serials of bodies.
-        self._take_row()
+        super().__init__(world, checks.switch("solid", solid))
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
         self.teleport(position)
@@ -276,98 +266,6 @@ class Character:
         """
         self._load_tables(*tables_for(self._world, snapshot))
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A copy takes a row of its own."""
-        state = {name: value for name, value in vars(self).items() if name not in _VIEWS}
-        return state | {"_tables": self._saved_tables()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._take_row()
-        self._row.params.take(self._settings)
-        self._write_tables(*state["_tables"][:2])  # The copy of the world shows it already.
-
-    def __copy__(self) -> "Character":
-        """Another character in the same world, so it needs a body of its own."""
-        twin = object.__new__(type(self))
-        presence = NONE, self._store.relist(NONE, self._ignored)
-        twin.__setstate__(self.__getstate__() | {"_capsule": None, "_presence": presence})
-        twin._add_body()
-        return twin
-
-    def _add_body(self) -> None:
-        if self._solid:
-            self._capsule = new_character_body(self._world, self, Character._note_capsule)
-            self._publish()
-
-    def _note_capsule(self, capsule: int) -> None:
-        """Its body has entered the world, or left it."""
-        self._set_presence(capsule, self._presence[1])
-        if capsule == NONE:
-            push = self._state.push
-            push.memory[:], push.taken_out = bytes(push.size), True
-        else:
-            self._state.push.taken_out = False
-            self._publish()
-
-    def _set_ignored(self, serials: tuple[int, ...]) -> None:
-        self._ignored, (capsule, first) = serials, self._presence
-        self._set_presence(capsule, self._store.relist(first, serials))
-
-    def _set_presence(self, capsule: int, ignored: int) -> None:
-        presence = self._row.presence
-        presence.capsule, presence.ignored = self._presence = capsule, ignored
-
-    def _publish(self) -> None:
-        """Show the world a change that was made from Python. It does nothing unless solid."""
-        body, store, settings = self._capsule, self._store, self._settings
-        if body is None:
-            return
-        if self._state.push.taken_out:
-            if self.body:
-                body.leave()
-            return
-        if not self.body:
-            body.enter()  # It calls back, and that publishes.
-            return
-        store.widest = max(store.widest, max(self.radius, settings.radius) + settings.skin)
-        publish.run(store.geometry, self._tables, self._index)
-
-    def _move_row(self, place: tuple[CharacterTables, int] | None) -> None:
-        """Into a crowd's tables, or with None back to a row of its own."""
-        row, contacts, trace = self._row, self._contact_bytes, self._trace
-        self._take_row(place)
-        self._row.memory[:], self._contact_bytes[:] = row.memory, contacts
-        self._trace = trace
-
-    def _take_row(self, place: tuple[CharacterTables, int] | None = None) -> None:
-        taken = take_row(self._world) if place is None else (*place, place[0].rows[place[1]])
-        self._tables, self._index, self._row = taken
-        self._set_presence(*self._presence)
-        self._state, self._result = self._row.state, self._row.result
-        self._state_bytes, self._trace = self._state.memory, NO_TRACE
-
-    @property
-    def _contact_bytes(self) -> memoryview:
-        size = MAX_CONTACTS * ContactRow.size
-        return self._tables.contacts.memory[self._index * size : (self._index + 1) * size]
-
-    def _saved_tables(self) -> SavedTables:
-        row = bytearray(self._row.memory[: SavedRow.size])
-        for start in _PASSING:
-            row[start : start + 8] = bytes(8)
-        contacts = self._contact_bytes[: self._result.contact_count * ContactRow.size]
-        return bytes(row), bytes(contacts), self._ignored
-
-    def _load_tables(self, row: bytes, contacts: bytes, ignored: tuple[int, ...]) -> None:
-        self._write_tables(row, contacts)
-        if ignored != self._ignored:
-            self._set_ignored(ignored)
-        self._publish()
-
-    def _write_tables(self, row: bytes, contacts: bytes) -> None:
-        self._row.memory[: len(row)], self._contact_bytes[: len(contacts)] = row, contacts
-
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
         if velocity == self.velocity:
@@ -395,8 +293,6 @@ class Character:
 
 
 _JUST_PLACED = just_placed_state()
-_VIEWS = ("_index", "_row", "_state", "_result", "_state_bytes", "_trace")
-_PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 # These two are read on every tick, so they go straight to the bytes.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
 _read_vector = struct.Struct("=3d").unpack_from

@@ -1,0 +1,126 @@
+"""The part of a character that looks after its row, its copies, and its capsule in the world."""
+
+from typing import Any, Self
+
+from ..world import World
+from ..world.character_body import CharacterBody
+from ..world.collision.overlaps import ContactRow
+from ..world.collision.tables import NONE
+from ..world.world import new_character_body, store_of
+from .data.mover import MAX_CONTACTS, CharacterTables
+from .data.roster import take_row
+from .data.settings import Settings
+from .data.trace import NO_TRACE
+from .presence import publish
+from .snapshots.character_snapshot import SavedTables
+from .snapshots.columns import ROWS, SavedRow
+
+_VIEWS = ("_index", "_row", "_state", "_result", "_state_bytes", "_trace")
+_PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
+
+
+class RowView:
+    """The row may move: a crowd keeps its members' rows together."""
+
+    _settings: Settings
+
+    def __init__(self, world: World, solid: bool) -> None:
+        self._solid = solid
+        self._world, self._store = world, store_of(world)
+        self._capsule: CharacterBody | None = None
+        self._presence = NONE, NONE  # As in its row.
+        self._ignored: tuple[int, ...] = ()  # The serials of bodies.
+        self._take_row()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy takes a row of its own."""
+        state = {name: value for name, value in vars(self).items() if name not in _VIEWS}
+        return state | {"_tables": self._saved_tables()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._take_row()
+        self._row.params.take(self._settings)
+        self._write_tables(*state["_tables"][:2])  # The copy of the world shows it already.
+
+    def __copy__(self) -> Self:
+        """Another character in the same world, so it needs a body of its own."""
+        twin = object.__new__(type(self))
+        presence = NONE, self._store.relist(NONE, self._ignored)
+        twin.__setstate__(self.__getstate__() | {"_capsule": None, "_presence": presence})
+        twin._add_body()
+        return twin
+
+    def _add_body(self) -> None:
+        if self._solid:
+            self._capsule = new_character_body(self._world, self, RowView._note_capsule)
+            self._publish()
+
+    def _note_capsule(self, capsule: int) -> None:
+        """Its body has entered the world, or left it."""
+        self._set_presence(capsule, self._presence[1])
+        if capsule == NONE:
+            push = self._state.push
+            push.memory[:], push.taken_out = bytes(push.size), True
+        else:
+            self._state.push.taken_out = False
+            self._publish()
+
+    def _set_ignored(self, serials: tuple[int, ...]) -> None:
+        self._ignored, (capsule, first) = serials, self._presence
+        self._set_presence(capsule, self._store.relist(first, serials))
+
+    def _set_presence(self, capsule: int, ignored: int) -> None:
+        presence = self._row.presence
+        presence.capsule, presence.ignored = self._presence = capsule, ignored
+
+    def _publish(self) -> None:
+        """Show the world a change that was made from Python. It does nothing unless solid."""
+        body, store, settings = self._capsule, self._store, self._settings
+        if body is None:
+            return
+        is_in_world = self._presence[0] != NONE
+        if self._state.push.taken_out:
+            if is_in_world:
+                body.leave()
+            return
+        if not is_in_world:
+            body.enter()  # It calls back, and that publishes.
+            return
+        store.widest = max(store.widest, max(self._state.radius, settings.radius) + settings.skin)
+        publish.run(store.geometry, self._tables, self._index)
+
+    def _move_row(self, place: tuple[CharacterTables, int] | None) -> None:
+        """Into a crowd's tables, or with None back to a row of its own."""
+        row, contacts, trace = self._row, self._contact_bytes, self._trace
+        self._take_row(place)
+        self._row.memory[:], self._contact_bytes[:] = row.memory, contacts
+        self._trace = trace
+
+    def _take_row(self, place: tuple[CharacterTables, int] | None = None) -> None:
+        taken = take_row(self._world) if place is None else (*place, place[0].rows[place[1]])
+        self._tables, self._index, self._row = taken
+        self._set_presence(*self._presence)
+        self._state, self._result = self._row.state, self._row.result
+        self._state_bytes, self._trace = self._state.memory, NO_TRACE
+
+    @property
+    def _contact_bytes(self) -> memoryview:
+        size = MAX_CONTACTS * ContactRow.size
+        return self._tables.contacts.memory[self._index * size : (self._index + 1) * size]
+
+    def _saved_tables(self) -> SavedTables:
+        row = bytearray(self._row.memory[: SavedRow.size])
+        for start in _PASSING:
+            row[start : start + 8] = bytes(8)
+        contacts = self._contact_bytes[: self._result.contact_count * ContactRow.size]
+        return bytes(row), bytes(contacts), self._ignored
+
+    def _load_tables(self, row: bytes, contacts: bytes, ignored: tuple[int, ...]) -> None:
+        self._write_tables(row, contacts)
+        if ignored != self._ignored:
+            self._set_ignored(ignored)
+        self._publish()
+
+    def _write_tables(self, row: bytes, contacts: bytes) -> None:
+        self._row.memory[: len(row)], self._contact_bytes[: len(contacts)] = row, contacts
