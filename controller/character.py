@@ -102,12 +102,12 @@ class Character(RowView):
     @property
     def position(self) -> Vec3:
         """Where the feet are. On the ground they rest `skin` above it."""
-        return _new(Vec3, _read_vector(self._state_bytes, _POSITION))
+        return _new(Vec3, _read_vector(self._memory, self._start + _POSITION))
 
     @property
     def grounded(self) -> bool:
         """Whether it stood on the ground at the end of the last step."""
-        return self._state_bytes[_GROUNDED] != 0
+        return self._memory[self._start + _GROUNDED] != 0
 
     @property
     def velocity(self) -> Vec3:
@@ -247,7 +247,7 @@ class Character(RowView):
         state, feet = self._state, checks.vector("position", position)
         kept = state.radius, state.height, state.jump.held, state.seen_edits
         taken_out = state.push.taken_out
-        self._state_bytes[:] = _JUST_PLACED
+        state.memory[:] = _JUST_PLACED
         state.push.taken_out = taken_out
         state.radius, state.height, state.jump.held, state.seen_edits = kept
         state.position = state.visual.position = feet
@@ -293,7 +293,7 @@ class Character(RowView):
 
 
 _JUST_PLACED = just_placed_state()
-# These two are read on every tick, so they go straight to the bytes.
+# These two are read on every tick, so they go straight to the bytes. A row starts with its state.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
 _read_vector = struct.Struct("=3d").unpack_from
 _new = tuple.__new__

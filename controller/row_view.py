@@ -15,7 +15,7 @@ from .presence import publish
 from .snapshots.character_snapshot import SavedTables
 from .snapshots.columns import ROWS, SavedRow
 
-_VIEWS = ("_index", "_row", "_state", "_result", "_state_bytes", "_trace")
+_VIEWS = ("_index", "_row", "_state", "_result", "_memory", "_start", "_trace")
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 
 
@@ -102,7 +102,8 @@ class RowView:
         self._tables, self._index, self._row = taken
         self._set_presence(*self._presence)
         self._state, self._result = self._row.state, self._row.result
-        self._state_bytes, self._trace = self._state.memory, NO_TRACE
+        self._memory, self._start = self._tables.rows.memory, self._index * self._row.size
+        self._trace = NO_TRACE
 
     @property
     def _contact_bytes(self) -> memoryview:

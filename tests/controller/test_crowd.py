@@ -166,11 +166,11 @@ def test_other_threads_run_during_a_step():
 
 
 def test_a_member_takes_under_four_kilobytes():
-    world, starts = yard(), script(2000, 1, spread=25)[0]
+    world, starts = yard(), script(1000, 1, spread=25)[0]
     Crowd(yard(), starts[:2]).step(np.ones((2, 2)), DT)
     tracemalloc.start()
     crowd = Crowd(world, starts, threads=1)
-    crowd.step(np.ones((2000, 2)), DT)
+    crowd.step(np.ones((1000, 2)), DT)
     used = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert used / len(crowd) < 4096
