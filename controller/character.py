@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from ..world import Body, Contact, Vec3, World
 from ..world.body import Numbers
@@ -11,17 +10,18 @@ from ..world.inputs import checks
 from ..world.jit.compiling import load_all
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import ZERO, horizontal, with_y
-from ..world.world import body_in, store_of
+from ..world.world import body_in, census_in, serial_in
 from .data.intent import Intent
 from .data.mover import MAX_CONTACTS
 from .data.results import Event, EventKind, Ground, Mantle, Mode
-from .data.roster import take_row, this_thread
+from .data.roster import this_thread
 from .data.settings import Settings
 from .data.state import MANTLE, WALK, State, just_placed_state
-from .data.trace import NO_TRACE
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
 from .query.slope import planar_velocity, project_keep_speed, rise_along
+from .row_view import RowView
+from .snapshots.character_snapshot import Snapshot, tables_for
 from .tick import tick
 
 MAX_SPEED = 1e5  # Metres a second.
@@ -37,30 +37,27 @@ def warm_up(progress: Callable[[float], object] | None = None) -> None:
     load_all(progress)
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    """A character's whole state, but not its settings. It is opaque, and not for files."""
+class Character(RowView):
+    """An upright capsule that walks, jumps and climbs in a `World`.
 
-    _tables: tuple[bytes, ...] = field(repr=False)
-
-
-class Character:
-    """An upright capsule that walks, jumps and climbs in a `World`."""
+    Characters that are `solid` block and push each other. One that is not ignores them all.
+    """
 
     def __init__(
-        self, world: World, settings: Settings | None = None, *, position: Numbers = ZERO
+        self,
+        world: World,
+        settings: Settings | None = None,
+        *,
+        position: Numbers = ZERO,
+        solid: bool = False,
     ) -> None:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
-        self._world, self._store = world, store_of(world)
-        self._tables, self._index, self._row = take_row(world)
-        self._state, self._result = self._row.state, self._row.result
-        self._state_bytes, first = self._state.memory, self._index * MAX_CONTACTS
-        self._contacts = self._tables.contacts[first : first + MAX_CONTACTS]
-        self._trace = NO_TRACE
+        super().__init__(world, checks.switch("solid", solid))
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
         self.teleport(position)
+        self._add_body()
 
     def step(self, intent: Intent, dt: float) -> None:
         """Advance by one tick of `dt` seconds. Call `World.step` first."""
@@ -72,14 +69,22 @@ class Character:
                 return
         store = self._store
         tick.run(
-            store.geometry, self._tables, self._index, this_thread.scratch, self._trace,
-            intent._command, dt, store.moves, store.edits,
+            store.geometry, self._tables, self._index, 0, this_thread.scratch, self._trace,
+            intent._command, dt, store.moves, store.edits, store.widest,
         )  # fmt: skip
 
     @property
     def world(self) -> World:
         """The world that the character moves in."""
         return self._world
+
+    @property
+    def body(self) -> Body | None:
+        """A solid character's capsule, which queries hit. It is on layer 0.
+
+        This is None if the character is not solid, or once `World.remove` has taken the body out.
+        """
+        return None if self._presence[0] == NONE else self._capsule
 
     @property
     def settings(self) -> Settings:
@@ -92,20 +97,21 @@ class Character:
             checks.refuse("settings", "a Settings", settings)
         self._row.params.take(settings)
         self._settings = settings
+        self._publish()
 
     @property
     def position(self) -> Vec3:
         """Where the feet are. On the ground they rest `skin` above it."""
-        return _new(Vec3, _read_vector(self._state_bytes, _POSITION))
+        return _new(Vec3, _read_vector(self._memory, self._start + _POSITION))
 
     @property
     def grounded(self) -> bool:
         """Whether it stood on the ground at the end of the last step."""
-        return self._state_bytes[_GROUNDED] != 0
+        return self._memory[self._start + _GROUNDED] != 0
 
     @property
     def velocity(self) -> Vec3:
-        """The velocity: relative to the ground while on it, and in the world otherwise.
+        """The velocity: relative to the ground or the ledge that holds it, or else in the world.
 
         If you assign one with more upward speed than it has, the character leaves the ground.
         """
@@ -148,7 +154,8 @@ class Character:
     @property
     def contacts(self) -> tuple[Contact, ...]:
         """What the last step touched, the ground included."""
-        touched = (self._contacts[row].contact for row in range(self._result.contact_count))
+        rows, first = self._tables.contacts, self._index * MAX_CONTACTS
+        touched = (rows[first + each].contact for each in range(self._result.contact_count))
         return tuple(
             Contact(each.point, each.normal, each.depth, body)
             for each in touched
@@ -220,29 +227,44 @@ class Character:
         let_go(self._state)
         take_off(self._state, self._row.params, height)
         self._state.jump.pending = True
+        self._publish()
+
+    def ignore(self, body: Body, on: bool = True) -> None:
+        """Have this character alone pass through a body, or with `on` False be blocked again.
+
+        If it is another character's body, the two pass through each other.
+        """
+        on = checks.switch("on", on)
+        serial = {serial_in(self._world, body, may_be_removed=not on)}
+        ignored = tuple(sorted({*self._ignored} | serial if on else {*self._ignored} - serial))
+        if ignored != self._ignored:
+            self._set_ignored(ignored)
+            self._store.edits += not on  # It may be inside the body now.
+            self._publish()
 
     def teleport(self, position: Numbers) -> None:
         """Put the feet there, at rest. The next step gets it out of anything that is in the way."""
         state, feet = self._state, checks.vector("position", position)
         kept = state.radius, state.height, state.jump.held, state.seen_edits
-        self._state_bytes[:] = _JUST_PLACED
+        taken_out = state.push.taken_out
+        state.memory[:] = _JUST_PLACED
+        state.push.taken_out = taken_out
         state.radius, state.height, state.jump.held, state.seen_edits = kept
         state.position = state.visual.position = feet
         state.current_skin, state.seen_moves = self._settings.skin, self._store.moves
+        self._publish()
 
     def snapshot(self) -> Snapshot:
         """Save the character's state for `restore`. The settings and the world are not in it."""
-        contacts = self._contacts[0 : self._result.contact_count].memory
-        return Snapshot((bytes(self._state_bytes), bytes(self._result.memory), bytes(contacts)))
+        return Snapshot(self._saved_tables(), census_in(self._world))
 
-    def restore(self, snapshot: Snapshot) -> None:
-        """Go back to a snapshot. In the same world, the same intents then give the same bits."""
-        if not isinstance(snapshot, Snapshot):
-            checks.refuse("snapshot", "what snapshot() returned", snapshot)
-        state, result, contacts = snapshot._tables
-        self._state_bytes[:], self._result.memory[:] = state, result
-        self._contacts.memory[: len(contacts)] = contacts
-        self._result.trace_count = 0
+    def restore(self, snapshot: Snapshot | bytes) -> None:
+        """Go back to a snapshot, or to its bytes. The same intents then give the same bits.
+
+        Restore the world first. Damaged bytes, or ones that name a body which this world lacks,
+        raise ValueError and change nothing.
+        """
+        self._load_tables(*tables_for(self._world, snapshot))
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
@@ -258,6 +280,7 @@ class Character:
             along = with_y(velocity, min(max(velocity.y, low), high))
             velocity = project_keep_speed(normal, planar_velocity(along))
         state.velocity = velocity
+        self._publish()
 
     def _drift(self) -> Vec3:
         """The tick's velocity is always relative to the base, but in flight `velocity` is not."""
@@ -270,7 +293,7 @@ class Character:
 
 
 _JUST_PLACED = just_placed_state()
-# These two are read on every tick, so they go straight to the bytes.
+# These two are read on every tick, so they go straight to the bytes. A row starts with its state.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
 _read_vector = struct.Struct("=3d").unpack_from
 _new = tuple.__new__

@@ -79,7 +79,7 @@ def test_the_tutorials_tuning_gives_the_settings_and_the_jump_that_it_says():
 
 
 def test_the_architecture_page_lists_the_stages_of_the_tick():
-    body = text_of(ROOT / "controller/tick.py").split("@entry")[1].split("@compiled")[0]
+    body = text_of(ROOT / "controller/tick.py").split("def _run_stages(")[1].split("@compiled")[0]
     calls = re.findall(r"(\w+)\(mover\b.*?(?:# (\d+))?$", body, re.M)
     stages = [(number, name) for name, number in calls if name != "set_filter"]
     page = ROOT / "docs/learn/architecture.md"
@@ -157,7 +157,7 @@ def test_a_generated_page_is_current(module):
 
 def test_the_api_page_shows_which_arguments_are_keywords():
     page = api_page.page()
-    assert "Character(world: World, settings: Settings | None = None, *, position: " in page
+    assert re.search(r"Character\(\s*world: World,\s+settings: [^,]+,\s+\*,\s+position: ", page)
     assert re.search(r"def add_height_field\(\s*heights: [^,]+,\s+\*,\s+spacing: ", page)
 
 

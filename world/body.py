@@ -14,6 +14,7 @@ from .math.vec3 import Vec3
 Numbers: TypeAlias = Sequence[float] | np.ndarray
 
 MAX_SURFACE_SPEED = 1e4  # Metres a second.
+SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
 
 
 class Body:
@@ -35,8 +36,21 @@ class Body:
         self._edit = store.edits  # Tells it from an earlier body that had the same row.
         self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
+        self._serial = 0  # No other body of its world ever has the same.
+        self._name: str | None = None
+        self._shape: int | None = None  # Its fingerprint, once a snapshot has needed it.
         self.user_data: Any = None
         """Anything that you want to keep with the body. Surefoot's world never reads it."""
+
+    @property
+    def name(self) -> str | None:
+        """The name that it was added with. `World.body` and stored snapshots know it by this."""
+        return self._name
+
+    @property
+    def character(self) -> Any:
+        """The solid `Character` whose capsule this is, or None."""
+        return None
 
     @property
     def position(self) -> Vec3:
@@ -60,7 +74,10 @@ class Body:
 
     @property
     def triangles(self) -> np.ndarray:
-        """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3)."""
+        """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3).
+
+        A capsule is perfectly round, and its triangles only stand for it in a drawing.
+        """
         return self._home().triangles(self._rows)
 
     @property
@@ -73,6 +90,7 @@ class Body:
         self._row().surface_velocity = checks.vector(
             "surface_velocity", velocity, MAX_SURFACE_SPEED
         )
+        self._home().still_edits += not self._moving
 
     def velocity_at(self, point: Numbers) -> Vec3:
         """How fast the surface moved at a point of the world, in the last `World.step`."""
@@ -93,6 +111,7 @@ class Body:
         self._goals.pop(self, None)
         store.renew(self._rows.slot)
         store.edits += 1
+        store.still_edits += not self._moving
 
     def __repr__(self) -> str:
         return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"

@@ -85,6 +85,18 @@ class VisualState(Record):
     mantle_offset: Vec3
 
 
+class PushState(Record):
+    """How a solid character presses on its neighbours."""
+
+    wish: Vec3  # The level velocity that its player asked for.
+    shove: Vec3  # What its neighbours add to that.
+    claim: Vec3  # What walls and those in front leave of both. Those behind make way for it.
+    backing: float  # The mass of the heaviest that shoves it, directly or through others.
+    parting_ticks: int  # For how long it has been inside another, or on top of one.
+    held_back: float  # The share of its base's last move that it could not follow.
+    taken_out: bool  # Its body has been removed from the world.
+
+
 class State(Record):
     mode: int
     position: Vec3
@@ -107,6 +119,7 @@ class State(Record):
     mantle: MantleState
     search: SearchState
     visual: VisualState
+    push: PushState
 
 
 def just_placed_state() -> bytes:

@@ -3,16 +3,19 @@
 from typing import NamedTuple
 
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
-from ...world.collision.filter import Filter, accepts
-from ...world.collision.overlaps import RawContact, is_enclosed, overlap_world
-from ...world.collision.tables import BODY_TREE, NONE, next_leaf, velocity_at
+from ...world.collision.filter import SKIP_CHARACTERS, Filter
+from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
+from ...world.collision.store import NO_BODY
+from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
+from ...world.math.tolerances import SAME_PLACE
 from ...world.math.transform import Transform
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
 from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
+from .neighbors import Neighbor, describe, neighbor_index, sweep_neighbors
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
 
@@ -53,14 +56,49 @@ def upright_capsule(feet: Vec3, radius: float, height: float, skin: float) -> Ca
 
 @compiled
 def set_filter(mover: Mover, ignore: int, flags: int) -> None:
-    mover.result.filter = Filter(mover.params.collision_mask, ignore, flags)
+    mover.result.filter = Filter(mover.params.collision_mask, ignore, flags, mover.presence.ignored)
 
 
 @compiled
 def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: TraceTag) -> RawHit:
     """Move the capsule, with its skin, until it touches something."""
     shape = capsule_at(mover.state, feet, padded_radius(mover.state))
-    return _cast_shape(mover, Cast(shape, direction, distance, True), tag)
+    result, traced = mover.result, mover.result.trace_count
+    hit = _cast_shape(mover, Cast(shape, direction, distance, True), tag)
+    # Only this query sees other characters. So they block, but are never floor, step or ledge.
+    if result.neighbor_count > 0 and result.filter.flags & SKIP_CHARACTERS == 0:
+        bare = Capsule(shape.a, shape.b, mover.state.radius)
+        cast = Cast(bare, direction, free_distance(hit, distance), True)
+        nearer = sweep_neighbors(mover.world, mover, cast)
+        hit = hit if nearer.body == NONE else nearer
+        if traced < result.trace_count:
+            mover.trace[traced].hit = hit
+    return hit
+
+
+@compiled
+def neighbor_at(mover: Mover, index: int, shape: Capsule) -> Neighbor:
+    """One of the `neighbor_count` solid characters nearby, as seen from the shape."""
+    return describe(mover.world, mover, index, shape)
+
+
+@compiled
+def touched_neighbor(mover: Mover, slot: int, shape: Capsule) -> Neighbor:
+    return neighbor_at(mover, neighbor_index(mover.world, mover, slot), shape)
+
+
+@compiled
+def overlaps_neighbor(mover: Mover, shape: Capsule) -> bool:
+    for index in range(mover.result.neighbor_count):
+        if neighbor_at(mover, index, shape).gap < -SAME_PLACE:
+            return True
+    return False
+
+
+@compiled
+def is_character(slot: int) -> bool:
+    """It can only be bumped into: `body_info` has it on no layer, so it is never ground."""
+    return slot >= FIRST_CHARACTER
 
 
 @compiled
@@ -101,16 +139,8 @@ def cast_at_body(mover: Mover, cast: Cast, slot: int) -> RawHit:
 @compiled
 def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
     """The next obstacle near the shape that moved in the last step. Start with `last` as NONE."""
-    world, swept = mover.world, make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
-    nodes = world.nodes
-    index = nodes[BODY_TREE].left if last == NONE else nodes[world.bodies[last].leaf].skip
-    leaf = next_leaf(nodes, index, swept, 0.0)
-    while leaf != NONE:
-        slot = nodes[leaf].first
-        if world.bodies[slot].moved and accepts(world, mover.result.filter, slot):
-            return slot
-        leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
-    return NONE
+    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    return next_by_rank(mover.world, swept, mover.result.filter, last, True)
 
 
 @compiled
@@ -120,7 +150,7 @@ def is_inside_solid(mover: Mover, point: Vec3) -> bool:
 
 @compiled
 def body_info(mover: Mover, slot: int) -> BodyInfo:
-    body = mover.world.bodies[slot]
+    body = mover.world.bodies[NO_BODY if is_character(slot) else slot]
     return BodyInfo(
         body.transform, body.previous_transform, body.surface_velocity,
         body.generation, body.layer_bit, body.moved, body.solid,
@@ -136,6 +166,9 @@ def is_attached(mover: Mover) -> bool:
 
 @compiled
 def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
+    if is_character(slot):
+        row = mover.neighbors[neighbor_index(mover.world, mover, slot)]
+        return mover.world.capsules[row.capsule].velocity
     return velocity_at(mover.world.bodies[slot], point)
 
 

@@ -13,6 +13,7 @@ from ..data.state import WALK, Support
 from ..data.trace import TraceTag
 from .gate import (
     SAME_FACING,
+    is_character,
     is_on_face,
     is_walkable,
     lower_center,
@@ -37,7 +38,7 @@ class SupportKind(IntEnum):
 @compiled
 def classify_support(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind:
     """A steep contact holds only within a step above `foothold`, unless that is NO_SUPPORT."""
-    if hit.body == NONE or hit.normal.y < UPRIGHT:
+    if hit.body == NONE or hit.normal.y < UPRIGHT or is_character(hit.body):
         return SupportKind.NONE
     if not is_walkable(mover, hit.body, hit.normal):
         return _classify_steep(mover, hit, foothold)

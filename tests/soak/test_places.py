@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from checker import find_faults
 from player import Episode
@@ -141,9 +142,29 @@ PLACES = {
     ),
 }
 
+# Here something higher than a step is in the way, so the character must come to rest nearby.
+DEAD_ENDS = {"step_onto_a_brink", "valley_under_a_ceiling", "valley_under_an_overhang"}
+# Here nothing can hold it, so it must get clear.
+WAYS_OUT = {
+    "roll_off_an_edge_into_a_stair",
+    "crease_of_two_leaning_boxes",
+    "pinched_way_down",
+    "landing_that_the_ground_refuses",
+    "crease_with_an_overhang",
+    "bump_with_no_snap",
+    "off_a_perch_into_a_steep_face",
+    "dip_beside_a_wall",
+}
+
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.toml")))
 def test_a_steady_push_is_free_of_faults(name):
     rate, intent, settings = PLACES[name]
     log = Episode(load_scene(FOLDER / f"{name}.toml"), rate, settings).hold(intent, 120)
     assert find_faults(log) == []
+    strayed = np.linalg.norm(log.position - log.position[0], axis=1)
+    if name in DEAD_ENDS:
+        assert strayed.max() < log.radius[0] and log.grounded[-1]
+        assert np.ptp(log.position[-10:], axis=0).max() < 1e-6
+    elif name in WAYS_OUT:
+        assert strayed.max() > log.radius[0]

@@ -29,7 +29,7 @@ from .stage import Stage
 if TYPE_CHECKING:
     from .panel.panel import Panel
 
-_NO_PANEL = "There is no panel: it needs imgui-bundle and panda3d-imgui, which Intel Macs lack."
+_NO_PANEL = "There is no panel: it needs imgui-bundle and panda3d-imgui, which older Macs lack."
 
 
 class Playground:

@@ -1,26 +1,19 @@
 """Moves a ray, a sphere or a capsule along a line, and finds the first thing in its way."""
 
+import math
 from typing import NamedTuple
 
-from ..jit.compiling import compiled, entry
+from ..jit.compiling import compiled, entry, inlined
 from ..math.aabb import make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
-from ..math.vec3 import ZERO, Vec3, dot
-from .distance import CROSSING, ClosestPoints, closest_points
+from ..math.vec3 import ZERO, Vec3, dot, length
+from .distance import CROSSING, Capsule, ClosestPoints, closest_points, closest_to_capsule
 from .filter import Filter, accepts
 from .tables import BODY_TREE, NONE, Geometry, Triangle, next_leaf
 
 PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
 MAX_ADVANCES = 50  # A face takes one and an edge a few. At the worst each halves the distance.
-
-
-class Capsule(NamedTuple):
-    """All points within `radius` of a segment: a sphere if it is a point, a ray with radius 0."""
-
-    a: Vec3
-    b: Vec3
-    radius: float
 
 
 class Cast(NamedTuple):
@@ -45,23 +38,35 @@ NO_IMPACT = ClosestPoints(-1.0, ZERO, ZERO)
 
 @entry
 def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
-    return cast_world(geometry, cast, Filter(mask, NONE, 0))
+    return cast_world(geometry, cast, Filter(mask, NONE, 0, NONE))
 
 
 @compiled
 def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
-    """The first hit on a body that the filter accepts."""
+    """The first hit on a body that the filter accepts.
+
+    All hits within `DISTANCE_EPSILON` of the nearest are tied. So the answer does not depend on
+    the order in which the tree holds the bodies.
+    """
     nodes, shape = geometry.nodes, cast.shape
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, cast.direction)
-    best, reach = MISS, cast.distance
+    best, nearest, reach = MISS, math.inf, cast.distance
     leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, reach)
     while leaf != NONE:
-        slot = nodes[leaf].first
+        slot, onward = nodes[leaf].first, nodes[leaf].skip
         if accepts(geometry, filter, slot):
             hit = cast_body(geometry, Cast(shape, cast.direction, reach, cast.may_leave), slot)
-            if _beats(hit, best, cast.direction):
-                best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
-        leaf = next_leaf(nodes, nodes[leaf].skip, swept, reach)
+            if hit.body != NONE and hit.distance <= nearest + DISTANCE_EPSILON:
+                if best.body == NONE or best.distance > hit.distance + DISTANCE_EPSILON:
+                    if nearest <= hit.distance + DISTANCE_EPSILON:
+                        onward = nodes[BODY_TREE].left  # A hit that lost to `best` is still tied.
+                    best = hit
+                elif _wins_tie(geometry, hit, best, cast.direction):
+                    best = hit
+                nearest = min(hit.distance, nearest)
+                # With room to spare, so that a tied body still chooses among all its tied faces.
+                reach = min(nearest + 4 * DISTANCE_EPSILON, reach)
+        leaf = next_leaf(nodes, onward, swept, reach)
     return back_out(best, cast)
 
 
@@ -77,6 +82,10 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
     swept = make_swept_aabb(shape.a, shape.b, radius, direction)
     best, reach = MISS, cast.distance
     leaf = next_leaf(nodes, body.root, swept, reach)
+    if body.radius > 0 and leaf != NONE:
+        capsule = Capsule(-body.half_axis, body.half_axis, body.radius)
+        best = _cast_at_hollow(capsule, Cast(shape, direction, reach, cast.may_leave), slot)
+        leaf = NONE
     while leaf != NONE:
         node = nodes[leaf]
         for index in range(node.first, node.first + node.count):
@@ -102,6 +111,45 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
 
 
 @compiled
+def sunk_in(shape: Capsule) -> Capsule:
+    """The shape that touches when this one has sunk in by `SLOP`."""
+    return Capsule(shape.a, shape.b, max(shape.radius - SLOP, 0.0))
+
+
+@compiled
+def cast_at_capsule(capsule: Capsule, cast: Cast, slot: int) -> RawHit:
+    """Conservative advancement, as in `_time_of_impact`."""
+    shape, travelled, closest = cast.shape, 0.0, NO_IMPACT
+    for _ in range(MAX_ADVANCES):
+        moved = cast.direction * travelled
+        closest = closest_to_capsule(capsule, shape.a + moved, shape.b + moved)
+        clearance, closing = closest.distance - shape.radius, -dot(cast.direction, closest.normal)
+        if clearance <= DISTANCE_EPSILON:
+            if cast.may_leave and closing < DISTANCE_EPSILON:
+                return MISS
+            break
+        if closing * (cast.distance - travelled) < clearance:
+            return MISS
+        travelled += clearance / closing
+    return RawHit(travelled, closest.point, closest.normal, closest.normal, slot, False)
+
+
+@compiled
+def _cast_at_hollow(capsule: Capsule, cast: Cast, slot: int) -> RawHit:
+    """A ray that starts inside meets the surface from behind, as it does in any other body."""
+    start = cast.shape.a
+    if cast.shape.radius > 0 or closest_to_capsule(capsule, start, start).distance > -SLOP:
+        return cast_at_capsule(capsule, cast, slot)
+    across = length(capsule.b - capsule.a) + 3 * capsule.radius
+    beyond = start + cast.direction * across
+    way_back = Cast(Capsule(beyond, beyond, 0.0), -cast.direction, across, False)
+    hit = cast_at_capsule(capsule, way_back, slot)
+    if hit.body == NONE or across - hit.distance > cast.distance:
+        return MISS
+    return RawHit(across - hit.distance, hit.point, -hit.normal, -hit.normal, slot, True)
+
+
+@compiled
 def back_out(hit: RawHit, cast: Cast) -> RawHit:
     closing = -dot(hit.normal, cast.direction)
     if cast.shape.radius == 0 or closing <= 0:
@@ -113,18 +161,25 @@ def back_out(hit: RawHit, cast: Cast) -> RawHit:
 @compiled
 def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
     """The nearer hit wins. Of faces that share an edge, the one that faces the cast most does."""
-    if hit.body == NONE or best.body == NONE:
-        return hit.body != NONE
+    if best.body == NONE:
+        return True
     if abs(hit.distance - best.distance) > DISTANCE_EPSILON:
         return hit.distance < best.distance
-    squarer = dot(best.face_normal - hit.face_normal, direction)
-    # The last rule keeps the answer apart from the order in which the tree holds the bodies.
-    return squarer > 0 if abs(squarer) > PARALLEL else hit.body < best.body
+    return dot(best.face_normal - hit.face_normal, direction) > PARALLEL
 
 
 @compiled
+def _wins_tie(geometry: Geometry, hit: RawHit, best: RawHit, direction: Vec3) -> bool:
+    """Between two bodies, the face that faces the cast most wins, and then the lower rank."""
+    squarer = dot(best.face_normal - hit.face_normal, direction)
+    if abs(squarer) > PARALLEL:
+        return squarer > 0
+    return geometry.bodies[hit.body].rank < geometry.bodies[best.body].rank
+
+
+@inlined
 def _time_of_impact(triangle: Triangle, cast: Cast) -> ClosestPoints:
-    """Where the shape meets a triangle, with the distance travelled. NO_GAP for a miss.
+    """Where the shape meets a triangle, with the distance travelled. NO_IMPACT for a miss.
 
     This is conservative advancement. The distance between two convex shapes shrinks ever more
     slowly as one moves in a line, so it is safe to advance as if it went on shrinking at its

@@ -1,18 +1,20 @@
-"""The world as compiled code sees it: three tables, and the walk that both trees share.
+"""The world as compiled code sees it: four tables, and the walk that both trees share.
 
 Each body has a bounding volume hierarchy (BVH) over its own triangles, in its own frame. A second
-BVH holds the bodies.
+BVH holds the bodies. Solid characters are kept apart from those: see capsule_grid.py.
 """
 
 from typing import NamedTuple
 
-from ..jit.compiling import compiled
+from ..jit.compiling import compiled, inlined
 from ..jit.records import Record, Table
 from ..math.aabb import Aabb, SweptAabb, intersects
-from ..math.transform import Transform, direction_to_world
+from ..math.transform import Quaternion, Transform, direction_to_world
 from ..math.vec3 import Vec3, cross
 
+SERIAL_SHIFT = 32  # Above this bit, a generation has a number that no other body ever had.
 NONE = -1  # No node, or no body.
+FIRST_CHARACTER = 1 << 40  # A character has no body row. Its slot is this plus its serial.
 BODY_TREE = 0  # This node is not in the tree over the bodies: its `left` is that tree's root.
 
 
@@ -40,6 +42,9 @@ class Node(Record):
 class BodyRow(Record):
     transform: Transform
     previous_transform: Transform  # Before the last `World.step`.
+    rotation: Quaternion  # These three are what snapshots store, and the rest follows from them.
+    previous_rotation: Quaternion
+    move_seconds: float
     moved: bool  # In the last `World.step`.
     velocity: Vec3
     angular_velocity: Vec3  # The axis, as long as radians a second.
@@ -47,17 +52,56 @@ class BodyRow(Record):
     layer_bit: int
     solid: bool  # Closed and wound outward, so it has an inside.
     generation: int  # Changes when the row is given to another body, or the body teleports.
+    rank: int  # Settles ties. Unlike the slot, it does not depend on how the world was built.
+    bounds: Aabb  # Round its last move. Its leaf's box is larger, by how it moved before that.
+    radius: float  # Over 0 for a true capsule, whose faces are only for drawing.
+    half_axis: Vec3  # From that capsule's middle to the centre of one end.
     root: int  # Of the tree over its faces.
     leaf: int  # In the tree over the bodies.
+
+
+class CapsuleRow(Record):
+    """A solid character, as queries and other characters see it."""
+
+    # The grid. While a crowd steps, these hold still, and they alone tell who may read the rest.
+    bucket: int  # The first capsule in the bucket that has this row's number.
+    next: int  # In its own bucket.
+    cell_x: int
+    cell_z: int
+    filed_at: Vec3
+    girth: float  # The radius that it has or may grow to, with the skin.
+    stride: float  # How far from `filed_at` it may be.
+    serial: int  # Its body's. It is 0 in a row that is not in use.
+
+    mask: int
+    ignored: int  # As in `Filter`.
+    feet: Vec3
+    velocity: Vec3
+    radius: float
+    height: float
+    skin: float
+    mass: float
+    wish: Vec3  # See the controller's `PushState` and `Anchor` for these.
+    drive: Vec3  # The wish and the shove.
+    claim: Vec3
+    backing: float
+    is_wedged: bool
+    held_back: float
+    seen_moves: int
+    base: int
+    base_generation: int
+    base_point: Vec3
+    base_velocity: Vec3
 
 
 class Geometry(NamedTuple):
     bodies: Table[BodyRow]
     nodes: Table[Node]
     faces: Table[Face]
+    capsules: Table[CapsuleRow]
 
 
-@compiled
+@inlined
 def next_leaf(nodes: Table[Node], index: int, swept: SweptAabb, distance: float) -> int:
     """The first leaf that the swept box touches, from `index` on. Go on from its `skip`."""
     while index != NONE:
