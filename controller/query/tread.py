@@ -6,7 +6,7 @@ from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SLOP
-from ...world.math.vec3 import UP, Vec3, cross, dot, horizontal, length, normalize, with_y
+from ...world.math.vec3 import DOWN, UP, Vec3, cross, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.state import Support
 from ..data.trace import TraceTag
@@ -75,6 +75,8 @@ def find_tread(
                 return tread, TraceTag.STEP_TAKEN
             else:
                 return MISS, TraceTag.STEP_TOO_HIGH
+        elif sine == GENTLEST_BANK and is_on_face(tread):
+            return _gentle_top(mover, tread, ceiling)
         elif not has_risen:
             break
         ahead, aside = dot(point - origin, toward), abs(cross(point - origin, toward).y)
@@ -82,10 +84,27 @@ def find_tread(
             break
         # A crest that rises gently away from our path is low where we cross it.
         has_left = aside > reach or drop == MAX_DROPS - 1
-        is_crest = not is_on_face(tread) or (sine == GENTLEST_BANK and aside > ahead - offset)
-        if has_left and is_crest and ahead + depth <= free:
+        if has_left and ahead + depth <= free and not is_on_face(tread):
             return tread, TraceTag.STEP_TAKEN
     return MISS, verdict
+
+
+@compiled
+def _gentle_top(mover: Mover, face: RawHit, ceiling: float) -> tuple[RawHit, TraceTag]:
+    """With a small `max_slope`, balls would only creep up a gentle face that is too steep for it.
+
+    So look where the face would get higher than a step. If it has ended by then, it is low.
+    """
+    uphill = -normalize(horizontal(face.normal))
+    slope, rise = rise_along(face.normal, uphill), ceiling - face.point.y
+    if slope <= 0 or not is_walkable(mover, face.body, UP):
+        return MISS, TraceTag.STEP_TOO_STEEP
+    above = face.point + uphill * (rise / slope) + UP * (1.5 * rise)
+    beyond = ray(mover, above, DOWN, rise, TraceTag.STEP_MEASURE)
+    if dot(beyond.normal - UP, face.normal) > SLOP:  # It is more like this face than a floor is.
+        return MISS, TraceTag.STEP_TOO_STEEP
+    point = face.point + UP * min(slope * padded_radius(mover.state), rise)
+    return RawHit(0.0, point, UP, UP, face.body, False), TraceTag.STEP_TAKEN
 
 
 @compiled

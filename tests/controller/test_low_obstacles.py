@@ -4,7 +4,7 @@ import itertools
 import math
 
 import pytest
-from course import CONDITIONS, REACH, SKIN, SPEEDS, Course, toward
+from course import CONDITIONS, REACH, SKIN, SPEEDS, Conditions, Course, toward
 
 from surefoot.controller import Settings
 
@@ -133,3 +133,11 @@ def test_the_limit_follows_step_height(conditions, step_height, extra):
     course.plan.add_hull(*bars(outline))
     run = course.start((0, SKIN, -0.5), step_height=step_height).run(0.8, (0, 1))
     assert (run[-1].position.z > outline[-1][0] + REACH) == (extra < 0)
+
+
+@pytest.mark.parametrize(("run", "is_crossed"), [(1, True), (30, False)])
+def test_a_gentle_slope_over_max_slope_is_crossed_only_if_it_stays_low(run, is_crossed):
+    course = Course(Conditions())
+    course.slope(8, z=1, run=run)
+    end = course.start(max_slope=3).run(1.5, (0, 1))[-1].position
+    assert (end.z > 3) == is_crossed and end.y == pytest.approx(0.01, abs=1e-6)

@@ -143,9 +143,10 @@ PLACES = {
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
-DEAD_ENDS = {"step_onto_a_brink", "valley_under_a_ceiling", "valley_under_an_overhang"}
-# Here nothing can hold it, so it must get clear.
+DEAD_ENDS = {"valley_under_a_ceiling", "valley_under_an_overhang"}
+# Here nothing higher than a step holds it back, so it must get clear.
 WAYS_OUT = {
+    "step_onto_a_brink",
     "roll_off_an_edge_into_a_stair",
     "crease_of_two_leaning_boxes",
     "pinched_way_down",
