@@ -48,7 +48,8 @@ def _finish_line(line: str, stream: TextIO) -> str:
             break
         commas += part.count(",")
         is_text = "\0" not in part and "\ufffd" not in part
-        may_be_long = is_text and commas < limits.FILE_BYTES and _ENTER.match(line)
+        # A match that was kept would hold the line, and every `+=` would then copy all of it.
+        may_be_long = is_text and commas < limits.FILE_BYTES and bool(_ENTER.match(line))
         if len(line) > (MAX_LINE_LENGTH if may_be_long else _MAX_OTHER_LINE_LENGTH):
             while part and not part.endswith("\n"):
                 part = stream.readline(BLOCK_LENGTH)
