@@ -7,7 +7,8 @@ mouse, calls `follow_tick` after each tick that `clock` owes, and puts a camera 
 from typing import NamedTuple
 
 from ...controller import Character
-from ...world import Vec3, World
+from ...world import Quaternion, Vec3, World
+from ...world.math.transform import IDENTITY
 from .clock import TickClock
 from .eye import Eye
 from .keys import Keys
@@ -22,6 +23,7 @@ class View(NamedTuple):
     pitch: float
     yaw: float
     roll: float
+    horizon: Quaternion = IDENTITY  # The frame in which the angles are measured.
 
 
 class FirstPerson:
