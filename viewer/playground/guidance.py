@@ -49,15 +49,19 @@ _HELP = {
 }
 
 
-def key_help(bindings: Bindings, transport: Transport, scenes: int, flying: bool) -> HelpRows:
+def key_help(
+    bindings: Bindings, transport: Transport, scenes: tuple[int, ...], flying: bool
+) -> HelpRows:
+    """`scenes` are the digits that open one."""
     is_walking = transport.is_live and not transport.paused
     return _rows(bindings, "flying" if flying else "walking" if is_walking else "winding", scenes)
 
 
 @lru_cache(maxsize=len(_HELP))
-def _rows(bindings: Bindings, state: str, scenes: int) -> HelpRows:
+def _rows(bindings: Bindings, state: str, scenes: tuple[int, ...]) -> HelpRows:
+    digits = f"{min(scenes)} to {max(scenes)}"
     rows = (
-        (f"1 to {scenes}" if actions == "digits" else bindings.label(*actions.split()), meaning)
+        (digits if actions == "digits" else bindings.label(*actions.split()), meaning)
         for actions, meaning in _HELP[state]
     )
     return tuple(row for row in rows if row[0])

@@ -89,8 +89,9 @@ class Playground:
         return self.stage.flying is not None
 
     def list_scenes(self) -> tuple[list[str], int]:
-        """Their names, and the index of the one that is open."""
-        return self.scenes.names, self.scenes.index
+        """Their keys and names, and the index of the one that is open."""
+        keyed = zip(self.scenes.digits, self.scenes.names, strict=True)
+        return [f"{digit}   {name}" for digit, name in keyed], self.scenes.index
 
     def _commands(self) -> dict[str, Callable[[], object]]:
         """What each action of bindings.py does, beyond those that are held."""
@@ -191,8 +192,8 @@ class Playground:
         self.preferences.save(None if self._tuned == self.preset[1] else self._tuned)
 
     def _on_digit(self, digit: int) -> None:
-        if 1 <= digit <= len(self.scenes.names):
-            self.switch_scene(digit - 1)
+        if digit in self.scenes.digits:
+            self.switch_scene(self.scenes.digits.index(digit))
 
     def _run_ticks(self, frame_time: float) -> None:
         transport, is_held = self.transport, self.controls.is_held
@@ -228,7 +229,7 @@ class Playground:
             panel.update(overlay.scale)
             overlay.covered = panel.covered
         shows_help = self.options.key_help and not overlay.covered.left
-        scenes = len(self.scenes.names)
+        scenes = self.scenes.digits
         hud.set_help(guidance.key_help(bindings, transport, scenes, flying) if shows_help else ())
         mouse_is_free = not controls.pointer.captured
         hud.hint.show(guidance.hint(bindings, transport, mouse_is_free=mouse_is_free))

@@ -25,6 +25,11 @@ class SceneSwitcher:
         self._watcher = FileWatcher(())
         self._arrive()
 
+    @property
+    def digits(self) -> tuple[int, ...]:
+        """Each scene's key. The user's own is on 0, where no new built-in scene will move it."""
+        return (*range(1, len(self._built_in) + 1), 0)[: len(self.names)]
+
     def switch(self, index: int) -> bool:
         """Settings carry over. Returns whether it loaded."""
         timeline = self._timeline

@@ -122,8 +122,7 @@ class Panel:
 
     def _draw_scene_picker(self) -> None:
         host = self._host
-        names, index = host.list_scenes()
-        labels = [f"{key}   {name}" for key, name in enumerate(names, start=1)]
+        labels, index = host.list_scenes()
         imgui.set_next_item_width(200.0)
         picked, index = imgui.combo("##scene", index, labels)
         if picked:
