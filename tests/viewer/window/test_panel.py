@@ -145,6 +145,20 @@ def test_a_preset_is_renamed_and_deleted(window):
         assert files() == left
 
 
+def test_a_damaged_preset_can_be_kept_or_deleted(window):
+    path = window.config / "presets" / "broken.toml"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("format = 1\nwalk_speed = fast")
+    chosen = window.ask("playground.preset[0].name")
+    for answer, stays in (("keep it", True), ("delete it", False)):
+        window.click_control("preset")
+        window.click_control("broken")
+        assert "not valid TOML" in window.ask("playground.panel.tune.presets.message")
+        window.click_control(answer)
+        assert path.exists() == stays
+        assert window.ask("playground.preset[0].name") == chosen
+
+
 def test_a_lesson_has_a_banner_and_ends_with_its_scene(window):
     window.ask("playground.settings = hero.settings.replace(walk_speed=9)")
     window.click_control("Lessons")

@@ -79,7 +79,7 @@ class PresetSection:
             for each in self._listed:
                 imgui.push_id(str(each.path))
                 if imgui.selectable(each.name, each.path == preset.path)[0]:
-                    self._attempt(partial(self._load, each))
+                    self._choose(each)
                 imgui.pop_id()
             imgui.end_combo()
         tooltip("A preset holds every setting below. A star means that you have unsaved changes.")
@@ -94,7 +94,7 @@ class PresetSection:
             self._ask(partial(self._draw_name, "rename", self._rename))
         imgui.same_line()
         if imgui.button("delete", FILL_WIDTH):
-            self._ask(self._draw_delete)
+            self._ask(partial(self._draw_delete, preset))
         imgui.end_disabled()
 
     def _draw_save(self) -> None:
@@ -122,10 +122,10 @@ class PresetSection:
         if imgui.button("choose another name"):
             self._ask(self._draw_save)
 
-    def _draw_delete(self) -> None:
-        note(f"Delete the preset '{self._host.preset[0].name}' and its file?", alarm=True)
+    def _draw_delete(self, preset: Preset) -> None:
+        note(f"Delete the preset '{preset.name}' and its file?", alarm=True)
         if imgui.button("delete it"):
-            self._attempt(self._delete)
+            self._attempt(partial(self._delete, preset))
         imgui.same_line()
         if imgui.button("keep it"):
             self._ask(self._draw_choice)
@@ -162,6 +162,12 @@ class PresetSection:
             self._draw_top = self._draw_choice
             self._say(outcome)
 
+    def _choose(self, preset: Preset) -> None:
+        """A damaged preset never becomes the chosen one, so this is the place to delete it."""
+        self._attempt(partial(self._load, preset))
+        if self._is_error and preset.is_own:
+            self._draw_top = partial(self._draw_delete, preset)
+
     def _load(self, preset: Preset) -> str:
         self._host.settings = settings = preset.load()
         self._host.preset = (preset, settings)
@@ -177,9 +183,10 @@ class PresetSection:
         self._host.preset = (rename_preset(preset, self._name), settings)
         return ""
 
-    def _delete(self) -> str:
-        preset, _ = self._host.preset
+    def _delete(self, preset: Preset) -> str:
         delete_preset(preset)
+        if preset.path != self._host.preset[0].path:
+            return f"Deleted '{preset.name}'."
         self._host.preset = (find_preset("default"), Settings())
         return f"Deleted '{preset.name}'. Its settings stay in use until you choose others."
 
