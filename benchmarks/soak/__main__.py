@@ -26,11 +26,13 @@ from rooms import SETTLING, TWINS
 from twins import find_mismatches
 
 from surefoot.controller import Settings, warm_up
-from surefoot.scenes import BUILT_IN_SCENES, load_scene
+from surefoot.scenes import load_scene
 from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.recorder import Recorder
 
 EPISODE_TICKS = 2500
+# The checks of a plain episode know of nothing but solids. A seed's scene depends on this order.
+PLAIN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
 CLUTTER_SHARE = 0.6
 AFTERMATH = 60  # Ticks that are recorded after the last fault.
 SHOWN = (26, 3)  # Ticks that are printed before a fault, and after it.
@@ -54,7 +56,7 @@ def play_episode(seed, levels, ticks, recorder=None):
     """The scene's name, and the log."""
     rng = np.random.default_rng(seed)
     if rng.random() >= CLUTTER_SHARE:
-        names = [*BUILT_IN_SCENES, *levels]
+        names = [*PLAIN_SCENES, *levels]
         scene = cached_scene(names[rng.integers(len(names))])
     else:
         scene = scene_from_text(random_clutter(rng), "clutter")

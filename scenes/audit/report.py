@@ -1,11 +1,14 @@
 """What `surefoot check` says about a scene."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 
 from ...world import Vec3
+from ..format.scene import Scene
 from ..format.start import SLACK, ground_below
 from ..levels.level import Dropped
+from ..run.behaviors import Behavior
 from ..run.running import RunningScene
 from ..survey.clearance import fits
 from ..survey.surface import walkable_share
@@ -54,6 +57,8 @@ class SceneReport:
 def report_on(running: RunningScene) -> SceneReport:
     """Give it a scene that has not yet ticked."""
     scene = running.scene
+    if scene.groups:  # The report is on the level, and characters would be in the way of its rays.
+        running = RunningScene(replace(scene, groups=()), running.hero.settings)
     triangles, dropped = 0, Counter(asdict(Dropped()))
     for solid, body in running.parts:
         level = solid.shape.level
@@ -68,7 +73,7 @@ def report_on(running: RunningScene) -> SceneReport:
         spawn_yaw=scene.spawn_yaw,
         walkable_share=walkable_share(running.world, running.hero.settings),
         dropped=dict(dropped),
-        warnings=(*scene.warnings, *_spawn_warnings(running)),
+        warnings=(*scene.warnings, *_spawn_warnings(running), *_crowd_warnings(scene, running)),
     )
 
 
@@ -80,6 +85,16 @@ def _spawn_warnings(running: RunningScene) -> list[str]:
     if not ground_below(world, feet, feet.y - running.respawn_below):
         return [f"{spawn} has nothing under it, so the character falls for ever"]
     return []
+
+
+def _crowd_warnings(scene: Scene, empty: RunningScene) -> Iterator[str]:
+    for index, group in enumerate(scene.groups):
+        starts = (Vec3(*row) for row in Behavior(group, index, group.count).starts.tolist())
+        drop = group.position.y - empty.respawn_below
+        lost = sum(not ground_below(empty.world, feet, max(drop, 0.0)) for feet in starts)
+        if lost:
+            where = scene.source.describe(("crowd", index))
+            yield f"{where}: there is nothing under {lost} of its {group.count} starting places"
 
 
 def point_text(point: Vec3) -> str:

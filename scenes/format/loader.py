@@ -12,6 +12,7 @@ from .. import limits
 from ..errors import SceneError, as_scene_error
 from ..survey.spawn import Spawn
 from .catalog import find_scene, is_level
+from .crowd import CrowdTable, check_groups
 from .meshes import LevelFiles, stored_levels
 from .motion import Motion
 from .scene import Course, Leg, Overview, Scene, Sign, Solid
@@ -40,6 +41,7 @@ class SceneFile(SolidTables):
     overview: Overview | None = None
     motions: dict[str, Motion] = field(default_factory=dict)
     sign: Annotated[tuple[Sign, ...], entries(limits.SIGNS)] = ()
+    crowd: Annotated[tuple[CrowdTable, ...], entries(limits.CROWDS)] = ()
     course: Course | None = None
     route: RouteTable | None = None
 
@@ -115,6 +117,7 @@ def read_scene(
         solids = make_solids(file, file.motions, fetch)
         route = () if file.route is None else file.route.legs
         _check_waits(route, solids)
+        check_groups(file.crowd, file.respawn_below)
         if spawn is None:  # Last, so that a mistake above never waits for a search.
             spawn, warnings = find_start(file.spawn, solids, source, earlier, progress)
         if file.respawn_below is not None and file.respawn_below >= spawn.position.y:
@@ -132,6 +135,7 @@ def read_scene(
         overview=file.overview,
         solids=solids,
         signs=file.sign,
+        groups=file.crowd,
         course=file.course,
         route=route,
         warnings=warnings,

@@ -12,6 +12,7 @@ from ...world.math.pose import Pose
 from .. import limits
 from ..errors import SceneError
 from .conditions import Clause, parse_condition
+from .crowd import CrowdTable
 from .motion import Motion
 from .schema import Invalid, Number, Schema, Seconds, Size, Text, Vector, entries, number
 from .shapes import Shape
@@ -149,6 +150,8 @@ class Scene:
     """Every solid, including each copy."""
     signs: tuple[Sign, ...]
     """Internal: the signs, in the order of the file."""
+    groups: tuple[CrowdTable, ...] = ()
+    """Internal: the [[crowd]] tables, in the order of the file."""
     course: Course | None
     """Internal: the timed run, if there is one."""
     route: tuple[Leg, ...]

@@ -22,6 +22,7 @@ class TickRecord(NamedTuple):
     feet: Vec3  # As drawn.
     settings: Settings
     recorded: int  # The ticks in the recording by then, if there is one.
+    member_ticks: int  # The crowds' members, summed over every moment so far.
     snapshot: SceneSnapshot | None
 
     def apply(self, running: RunningScene) -> None:

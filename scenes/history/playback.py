@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...world import Vec3
-from ..run.actions import Impulse, Retune, Teleport, Tick
+from ..run.actions import Impulse, Regroup, Retune, Teleport, Tick
 from ..run.running import Mishap, RunningScene, SceneSnapshot
 from .recording import Change, Enter, Recording, Rewind
 from .recording_format import RecordingError
@@ -139,7 +139,7 @@ class Playback:
                     self._settle()
                 case Rewind(ticks):
                     self._rewind(ticks)
-                case Teleport() | Impulse() as edit:
+                case Teleport() | Impulse() | Regroup() as edit:
                     self.timeline.apply(edit)
                 case Retune(settings):
                     self.running.hero.settings = settings

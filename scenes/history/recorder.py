@@ -12,10 +12,18 @@ from typing import Any, Self
 
 from ...controller import Character
 from ...world import Vec3
-from ..run.actions import Edit, Impulse, Retune, Teleport, Tick
+from ..run.actions import Edit, Impulse, Regroup, Retune, Teleport, Tick
 from ..run.running import RunningScene
 from .packing import pack_scene
-from .recording_format import BUTTONS, FORMAT, KIND, MAX_FILE_BYTES, RecordingError, is_recording
+from .recording_format import (
+    BUTTONS,
+    FORMAT,
+    KIND,
+    MAX_FILE_BYTES,
+    WORLD_MOVE,
+    RecordingError,
+    is_recording,
+)
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -58,7 +66,7 @@ class Recorder:
 
     def enter(self, running: RunningScene) -> None:
         hero = running.hero
-        if not _is_as_made(hero):
+        if not _is_as_made(running):
             raise ValueError("a recording must start with a running scene that is as it was made")
         start = {
             "time": running.time,
@@ -72,8 +80,10 @@ class Recorder:
         intent = tick.intent
         buttons = sum(getattr(intent, name) << bit for bit, name in enumerate(BUTTONS))
         view = round(tick.yaw, 3), round(tick.pitch, 3)
+        x, *y, z = intent.move
+        buttons |= WORLD_MOVE if y else 0
         self.ticks += 1
-        self._write([tick.dt, *intent.move, buttons, intent.gravity_scale, *view, *position])
+        self._write([tick.dt, x, z, buttons, intent.gravity_scale, *view, *position, *y])
 
     def edit(self, edit: Edit) -> None:
         match edit:
@@ -83,6 +93,8 @@ class Recorder:
                 self._write({"impulse": velocity})
             case Retune(settings):
                 self._write({"settings": dataclasses.asdict(settings)})
+            case Regroup(index, count, mass):
+                self._write({"crowd": {"index": index, "count": count, "mass": mass}})
 
     def rewind(self, ticks: int) -> None:
         """The run goes on from where it was when the recording held that many ticks."""
@@ -105,8 +117,10 @@ class Recorder:
             self.error = RecordingError(f"{self.path}: {stopped}")
 
 
-def _is_as_made(hero: Character) -> bool:
-    """Only then do the settings and the position say all there is about it."""
-    return (
-        Character(hero.world, hero.settings, position=hero.position).snapshot() == hero.snapshot()
+def _is_as_made(running: RunningScene) -> bool:
+    """Only then do the scene, the settings and the position say all there is about it."""
+    hero = running.hero
+    stand_in = Character(hero.world, hero.settings, position=hero.position)
+    return stand_in.snapshot() == hero.snapshot() and all(
+        each.is_as_made for each in running.groups
     )

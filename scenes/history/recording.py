@@ -11,7 +11,7 @@ from ...world import Vec3
 from ..format.scene import Scene
 from ..run.actions import Edit, Tick
 from ..run.running import RunningScene
-from .recording_format import BUTTONS
+from .recording_format import BUTTONS, WORLD_MOVE
 
 
 class Enter(NamedTuple):
@@ -41,7 +41,7 @@ class Recording:
     start: Enter
     changes: tuple[Change, ...]
     cut_off: bool
-    rows: np.ndarray = field(repr=False)  # One a tick, as the file has them.
+    rows: np.ndarray = field(repr=False)  # One a tick, as the file has them, with move_y.
 
     @property
     def ticks(self) -> int:
@@ -53,7 +53,8 @@ class Recording:
 
     def tick(self, number: int) -> tuple[Tick, Vec3]:
         """A tick, counted from 1, and where the feet were after it."""
-        dt, x, z, bits, gravity_scale, yaw, pitch, *feet = self.rows[number - 1].tolist()
+        dt, x, z, bits, gravity_scale, yaw, pitch, *feet, y = self.rows[number - 1].tolist()
+        move = (x, y, z) if int(bits) & WORLD_MOVE else (x, z)
         buttons = {name: bool(int(bits) >> bit & 1) for bit, name in enumerate(BUTTONS)}
-        intent = Intent(move=(x, z), gravity_scale=gravity_scale, **buttons)
+        intent = Intent(move=move, gravity_scale=gravity_scale, **buttons)
         return Tick(intent, dt, yaw, pitch), Vec3(*feet)

@@ -7,9 +7,10 @@ from typing import TextIO
 from ...world.inputs.text import decode
 from ..errors import SceneError
 
-FORMAT = 1
+FORMAT = 2
 KIND = "surefoot recording"
 BUTTONS = ("jump", "sprint", "crouch", "steer")  # From the lowest bit up.
+WORLD_MOVE = 1 << len(BUTTONS)  # The next bit says that the move has three numbers.
 MAX_FILE_BYTES = 2_000_000_000  # Over 50 hours at 60 ticks a second.
 MAX_HEADER_LENGTH = 4096  # Characters.
 

@@ -3,30 +3,29 @@
 import json
 from array import array
 from enum import Enum, auto
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field, PlainValidator, StrictFloat, TypeAdapter, ValidationError
+from pydantic import PlainValidator
 
 from ...controller import Settings
 from ...controller.character import MAX_SPEED
-from ...controller.data.intent import MAX_GRAVITY_SCALE
 from ...world import Vec3
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
 from ...world.inputs.text import check_file
 from ...world.inputs.toml_file import check_format
+from .. import limits
 from ..errors import SceneError, as_scene_error
-from ..format.schema import Schema, checked, number, validate
-from ..run.actions import Edit, Impulse, Retune, Teleport
+from ..format.crowd import MASS_LIMITS
+from ..format.schema import Schema, checked, number, validate, whole
+from ..run.actions import Edit, Impulse, Regroup, Retune, Teleport
 from ..run.running import MAX_START_TIME
 from .packing import PackedScene, unpack_scene
 from .recording import Change, Enter, Recording, Rewind
 from .recording_format import (
-    BUTTONS,
     FORMAT,
     KIND,
     MAX_FILE_BYTES,
@@ -35,27 +34,11 @@ from .recording_format import (
     open_text,
 )
 from .recording_lines import pieces
+from .tick_lines import WIDTH, Ticks, read_alike_ticks, read_one_tick
 
 _LARGE_FILE_BYTES = 50_000_000  # One of these is checked before any of it is kept in memory.
-_RECORDS = ("enter", "settings", "teleport", "impulse", "rewind", "end")
+_RECORDS = ("enter", "settings", "teleport", "impulse", "crowd", "rewind", "end")
 _DAMAGED = object()
-
-_FINITE = Field(allow_inf_nan=False), "a finite number"
-_MAX_BUTTONS = 2 ** len(BUTTONS) - 1
-# Each number of a tick, with its limits, and the same in words.
-_TICK = {
-    "dt": (Field(gt=0, le=checks.MAX_DT), f"over 0 and at most {checks.MAX_DT:g}"),
-    "move_x": _FINITE,
-    "move_z": _FINITE,
-    "buttons": (Field(ge=0, le=_MAX_BUTTONS, multiple_of=1), f"whole, from 0 to {_MAX_BUTTONS}"),
-    "gravity_scale": (Field(ge=0, le=MAX_GRAVITY_SCALE), f"from 0 to {MAX_GRAVITY_SCALE:g}"),
-    "yaw": _FINITE,
-    "pitch": _FINITE,
-    # The position may be anything: a run that went wrong is the one most worth replaying.
-    **dict.fromkeys("xyz", (Field(), "a number")),
-}
-_NUMBERS: Any = tuple(Annotated[StrictFloat, limits] for limits, _ in _TICK.values())
-_TICKS = TypeAdapter(list[tuple[_NUMBERS]])  # pyright: ignore[reportInvalidTypeForm]
 
 
 class _Depth(Enum):
@@ -85,8 +68,8 @@ def _read_header(file: Path, line: str) -> str:
         what = "this is not a recording, or its first line is damaged" if line else "it is empty"
         raise RecordingError(f"{file}: {what}; make one with `surefoot play --record FILE`")
     with as_scene_error(RecordingError):
-        rule = f'it must hold "format": {FORMAT}'
-        check_format(header.get("format"), f"{file}, line 1", rule, FORMAT)
+        format, rule = header.get("format"), f'it must hold "format": 1 or {FORMAT}'
+        check_format(format, f"{file}, line 1", rule, 1 if format == 1 else FORMAT)
     made_by = header.get("made_by")
     return made_by if isinstance(made_by, str) and made_by.isprintable() else "an unknown version"
 
@@ -131,26 +114,26 @@ class _Reader:
             start=start,
             changes=tuple(self._changes[1:]),
             cut_off=not self._ended,
-            rows=np.frombuffer(self._numbers).reshape(-1, len(_TICK)),
+            rows=np.frombuffer(self._numbers).reshape(-1, WIDTH),
         )
 
     def _read_ticks(self, text: str) -> bool:
-        """Many lines at once. False if something is wrong, which `_read_line` will then name."""
+        """Many lines at once. False if `_read_line` must take them, or name what is wrong."""
         if self._ended or self._entered_at < 0 or self._damaged_line is not None:
             return False
         if self._depth is _Depth.SKIM:
             self._ticks += text.count("]")
             return True
-        try:
-            self._add_ticks(_TICKS.validate_json(f"[{text.replace(']', '],').rstrip()[:-1]}]"))
-        except ValidationError:
-            return False
-        return True
+        ticks = read_alike_ticks(text)
+        if ticks is not None:
+            self._add_ticks(ticks)
+        return ticks is not None
 
-    def _add_ticks(self, ticks: list[tuple[float, ...]]) -> None:
+    def _add_ticks(self, ticks: Ticks) -> None:
         self._ticks += len(ticks)
         if self._depth is _Depth.KEEP:
-            self._numbers.extend(chain.from_iterable(ticks))
+            rows = np.array(ticks)
+            self._numbers.frombytes(np.pad(rows, ((0, 0), (0, WIDTH - rows.shape[1]))).tobytes())
 
     def _read_line(self, line: int, text: str) -> None:
         if not text or text.isspace():
@@ -177,7 +160,7 @@ class _Reader:
         elif self._entered_at < 0 and not (isinstance(record, dict) and "enter" in record):
             raise ValueError('the first record must be "enter", which holds the scene')
         elif isinstance(record, list):
-            self._add_ticks(_checked_tick(record))
+            self._add_ticks(read_one_tick(record))
         elif not isinstance(record, dict) or len(record) != 1:
             checks.refuse("a line", "a tick's list, or an object with one key", record)
         else:
@@ -207,6 +190,9 @@ class _Reader:
                 return Teleport(checks.vector(kind, value))
             case "impulse":
                 return Impulse(checks.vector(kind, value, MAX_SPEED))
+            case "crowd":
+                crowd = validate(_CrowdRecord, value)
+                return Regroup(crowd.index, crowd.count, crowd.mass)
             case "rewind":
                 return Rewind(checks.whole(kind, value, self._entered_at, self._ticks))
         raise ValueError(f"there is no record {kind[:40]!r}{did_you_mean(kind[:40], _RECORDS)}")
@@ -226,12 +212,7 @@ class _EnterRecord(Schema):
     scene: PackedScene
 
 
-def _checked_tick(row: list[Any]) -> list[tuple[float, ...]]:
-    if len(row) != len(_TICK):
-        checks.refuse("a tick", f"{len(_TICK)} numbers ({', '.join(_TICK)})", row)
-    try:
-        return _TICKS.validate_python([row])
-    except ValidationError as errors:
-        column = int(errors.errors()[0]["loc"][1])
-    name, (_, allowed) = list(_TICK.items())[column]
-    checks.refuse(name, allowed, row[column])
+class _CrowdRecord(Schema):
+    index: Annotated[int, whole(0, limits.CROWDS - 1)]
+    count: Annotated[int, whole(0, limits.CROWD_MEMBERS)]
+    mass: Annotated[float, number(*MASS_LIMITS)]

@@ -12,7 +12,7 @@ from .recording_reader import read_recording
 
 COLUMNS = (
     *("tick", "x", "y", "z", "vx", "vy", "vz", "time", "grounded", "mode", "events"),
-    *("move_x", "move_z", *BUTTONS, "yaw", "pitch", "difference"),
+    *("move_x", "move_z", *BUTTONS, "yaw", "pitch", "difference", "move_y"),
 )
 
 
@@ -41,9 +41,10 @@ def _play_into(file: Path, playback: Playback) -> None:
         table.writerow(COLUMNS)
         while played := playback.step():
             hero, tick = playback.running.hero, played.tick
+            move_x, *move_y, move_z = tick.intent.move
             table.writerow((
                 playback.ticks, *hero.position, *hero.velocity, playback.running.time,
                 int(hero.grounded), hero.mode, " ".join(event.kind for event in hero.events),
-                *tick.intent.move, *(int(getattr(tick.intent, name)) for name in BUTTONS),
-                tick.yaw, tick.pitch, played.distance,
+                move_x, move_z, *(int(getattr(tick.intent, name)) for name in BUTTONS),
+                tick.yaw, tick.pitch, played.distance, *(move_y or [""]),
             ))  # fmt: skip

@@ -9,7 +9,7 @@ from ...controller.character import MAX_SPEED
 from ...world.body import Numbers
 from ...world.inputs import checks
 from ..format.scene import Scene
-from ..run.actions import Edit, Impulse, Retune, Teleport, Tick
+from ..run.actions import Edit, Impulse, Regroup, Retune, Teleport, Tick
 from ..run.running import Mishap, RunningScene, SceneSnapshot
 from .ghost import Ghost, TickRecord
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 SECONDS_KEPT = 30.0
 MAX_TICKS = 12_000  # Bounds the memory at any tick rate. It is 30 s at 400 ticks a second.
+# So does this with crowds. It is 30 s of 333 members at 60 ticks a second, or 10 s of 1,000.
+MAX_MEMBER_TICKS = 600_000
 # A moment between two snapshots is had by running the ticks since the earlier one again.
 TICKS_PER_SNAPSHOT = 10
 
@@ -45,7 +47,8 @@ class Timeline:
         self._ghost: Ghost | None = None
         self._run_up = running.snapshot()  # One tick before the moment that was last sought.
         at_rest = Tick(Intent(), 0.0, running.scene.spawn_yaw, 0.0)
-        self._moments = deque([self._moment_after(at_rest, None)])
+        self._moments: deque[TickRecord] = deque()
+        self._moments.append(self._moment_after(at_rest, None))
 
     def reload(self, scene: Scene) -> None:
         """Enter a new version of the scene. The character and the platforms stay where they are."""
@@ -85,7 +88,7 @@ class Timeline:
     def add_impulse(self, velocity: Numbers) -> None:
         self.apply(Impulse(checks.vector("velocity", velocity, MAX_SPEED)))
 
-    def apply(self, edit: Teleport | Impulse) -> None:
+    def apply(self, edit: Teleport | Impulse | Regroup) -> None:
         self._catch_up()
         self._edit(edit)
 
@@ -156,6 +159,7 @@ class Timeline:
 
     def _moment_after(self, tick: Tick, mishap: Mishap | None) -> TickRecord:
         running = self.running
+        before = self._moments[-1].member_ticks if self._moments else 0
         return TickRecord(
             edits=tuple(self._edits),
             tick=tick,
@@ -164,6 +168,7 @@ class Timeline:
             feet=running.hero.visual_position,
             settings=self._settings,
             recorded=0 if self.recorder is None else self.recorder.ticks,
+            member_ticks=before + running.members,
             snapshot=None if self.now % TICKS_PER_SNAPSHOT else running.snapshot(),
         )
 
@@ -172,6 +177,7 @@ class Timeline:
         moments = self._moments
         while len(moments) > TICKS_PER_SNAPSHOT and (
             len(moments) > MAX_TICKS
+            or moments[-1].member_ticks - moments[0].member_ticks > MAX_MEMBER_TICKS
             or moments[-1].time - moments[TICKS_PER_SNAPSHOT].time >= SECONDS_KEPT
         ):
             for _ in range(TICKS_PER_SNAPSHOT):

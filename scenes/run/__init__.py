@@ -1,1 +1,1 @@
-"""A scene in motion: its world, its character, its rules and its stopwatch."""
+"""A scene in motion: its world, its characters, its rules and its stopwatch."""

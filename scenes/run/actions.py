@@ -38,4 +38,13 @@ class Retune(NamedTuple):
         running.hero.settings = self.settings
 
 
-Edit: TypeAlias = Teleport | Impulse | Retune  # What happens between two ticks.
+class Regroup(NamedTuple):
+    group: int  # The index of a [[crowd]] table.
+    members: int
+    mass: float
+
+    def apply(self, running: RunningScene) -> None:
+        running.regroup(*self)
+
+
+Edit: TypeAlias = Teleport | Impulse | Retune | Regroup  # What happens between two ticks.

@@ -12,7 +12,10 @@ from ...world.body import Numbers
 from ...world.inputs import checks
 from ...world.math.pose import rotated
 from ...world.world import name_in_place
+from .. import limits
+from ..format.crowd import MASS_LIMITS
 from ..format.scene import Scene, Solid
+from .population import GroupSnapshot, RunningGroup
 from .stopwatch import Stopwatch, StopwatchState
 
 MAX_START_TIME = 1e9  # seconds
@@ -43,10 +46,11 @@ class SceneSnapshot:
     _hero: Snapshot = field(repr=False)
     _settings: Settings = field(repr=False)
     _stopwatch: StopwatchState | None = field(repr=False)
+    _groups: tuple[GroupSnapshot, ...] = field(repr=False)
 
 
 class RunningScene:
-    """A scene in motion, with a world and one character. It needs no window.
+    """A scene in motion, with a world, the player's character and any crowds. It needs no window.
 
     `time` starts the scene's clock part of the way in, and `position` replaces the spawn.
     """
@@ -64,7 +68,10 @@ class RunningScene:
         self.time: float = checks.number("time", time, 0, MAX_START_TIME)
         """The scene's clock, in seconds. It decides where the moving solids are."""
         self.world: World = World()
-        """It has one body for each solid, and that body's `user_data` is the `Solid`."""
+        """It has one body for each solid, and that body's `user_data` is the `Solid`.
+
+        In a scene with crowds it also has the characters' bodies, whose `user_data` is None.
+        """
         self.parts = tuple(Part(solid, self._add(solid)) for solid in scene.solids)
         """Internal: each solid with its body."""
         self._movers = [part for part in self.parts if part.solid.motion is not None]
@@ -75,14 +82,21 @@ class RunningScene:
         self.respawn_below = lowest - _FALL_ALLOWED if given is None else given
         """Internal: the height under which the feet have fallen."""
         feet = scene.spawn if position is None else position
-        self.hero: Character = Character(self.world, settings or Settings(), position=feet)
-        """The character."""
+        self.hero: Character = Character(
+            self.world, settings or Settings(), position=feet, solid=bool(scene.groups)
+        )
+        """The player's character. It is solid if the scene has crowds."""
+        self.groups = tuple(
+            RunningGroup(self.world, group, index) for index, group in enumerate(scene.groups)
+        )
+        """Internal: the members of each [[crowd]] table."""
+        self._has_pads = any(solid.launch is not None for solid in scene.solids)
         self.stopwatch = None if scene.course is None else Stopwatch(scene.course)
         """Internal: it times the scene's course, if there is one."""
         self._identity = object()  # Its snapshots hold this, and not the whole scene.
 
     def tick(self, intent: Intent, dt: float) -> Mishap | None:
-        """Move the solids and the character on by `dt`. Returns why it respawned, if it did."""
+        """Move the solids and the characters on by `dt`. Returns why `hero` respawned, or None."""
         if not isinstance(intent, Intent):
             checks.refuse("intent", "an Intent", intent)
         dt = checks.seconds(dt)
@@ -93,8 +107,10 @@ class RunningScene:
             body.move_to(*solid.pose_at(self.time))
         self.world.step(dt)
         self.hero.step(intent, dt)
+        for group in self.groups:
+            self._step_group(group, dt)
 
-        self._launch_from_pad()
+        self._launch_from_pad(self.hero)
         if self.stopwatch is not None:
             self.stopwatch.tick(self.hero, dt)
         mishap = self._mishap()
@@ -112,12 +128,30 @@ class RunningScene:
         if self.stopwatch is not None:
             self.stopwatch.abandon()
 
+    def regroup(self, index: int, count: int, mass: float) -> None:
+        """Internal: give one of the `groups` another number of members, or another mass."""
+        if not self.groups:
+            raise ValueError("the scene has no crowd")
+        group = self.groups[checks.whole("the crowd's index", index, 0, len(self.groups) - 1)]
+        count = checks.whole("count", count, 0, self.room_in(group))
+        group.regroup(count, checks.number("mass", mass, *MASS_LIMITS))
+
+    def room_in(self, group: RunningGroup) -> int:
+        """Internal: the most members that a group may have beside the others."""
+        return limits.CROWD_MEMBERS - self.members + group.count
+
+    @property
+    def members(self) -> int:
+        """Internal: how many there are in all the crowds."""
+        return sum(group.count for group in self.groups)
+
     def snapshot(self) -> SceneSnapshot:
-        """Save the clock, the world, the character and its settings, for `restore`."""
+        """Save the clock, the world, the characters and their settings, for `restore`."""
         state = None if self.stopwatch is None else self.stopwatch.snapshot()
         hero, world = self.hero, self.world.snapshot()
+        groups = tuple(group.snapshot() for group in self.groups)
         return SceneSnapshot(
-            self.time, self._identity, world, hero.snapshot(), hero.settings, state
+            self.time, self._identity, world, hero.snapshot(), hero.settings, state, groups
         )
 
     def restore(self, snapshot: SceneSnapshot) -> None:
@@ -128,6 +162,8 @@ class RunningScene:
             raise ValueError("the snapshot is of another running scene")
         self.world.restore(snapshot._world)
         self.time = snapshot._time
+        for group, saved in zip(self.groups, snapshot._groups, strict=True):
+            group.restore(saved)
         self.hero.restore(snapshot._hero)
         if self.hero.settings is not snapshot._settings:
             self.hero.settings = snapshot._settings
@@ -145,16 +181,29 @@ class RunningScene:
             body.surface_velocity = solid.conveyor
         return body
 
-    def _launch_from_pad(self) -> None:
-        ground = self.hero.ground
+    def _step_group(self, group: RunningGroup, dt: float) -> None:
+        """The scene's rules hold for members too. Each is asked only where a rule can apply."""
+        group.step(self.time, self.hero.position, dt)
+        for member in group.crowd if self._has_pads else ():
+            self._launch_from_pad(member)
+        at_risk = enumerate(group.crowd if self._movers else ())
+        group.start_again([row for row, each in at_risk if _is_crushed(each)], self.respawn_below)
+
+    def _launch_from_pad(self, character: Character) -> None:
+        ground = character.ground
         solid = None if ground is None else ground.body.user_data
         if isinstance(solid, Solid) and solid.launch is not None:
-            self.hero.add_impulse(rotated(solid.pose_at(self.time).rotation, solid.launch))
+            character.add_impulse(rotated(solid.pose_at(self.time).rotation, solid.launch))
 
     def _mishap(self) -> Mishap | None:
-        if any(event.kind == EventKind.CRUSHED for event in self.hero.events):
+        if _is_crushed(self.hero):
             return Mishap.CRUSHED
         return Mishap.FELL if self.hero.position.y < self.respawn_below else None
+
+
+def _is_crushed(character: Character) -> bool:
+    events = character.events
+    return bool(events) and any(event.kind == EventKind.CRUSHED for event in events)
 
 
 def _bounds(parts: tuple[Part, ...]) -> tuple[Vec3, Vec3]:

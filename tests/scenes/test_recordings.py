@@ -167,8 +167,8 @@ def test_an_editor_may_save_it_again(walk, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format":1', '"format":2', "format 2 is newer"),
-        ('"format":1', '"format":true', 'line 1: it must hold "format": 1'),
+        ('"format":2', '"format":3', "format 3 is newer"),
+        ('"format":2', '"format":true', 'line 1: it must hold "format": 1'),
         ("surefoot recording", "shopping list", "not a recording"),
         ('"walk_speed"', '"walk_sped"', 'line 2, settings: .*did you mean "walk_speed"'),
         ("[[box]]", "[[bax]]", "line 2, in its scene: .*box"),
@@ -195,7 +195,7 @@ def test_a_large_file_reads_as_a_small_one(monkeypatch, block_length):
     monkeypatch.setattr(recording_lines, "BLOCK_LENGTH", block_length)
     large = read_recording(FORMAT_1)
     ticks = [record for record in records_of(FORMAT_1) if isinstance(record, list)]
-    assert large.rows.tolist() == ticks and not large.cut_off
+    assert large.rows[:, :10].tolist() == ticks and not large.cut_off
     assert [each[:2] for each in large.changes] == [each[:2] for each in small.changes]
 
 

@@ -42,7 +42,7 @@ def test_a_bad_dt_changes_nothing(dt):
     assert running.time == 0
 
 
-@pytest.mark.parametrize("name", BUILT_IN_SCENES)
+@pytest.mark.parametrize("name", BUILT_IN_SCENES[:6])  # Those that have only plain solids.
 def test_a_random_player_is_never_inside_anything(name):
     chance = random.Random(name)
     player = Player(name)

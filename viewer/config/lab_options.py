@@ -36,6 +36,8 @@ class LabOptions:
         "Draws the rays that test a step. Two level rays find it, and a third measures its top.")
     ledge: bool = switch(True, "stage",
         "Draws the ray that looks for a ledge, and the capsule that must fit on top of it.")
+    neighbors: bool = switch(True, "stage",
+        "Marks the solid characters nearby, with their velocities, and those near enough to push.")
     trail: bool = switch(True, "stage",
         "Draws the path of the feet over the last five seconds.")
     jump_arc: bool = switch(True, "stage",

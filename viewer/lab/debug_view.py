@@ -17,6 +17,7 @@ from ..render.daylight import SHADOW_CASTERS, Daylight
 from ..render.label import Label
 from . import palette, stages
 from .arc import ArcPredictor
+from .neighbors import neighbors
 from .observer import Observer
 from .sketch import Sketch, path
 from .strokes import Strokes
@@ -54,6 +55,8 @@ class DebugView:
         if "jump_arc" in shown:
             sketch = carried if now.mode == Mode.GROUNDED else pinned
             stages.jump_arc(sketch, now, *self._arc.predict(now.intent))
+        if "neighbors" in shown:
+            neighbors(pinned, observer.hero)
         for name, draw, sketch in (
             ("ground_normal", stages.ground_normal, carried),
             ("wish", stages.wish, carried),

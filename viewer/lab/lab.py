@@ -9,6 +9,7 @@ from ...world.math.vec3 import UP
 from ..config.lab_options import MAX_CAMERA_DISTANCE, MIN_CAMERA_DISTANCE, LabOptions
 from ..player.chase_camera import ChaseCamera
 from ..player.first_person import View
+from ..player.probe import probe
 from ..render.daylight import Daylight
 from ..render.figure import Figure
 from ..render.overlay import Overlay
@@ -127,7 +128,7 @@ class Lab:
         if shows_figure:
             start, reach = feet + UP * (hero.height / 2), _SHADOW_REACH * hero.height
             mask = hero.settings.collision_mask
-            floor = hero.world.sphere_cast(start, hero.radius / 2, -UP, reach, mask=mask)
+            floor = probe(hero.world, start, hero.radius / 2, -UP * reach, mask)
         if floor is None:
             self._daylight.set_contact_shadow(feet, hero.radius, 0.0)
         else:

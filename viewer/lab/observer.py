@@ -148,4 +148,4 @@ def _touched(hero: Character) -> tuple[Vec3, ...]:
     ends = (x, y + hero.radius, z), (x, y + hero.height - hero.radius, z)
     reach, mask = hero.radius + hero.settings.skin + 0.002, hero.settings.collision_mask
     contacts = hero.contacts or hero.world.overlap_capsule(*ends, reach, mask=mask)
-    return tuple(contact.point for contact in contacts)
+    return tuple(contact.point for contact in contacts if contact.body.character is None)

@@ -16,6 +16,8 @@ HIGH: Rgba = (0.25, 0.85, 1.0, 1.0)
 MEASURING: Rgba = (0.78, 0.5, 1.0, 1.0)
 LEDGE_RAY: Rgba = (1.0, 0.4, 0.65, 1.0)
 LANDING: Rgba = (0.65, 1.0, 0.45, 1.0)
+NEAR: Rgba = (0.55, 0.9, 1.0, 1.0)
+FELT: Rgba = (1.0, 0.4, 0.3, 1.0)
 ARC: Rgba = (1.0, 0.95, 0.72, 1.0)
 GROUNDED: Rgba = (0.4, 0.85, 0.55, 1.0)
 AIRBORNE: Rgba = (0.5, 0.75, 1.0, 1.0)
@@ -34,6 +36,7 @@ LEGEND: dict[str, dict[str, Rgba]] = {
     "wish": {"asked": WISH, "on the ground": PROJECTED},
     "step_rays": {"low": LOW, "high": HIGH, "measuring": MEASURING},
     "ledge": {"ray": LEDGE_RAY, "landing": LANDING},
+    "neighbors": {"near": NEAR, "can push": FELT},
     "trail": {"ground": GROUNDED, "air": AIRBORNE, "slide": SLIDING},
     "jump_arc": {"predicted": ARC},
 }

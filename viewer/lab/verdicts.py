@@ -10,6 +10,7 @@ from ...controller.inspection import Decision, TracedCast
 from ...world import Vec3
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
+from ..player.probe import probe
 
 Trace = list[TracedCast | Decision]
 
@@ -190,7 +191,7 @@ def _lowest_shelf(hero: Character, ray: TracedCast) -> float | None:
     spacing = (ray.cast.distance + hero.height) / _SHELF_SEARCH
     for count in range(1, _SHELF_SEARCH + 1):
         outside = inside - way + UP * (count * spacing)
-        if hero.world.raycast(outside, way, way.length(), mask=mask) is None:
+        if probe(hero.world, outside, 0.0, way, mask) is None:
             top = _top_over(hero, inside, count * spacing)
             return None if top is None else top - hero.position.y
     return None
@@ -200,5 +201,5 @@ def _top_over(hero: Character, point: Vec3, most: float) -> float | None:
     """The height of a top that is at most this far above a point inside a wall."""
     if most <= 0:
         return None
-    hit = hero.world.raycast(point + UP * most, DOWN, most, mask=hero.settings.collision_mask)
+    hit = probe(hero.world, point + UP * most, 0.0, DOWN * most, hero.settings.collision_mask)
     return hit.point.y if hit is not None and hit.distance > 0 else None

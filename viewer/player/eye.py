@@ -11,6 +11,7 @@ from ...world import Vec3, World
 from ...world.math.vec3 import UP, ZERO, horizontal
 from ...world.unchecked import overlaps
 from .clock import lerp
+from .probe import probe
 
 EYE_BELOW_CROWN = 0.15  # metres
 # Metres kept clear round the eye. It holds a near plane at NEAR_PLANE up to a 120° view.
@@ -140,6 +141,5 @@ class Eye:
         distance = way.length()
         if distance < _SETTLED:
             return 0.0
-        mask = self._hero.settings.collision_mask
-        hit = self._world.sphere_cast(start, radius, way, distance, mask=mask)
+        hit = probe(self._world, start, radius, way, self._hero.settings.collision_mask)
         return 0.0 if hit is None else distance - hit.distance

@@ -11,6 +11,7 @@ from .clock import MAX_FRAME_TIME
 from .eye import EYE_BELOW_CROWN
 from .first_person import View
 from .look import Look
+from .probe import probe
 
 SPEED = 10.0  # metres a second
 # Sprinting starts at the first of these times the speed and doubles every second, up to the
@@ -46,7 +47,7 @@ class FlyCamera:
     def landing(self, world: World, settings: Settings) -> Vec3:
         """The feet that put the eye here, raised if they would be under the floor below it."""
         eye_height = max(settings.height - EYE_BELOW_CROWN, settings.height / 2)
-        floor = world.raycast(self.eye, -UP, eye_height, mask=settings.collision_mask)
+        floor = probe(world, self.eye, 0.0, -UP * eye_height, settings.collision_mask)
         return self.eye - UP * (eye_height if floor is None else floor.distance - settings.skin)
 
 

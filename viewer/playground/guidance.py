@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ...scenes import RunningScene
+from ...world import Body
 from ..config.bindings import Bindings
 from ..lab.lessons import Classroom
 from ..player.first_person import View
@@ -118,10 +119,18 @@ def readout(running: RunningScene, view: View) -> str:
     """Where the feet are, and what the middle of the view is on."""
     x, y, z = (round(part, 2) + 0.0 for part in running.hero.position)  # Adding 0 turns -0 to 0.
     hit = running.world.raycast(view.eye, gaze(view.yaw, view.pitch), _MAX_AIM)
-    target = "nothing"
-    if hit is not None:
-        solid = hit.body.user_data
-        kind, index, *_ = solid.address
-        name = solid.name or f"{kind} {int(index) + 1}"  # as error messages count them
-        target = f"{name}, {hit.distance:.2f} m away"
+    target = (
+        "nothing" if hit is None else f"{_name_of(hit.body, running)}, {hit.distance:.2f} m away"
+    )
     return f"Position: {x:.2f}, {y:.2f}, {z:.2f}\nLooking at: {target}"
+
+
+def _name_of(body: Body, running: RunningScene) -> str:
+    """What has no name is counted as error messages count it."""
+    if body.character is None:
+        kind, index, *_ = body.user_data.address
+        return body.user_data.name or f"{kind} {int(index) + 1}"
+    for number, each in enumerate(running.groups, start=1):
+        if body.character in each.crowd:
+            return f"a member of {each.group.name or f'crowd {number}'}"
+    return "yourself"

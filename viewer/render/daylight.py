@@ -38,6 +38,7 @@ SLOPE_TINTS = (0.85, 0.85)  # how much of a walkable and of a steep slope's colo
 
 _TO_SUN = LVector3(0.66, 0.66, -0.36).normalized()
 _SOFTWARE_RENDERERS = "llvmpipe|softpipe|Software|Basic Render"
+_OWN_VERTICES = "vertex shader"  # the key of a node's tag
 _SHADOW_TEXELS = 2048
 _MAX_CULLED_SPAN = 1000.0  # metres
 _REBASE_DISTANCE = 2048.0  # metres from the origin, where single precision is good to 0.2 mm
@@ -45,9 +46,12 @@ _CLIP_TO_TEXTURE = Mat4.scaleMat(0.5) * Mat4.translateMat(0.5, 0.5, 0.5)
 
 
 @cache
-def load_shader(name: str) -> Shader:
-    folder = Path(__file__).parent / "glsl"
-    vertex, fragment = ((folder / f"{name}.{kind}").read_text("utf-8") for kind in ("vert", "frag"))
+def load_shader(name: str, fragment_name: str | None = None) -> Shader:
+    folder, files = (
+        Path(__file__).parent / "glsl",
+        (f"{name}.vert", f"{fragment_name or name}.frag"),
+    )
+    vertex, fragment = ((folder / file).read_text("utf-8") for file in files)
     return Shader.make(Shader.SL_GLSL, vertex, fragment)
 
 
@@ -61,6 +65,7 @@ class Daylight:
 
     def __init__(self, app: Any) -> None:
         self.origin = ZERO
+        self.has_instancing: bool = app.win.getGsg().getSupportsGeometryInstancing()
         self.near: NodePath = app.render.attachNewNode("daylight")
         self.root: NodePath = self.near.attachNewNode("world")
         self.near.setShader(load_shader("greybox"))
@@ -97,6 +102,14 @@ class Daylight:
     def set_contact_shadow(self, centre: Vec3, radius: float, strength: float) -> None:
         """Darken the floor round a point on it. `strength` is from 0 to 1."""
         self.near.setShaderInputs(contact=(*self.local(centre), radius), contact_strength=strength)
+
+    def move_vertices_with(self, node: NodePath, vertex_shader: str) -> None:
+        """Give a node its own vertex shader, which its shadow must use too."""
+        node.setShader(load_shader(vertex_shader, "greybox"))
+        node.setTag(_OWN_VERTICES, vertex_shader)
+        state = NodePath("depth only")
+        state.setShader(load_shader(vertex_shader, "depth"), 200)
+        self._sun.node().setTagState(vertex_shader, state.getState())
 
     def follow(self, eye: Vec3, focus: Vec3, span: float) -> None:
         """Draw for a camera at `eye`, with shadows over `span` metres round `focus`."""
@@ -150,6 +163,7 @@ class Daylight:
         camera = Camera("sun", self._lens)
         camera.setInitialState(state.getState())
         camera.setCameraMask(SHADOW_CASTERS)
+        camera.setTagStateKey(_OWN_VERTICES)
         camera.setScene(self.near)
         sun = self.near.attachNewNode(camera)
         sun.lookAt(*-_TO_SUN)

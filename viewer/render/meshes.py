@@ -99,18 +99,22 @@ def vertex_columns(**sizes: int) -> GeomVertexArrayFormat:
     return columns
 
 
-def capsule(start: Sequence[float], end: Sequence[float], radius: float, color: Color) -> Vertices:
-    """A smooth capsule, for figures and hands."""
+def capsule(
+    start: Sequence[float], end: Sequence[float], radius: float, color: Color, *,
+    sides: int = 12, bands: int = 3,
+) -> Vertices:  # fmt: skip
+    """A smooth capsule, for figures and hands. Each of its ends has `bands` rings of faces."""
     axis = np.subtract(end, start, dtype=float)
     length = np.linalg.norm(axis)
     axis = axis / length if length else np.array([0.0, 1.0, 0.0])
     side = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
     side /= np.linalg.norm(side)
-    turns = np.linspace(0, 2 * np.pi, 13)[:, None]
+    turns = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
     ring = np.cos(turns) * side + np.sin(turns) * np.cross(axis, side)
-    latitudes = np.radians([-90, -60, -30, 0, 0, 30, 60, 90])[:, None, None]
+    quarter = np.linspace(0, np.pi / 2, bands + 1)
+    latitudes = np.concatenate([quarter - np.pi / 2, quarter])[:, None, None]
     normals = np.asarray(np.cos(latitudes) * ring + np.sin(latitudes) * axis, float)
-    points = np.repeat([start, end], 4, axis=0)[:, None] + radius * normals
+    points = np.repeat([start, end], bands + 1, axis=0)[:, None] + radius * normals
     return painted(_grid_triangles(points), color, _grid_triangles(normals))
 
 

@@ -12,6 +12,7 @@ from ...scenes.format.scene import Solid
 from ...world import Body, Vec3
 from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
+from .crowd_figures import CrowdFigures
 from .daylight import FOG_DENSITY, Daylight
 from .meshes import NO_EDGE, Triangles, Vertices, edge_distances, mesh_node, painted
 from .patches import MAX_PATCH_TRIANGLES, anchored, patches
@@ -39,16 +40,20 @@ class Scenery:
         self._poses: dict[NodePath, Pose] = {}  # Of every node, to put it back if the origin moves.
         self._at_ticks: dict[float, list[Pose]] = {}  # The movers' poses, by the scene's time.
         self._add_solids(running, progress)
+        self.crowd = CrowdFigures(self.root, running, daylight) if running.groups else None
         self.signs = Signs(self.root, running.scene.signs, running.hero.settings)
         for sign, node in zip(running.scene.signs, self.signs.nodes, strict=True):
             self._place(node, Pose(sign.position))
         self.root.reparentTo(daylight.near)  # Only now, or a loading screen would draw it too.
         daylight.on_origin_moved = self._place_all
-        self.show_between(running.time, running.time, 0.0)
+        self.show_between(running.time, running.time, 1.0)
 
     def show_between(self, earlier: float, later: float, blend: float) -> None:
         """Put moving solids between their poses at two ticks' times, just as a rider is put."""
-        self.root.setShaderInput("scene_time", earlier + (later - earlier) * blend)
+        now = earlier + (later - earlier) * blend
+        self.root.setShaderInput("scene_time", now)
+        if self.crowd is not None:
+            self.crowd.show(now, blend)
         # One frame's later tick is the next one's earlier, so its poses are kept.
         self._at_ticks = {
             time: self._at_ticks.get(time) or [solid.pose_at(time) for solid, _ in self.movers]
@@ -111,6 +116,8 @@ class Scenery:
     def _place_all(self) -> None:
         for node, pose in self._poses.items():
             self._place(node, pose)
+        if self.crowd is not None:
+            self.crowd.place()
 
 
 def _pieces(solid: Solid, body: Body, *, in_world: bool) -> Iterator[tuple[Vec3, Vertices]]:

@@ -9,6 +9,7 @@ from ....controller.data.fields import FieldInfo, describe
 from ....controller.data.settings import adjusted
 from ...ui.field_rows import FieldRows
 from ...ui.widgets import SCROLLING, heading, note
+from .crowd_section import CrowdSection
 from .host import PanelHost
 from .preset_section import PresetSection
 
@@ -25,6 +26,7 @@ class TuneTab:
     def __init__(self, host: PanelHost, rows: FieldRows) -> None:
         self._host, self._rows = host, rows
         self.presets = PresetSection(host)
+        self._crowds = CrowdSection(host.transport, rows)
         self._search = ""
 
     def draw(self) -> None:
@@ -45,6 +47,11 @@ class TuneTab:
             if not found:
                 note("No setting has those words in its name or its description.")
         else:
+            if transport.timeline.running.groups and heading("crowds"):
+                imgui.push_id("beside the crowds")  # The player's mass has a second row below.
+                self._draw_fields([each for each in describe(Settings) if each.name == "mass"])
+                imgui.pop_id()
+                self._crowds.draw()
             for title, fields in _sections().items():
                 if heading(title):
                     self._draw_fields(fields)
