@@ -1,24 +1,33 @@
 """One shape in a world."""
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
 from .collision.store import Rows, Store
-from .collision.tables import BodyRow, velocity_at
+from .collision.tables import NONE, BodyRow, velocity_at
 from .inputs import checks
 from .math.transform import Quaternion
 from .math.vec3 import Vec3
+from .options import (
+    DEFAULT_OPTIONS,
+    Numbers,
+    check_option,
+    checked_options,
+    is_trigger,
+    read_option,
+    read_options,
+    write_options,
+)
 
-Numbers: TypeAlias = Sequence[float] | np.ndarray
-
-MAX_SURFACE_SPEED = 1e4  # Metres a second.
 SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
 
 
 class Body:
-    """One shape in a world, as `World.add_box` and the other `add_` methods return it."""
+    """One shape in a world, as `World.add_box` and the other `add_` methods return it.
+
+    Its options can be assigned, but for `name`, and can still be read once it has been removed.
+    """
 
     def __init__(
         self,
@@ -39,6 +48,7 @@ class Body:
         self._serial = 0  # No other body of its world ever has the same.
         self._name: str | None = None
         self._shape: int | None = None  # Its fingerprint, once a snapshot has needed it.
+        self._last_row = b""  # As it was when it was removed.
         self.user_data: Any = None
         """Anything that you want to keep with the body. Surefoot's world never reads it."""
 
@@ -73,23 +83,88 @@ class Body:
         return self._moving
 
     @property
+    def trigger(self) -> bool:
+        """Whether it is a closed shape that blocks nothing, and reports who is inside it."""
+        return self._option("trigger")
+
+    @trigger.setter
+    def trigger(self, value: bool) -> None:
+        self._set_option("trigger", value)
+
+    @property
+    def water(self) -> bool:
+        """Whether it is a trigger to swim in. Its `surface_velocity` is then a current."""
+        return self._option("water")
+
+    @water.setter
+    def water(self, value: bool) -> None:
+        self._set_option("water", value)
+
+    @property
+    def gravity(self) -> Vec3 | Literal["center"] | None:
+        """Which way is down inside this trigger: a direction in its own frame, or to its middle.
+
+        Of several that a character is in, the smallest counts.
+        """
+        return self._option("gravity")
+
+    @gravity.setter
+    def gravity(self, value: Numbers | Literal["center"] | None) -> None:
+        self._set_option("gravity", value)
+
+    @property
+    def ladder(self) -> bool:
+        """Whether its steep faces can be climbed."""
+        return self._option("ladder")
+
+    @ladder.setter
+    def ladder(self, value: bool) -> None:
+        self._set_option("ladder", value)
+
+    @property
+    def one_way(self) -> bool:
+        """Whether it blocks only characters that come down on it, along its own -Y."""
+        return self._option("one_way")
+
+    @one_way.setter
+    def one_way(self, value: bool) -> None:
+        self._set_option("one_way", value)
+
+    @property
+    def friction(self) -> float:
+        """It scales the `acceleration` and `braking` of those who walk on it. 0.1 is ice."""
+        return self._option("friction")
+
+    @friction.setter
+    def friction(self, value: float) -> None:
+        self._set_option("friction", value)
+
+    @property
+    def mass(self) -> float | None:
+        """The kilograms of a loose body, which some other engine moves, or None."""
+        return self._option("mass")
+
+    @mass.setter
+    def mass(self, value: float | None) -> None:
+        self._set_option("mass", value)
+
+    @property
     def triangles(self) -> np.ndarray:
         """A copy of what is collided with, in the body's own frame, shaped (count, 3, 3).
 
+        They are in the order in which they were given, without those that have no area.
         A capsule is perfectly round, and its triangles only stand for it in a drawing.
         """
         return self._home().triangles(self._rows)
 
     @property
     def surface_velocity(self) -> Vec3:
-        """Assign this to make a conveyor belt. It is in the body's own frame."""
-        return self._row().surface_velocity
+        """Assign this to make a conveyor belt, or a current. It is in the body's own frame."""
+        return self._option("surface_velocity")
 
     @surface_velocity.setter
     def surface_velocity(self, velocity: Numbers) -> None:
-        self._row().surface_velocity = checks.vector(
-            "surface_velocity", velocity, MAX_SURFACE_SPEED
-        )
+        self._row().surface_velocity = check_option("surface_velocity", velocity)
         self._home().still_edits += not self._moving
 
     def velocity_at(self, point: Numbers) -> Vec3:
@@ -115,6 +190,32 @@ class Body:
 
     def __repr__(self) -> str:
         return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"
+
+    def _option(self, key: str) -> Any:
+        if self._rows.slot == NONE:  # A character's body has no row.
+            return DEFAULT_OPTIONS[key]
+        row = self._row() if self._store else BodyRow(memoryview(self._last_row), 0)
+        return read_option(row, key)
+
+    def _set_option(self, key: str, value: Any) -> None:
+        if self._rows.slot == NONE:
+            raise ValueError(f"{key} cannot be set on a character's body")
+        store, row = self._home(), self._row()
+        old = read_options(row)
+        new: dict[str, Any] = old | checked_options({key: value})
+        if new == old:
+            return
+        checked_options(new)  # It may contradict another.
+        if key == "trigger" and is_trigger(new) and not value:
+            raise ValueError("trigger cannot be False while the body has water or gravity")
+        if is_trigger(new):
+            store.enclose(self._rows)
+        write_options(row, new)
+        if row.trigger != old["trigger"]:
+            store.refit(self._rows.slot)
+            store.renew(self._rows.slot)
+        store.edits += key in ("trigger", "one_way")  # A character may be inside it now.
+        store.still_edits += not self._moving
 
     def _place(self, position: Vec3, rotation: Quaternion, dt: float) -> None:
         self._position, self._rotation = position, rotation

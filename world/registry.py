@@ -37,10 +37,7 @@ class Registry:
         self._kept: dict[Rows, weakref.ref[Body] | None] = {}
         self._abandoned: list[Rows] = []
 
-    def check_name(self, name: Any) -> None:
-        is_text = isinstance(name, str) and name.encode(errors="ignore").decode() == name
-        if not (is_text and name):
-            checks.refuse("name", "None or some text", name)
+    def check_name(self, name: str | None) -> None:
         if name in self.names:
             checks.refuse("name", "one that no other body in this world has", name)
 
@@ -59,6 +56,7 @@ class Registry:
         self._free_abandoned()
 
     def leave(self, body: Body) -> None:
+        body._last_row = bytes(body._row().memory)
         self.store.take_out(body._rows.slot)
         del self.bodies[body._rows.slot]
         self.goals.pop(body, None)

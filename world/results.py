@@ -1,6 +1,6 @@
 """What queries return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .body import Body
 from .math.vec3 import Vec3
@@ -20,6 +20,10 @@ class Hit:
     """The face's own normal. On an edge, it is that of the face most square to the cast."""
     body: Body
     """The body that was hit."""
+    face: int | None = field(default=None, compare=False)
+    """The index of the triangle that was hit, in the `faces` that `add_mesh` was given. For other
+    shapes it is an index into `Body.triangles`, and for a capsule it is None.
+    """
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,31 +1,51 @@
 """For the other packages, whose arguments need no checking. It is not public."""
 
+from typing import Unpack
+
 from .body import Body
 from .collision.casts import Capsule, Cast, RawHit, run_cast
+from .collision.filter import ONLY_ONE, Filter
 from .collision.overlaps import ContactRow, run_overlap
 from .collision.tables import NONE
+from .collision.volumes import find_water
 from .jit.records import Table
 from .math.pose import Pose
 from .math.vec3 import Vec3
+from .options import BodyOptions
 from .shapes import Mesh
 from .world import World
 
 _IGNORED = Table.of(ContactRow)  # Only the count is read.
 
 
-def add_moving_mesh(world: World, mesh: Mesh, pose: Pose) -> Body:
+def add_moving_mesh(world: World, mesh: Mesh, pose: Pose, **options: Unpack[BodyOptions]) -> Body:
     """Unlike `World.add_mesh`, this keeps a closed mesh solid."""
-    return world._add(mesh, pose.position, rotation=pose.rotation, moving=True)
+    return world._add(mesh, pose.position, rotation=pose.rotation, moving=True, **options)
 
 
 def sweep(
-    world: World, shape: Capsule, direction: Vec3, distance: float, mask: int
+    world: World,
+    shape: Capsule,
+    direction: Vec3,
+    distance: float,
+    mask: int,
+    *,
+    only: Body | None = None,
+    flags: int = 0,
 ) -> RawHit | None:
     """Unlike `World.capsule_cast`, this may leave or slide along what it starts out touching."""
-    hit = run_cast.run(world._store.geometry, Cast(shape, direction, distance, True), mask)
+    slot, flags = (NONE, flags) if only is None else (only._rows.slot, flags | ONLY_ONE)
+    cast = Cast(shape, direction, distance, True)
+    hit = run_cast.run(world._store.geometry, cast, Filter(mask, slot, flags, NONE))
     return None if hit.body == NONE else hit
 
 
 def overlaps(world: World, a: Vec3, b: Vec3, radius: float, mask: int) -> bool:
     """Whether any surface is inside a capsule."""
-    return run_overlap.run(world._store.geometry, Capsule(a, b, radius), mask, _IGNORED) > 0
+    return run_overlap.run(world._store.geometry, Capsule(a, b, radius), mask, 0, _IGNORED) > 0
+
+
+def water_over(world: World, point: Vec3, up: Vec3, limit: float) -> tuple[Body, float] | None:
+    """The water that a point is in, and how far up its surface is: at most `limit`."""
+    slot, depth = find_water.run(world._store.geometry, point, up, limit)
+    return None if slot == NONE else (world._body_at(slot), depth)

@@ -1,58 +1,41 @@
-"""The world: bodies to add, move and remove, and the questions to ask about them."""
+"""The world: bodies to add, move and remove. It answers queries as `Queries` does."""
 
-import threading
 from collections.abc import Callable
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 from . import shapes
-from .body import SHORTEST_MOVE, Body, Numbers, checked_pose
+from .body import SHORTEST_MOVE, Body, checked_pose
 from .character_body import CharacterBody
-from .collision.capsule_grid import CHARACTER_LAYER_BIT, cast_at_characters, overlap_characters
-from .collision.casts import Capsule, Cast, run_cast
-from .collision.overlaps import ContactRow, RawContact, run_overlap
-from .collision.store import Store
-from .collision.tables import FIRST_CHARACTER, NONE
+from .collision.store import Rows, Store
 from .inputs import checks
-from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
 from .inputs.spelling import did_you_mean
-from .jit.records import Table
-from .math.tolerances import SLOP
 from .math.transform import IDENTITY
-from .math.vec3 import ZERO, Vec3
+from .math.vec3 import ZERO
+from .options import (
+    DEFAULT_OPTIONS,
+    AddOptions,
+    Numbers,
+    checked_options,
+    is_trigger,
+    write_options,
+)
+from .queries import Queries, checked_capsule
 from .registry import Registry
-from .results import Contact, Hit
 from .snapshots.census import Census, census_of
 from .snapshots.values import WorldSnapshot, restore_world, save_world
 
-MIN_RADIUS = 100 * SLOP
 
-
-class _PerThread(threading.local):
-    """Each thread has its own table for an overlap's contacts, so that several can ask at once."""
-
-    def __init__(self) -> None:
-        self.contacts = Table.of(ContactRow, 64)
-
-
-_this_thread = _PerThread()
-
-
-class BodyOptions(TypedDict, total=False):
-    """What every `add_` method takes."""
-
-    name: str | None  # Unique in the world.
-    rotation: Numbers | None  # A quaternion (x, y, z, w), about the body's position.
-    layer: int  # 0 to 31.
-    moving: bool  # Allows `Body.move_to`.
-
-
-class World:
+class World(Queries):
     """Everything that characters collide with. Every shape but a capsule is two-sided triangles.
 
-    Each `add_` method returns the new `Body`, and also takes `rotation` (a quaternion), `layer` (0
-    to 31, default 0), `moving` (default False; True allows `Body.move_to`) and `name` (unique in
-    the world). Each query takes a `mask` of the layers that it sees, and a direction of any length.
-    Queries see surfaces and not volumes, so a sphere that is wholly inside a box overlaps nothing.
+    Each `add_` method returns the new `Body`. It also takes `rotation` (a quaternion), `layer` (0
+    to 31, default 0), `moving` (True allows `Body.move_to`; the default is False unless there is a
+    `mass`), and the options that `Body` explains: `name`, `trigger`, `water`, `gravity`, `ladder`,
+    `one_way`, `friction`, `mass` and `surface_velocity`.
+
+    Each query takes a `mask` of the layers that it sees, and a direction of any length. It skips
+    triggers unless it is given `triggers=True`. Queries see surfaces and not volumes, so a sphere
+    that is wholly inside a box overlaps nothing.
     """
 
     def __init__(self) -> None:
@@ -72,12 +55,12 @@ class World:
             checks.refuse("name", "that of a body", name, did_you_mean(str(name), names))
         return names[name]
 
-    def add_box(self, center: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
+    def add_box(self, center: Numbers, size: Numbers, **options: Unpack[AddOptions]) -> Body:
         """Add a box whose `size` is its width, height and depth."""
         return self._add(shapes.box(size), checks.vector("center", center), **options)
 
     def add_sphere(
-        self, center: Numbers, radius: float, *, segments: int = 24, **options: Unpack[BodyOptions]
+        self, center: Numbers, radius: float, *, segments: int = 24, **options: Unpack[AddOptions]
     ) -> Body:
         """Add a sphere with `segments` sides round its equator."""
         mesh = shapes.sphere(radius, segments)
@@ -90,23 +73,23 @@ class World:
         height: float,
         *,
         segments: int = 24,
-        **options: Unpack[BodyOptions],
+        **options: Unpack[AddOptions],
     ) -> Body:
         """Add an upright cylinder with `segments` sides."""
         mesh = shapes.cylinder(radius, height, segments)
         return self._add(mesh, checks.vector("center", center), **options)
 
     def add_capsule(
-        self, a: Numbers, b: Numbers, radius: float, **options: Unpack[BodyOptions]
+        self, a: Numbers, b: Numbers, radius: float, **options: Unpack[AddOptions]
     ) -> Body:
         """Add a true capsule whose ends are centred on `a` and `b`. Its position is its middle.
 
         A sphere or a capsule that is wholly inside it does overlap it.
         """
-        a, b, radius = _capsule(a, b, radius)
+        a, b, radius = checked_capsule(a, b, radius)
         return self._add(shapes.capsule((b - a) / 2, radius), (a + b) / 2, **options)
 
-    def add_ramp(self, position: Numbers, size: Numbers, **options: Unpack[BodyOptions]) -> Body:
+    def add_ramp(self, position: Numbers, size: Numbers, **options: Unpack[AddOptions]) -> Body:
         """Add a wedge (width, rise, run) that climbs toward +Z from the middle of its low edge."""
         return self._add(shapes.ramp(size), position, **options)
 
@@ -119,7 +102,7 @@ class World:
         run: float,
         width: float,
         tread_thickness: float | None = None,
-        **options: Unpack[BodyOptions],
+        **options: Unpack[AddOptions],
     ) -> Body:
         """Add steps that climb toward +Z from the middle of their foot.
 
@@ -129,7 +112,7 @@ class World:
         return self._add(mesh, position, **options)
 
     def add_hull(
-        self, points: Any, *, position: Numbers = ZERO, **options: Unpack[BodyOptions]
+        self, points: Any, *, position: Numbers = ZERO, **options: Unpack[AddOptions]
     ) -> Body:
         """Add the convex hull of some points."""
         return self._add(shapes.hull(points), position, **options)
@@ -140,13 +123,13 @@ class World:
         *,
         spacing: float = 1.0,
         position: Numbers = ZERO,
-        **options: Unpack[BodyOptions],
+        **options: Unpack[AddOptions],
     ) -> Body:
         """Add terrain centred on `position`. `heights[row][column]` has its rows along Z."""
         return self._add(shapes.height_field(heights, spacing), position, **options)
 
     def add_mesh(
-        self, vertices: Any, faces: Any, *, position: Numbers = ZERO, **options: Unpack[BodyOptions]
+        self, vertices: Any, faces: Any, *, position: Numbers = ZERO, **options: Unpack[AddOptions]
     ) -> Body:
         """Add triangles, each as three indices into `vertices`. Those with no area are dropped."""
         return self._add(shapes.mesh(vertices, faces), position, **options)
@@ -180,74 +163,37 @@ class World:
         """
         restore_world(self._registry, snapshot)
 
-    def raycast(
-        self, origin: Numbers, direction: Numbers, distance: float, *, mask: int = ALL_LAYERS
-    ) -> Hit | None:
-        """The first hit along a ray, or None if there is none within `distance`."""
-        start = checks.vector("origin", origin)
-        return self._cast(Capsule(start, start, 0.0), direction, distance, mask)
-
-    def sphere_cast(
-        self,
-        center: Numbers,
-        radius: float,
-        direction: Numbers,
-        distance: float,
-        *,
-        mask: int = ALL_LAYERS,
-    ) -> Hit | None:
-        """The first hit of a moving sphere, or None. One that only grazes a surface misses it."""
-        return self._cast(_sphere(center, radius), direction, distance, mask)
-
-    def capsule_cast(
-        self,
-        a: Numbers,
-        b: Numbers,
-        radius: float,
-        direction: Numbers,
-        distance: float,
-        *,
-        mask: int = ALL_LAYERS,
-    ) -> Hit | None:
-        """The first hit of a moving capsule whose ends are centred on `a` and `b`, or None."""
-        return self._cast(_capsule(a, b, radius), direction, distance, mask)
-
-    def overlap_sphere(
-        self, center: Numbers, radius: float, *, mask: int = ALL_LAYERS
-    ) -> list[Contact]:
-        """The surfaces inside a sphere, deepest first. A flat face gives one contact."""
-        return self._overlap(_sphere(center, radius), mask)
-
-    def overlap_capsule(
-        self, a: Numbers, b: Numbers, radius: float, *, mask: int = ALL_LAYERS
-    ) -> list[Contact]:
-        """The surfaces inside a capsule whose ends are centred on `a` and `b`, deepest first."""
-        return self._overlap(_capsule(a, b, radius), mask)
-
-    def _add(
-        self,
-        mesh: shapes.Mesh,
-        position: Numbers,
-        *,
-        rotation: Numbers | None = None,
-        layer: int = 0,
-        moving: bool = False,
-        name: str | None = None,
-    ) -> Body:
-        pose = checked_pose(None, rotation, checks.vector("position", position), IDENTITY)
-        layer, moving = checks.whole("layer", layer, 0, 31), checks.switch("moving", moving)
-        if name is not None:
-            self._registry.check_name(name)
-        rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
-        if mesh.capsule:
-            self._store.make_capsule(rows.slot, *mesh.capsule)
+    def _add(self, mesh: shapes.Mesh, position: Numbers, **given: Unpack[AddOptions]) -> Body:
+        for key in given.keys() - AddOptions.__optional_keys__:
+            hint = did_you_mean(key, AddOptions.__optional_keys__)
+            raise TypeError(f'"{key}" is not an option of a body{hint}')
+        options = checked_options({key: given.get(key) for key in given if key in DEFAULT_OPTIONS})
+        position = checks.vector("position", position)
+        pose = checked_pose(None, given.get("rotation"), position, IDENTITY)
+        layer, name = checks.whole("layer", given.get("layer", 0), 0, 31), options.get("name")
+        moving = checks.switch("moving", given.get("moving", options.get("mass") is not None))
+        self._registry.check_name(name)
+        rows = self._add_shape(mesh, layer, must_be_closed=is_trigger(options))
         self._store.edits += 1
         body = Body(self._store, self._goals, rows, *pose, layer, moving)
         body._serial = self._store.last_serial
-        body._name, body._row().rank = name and str(name), self._registry.take_rank(name)
+        body._name, body._row().rank = name, self._registry.take_rank(name)
+        write_options(body._row(), options)
         self._registry.enter(body)
         body._place(*pose, 0.0)
         return body
+
+    def _add_shape(self, mesh: shapes.Mesh, layer: int, must_be_closed: bool) -> Rows:
+        rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
+        if mesh.capsule:
+            self._store.make_capsule(rows.slot, *mesh.capsule)
+        if must_be_closed:
+            try:
+                self._store.enclose(rows)
+            except ValueError:
+                self._store.free(rows)
+                raise
+        return rows
 
     def _move_bodies(self, dt: float) -> None:
         goals = {b: goal for b, goal in self._goals.items() if goal != (b.position, b.rotation)}
@@ -259,47 +205,6 @@ class World:
         self._store.moves += bool(goals)
         self._registry.moved = list(goals)
         self._goals.clear()
-
-    def _cast(self, shape: Capsule, direction: Numbers, distance: float, mask: int) -> Hit | None:
-        heading = Vec3(*checks.normalized("direction", direction, 3))
-        distance = checks.number("distance", distance, 0)
-        # A little further, so that a shape that only just arrives has sunk in enough to count.
-        reach = min(distance, 10 * MAX_COORDINATE) + 2 * SLOP
-        cast = Cast(shape, heading, reach, False)
-        hit = run_cast.run(self._store.geometry, cast, checks.mask(mask))
-        if self._registry.characters and mask & CHARACTER_LAYER_BIT:
-            cast = cast if hit.body == NONE else cast._replace(distance=hit.distance)
-            nearer = cast_at_characters.run(self._store.geometry, cast, self._store.widest)
-            hit = hit if nearer.body == NONE else nearer
-        if hit.body == NONE:
-            return None
-        travelled = min(hit.distance, distance)
-        return Hit(travelled, hit.point, hit.normal, hit.face_normal, self._body_at(hit.body))
-
-    def _overlap(self, shape: Capsule, mask: int) -> list[Contact]:
-        mask, found = checks.mask(mask), _this_thread.contacts
-        while True:
-            # Half full at most: a table that overflowed may have been thinned out afterwards.
-            count = run_overlap.run(self._store.geometry, shape, mask, found)
-            if self._registry.characters and mask & CHARACTER_LAYER_BIT:
-                geometry, widest = self._store.geometry, self._store.widest
-                count = overlap_characters.run(geometry, shape, widest, found, count)
-            if count <= len(found) // 2:
-                break
-            found = _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
-        raws = [found[index].contact for index in range(count)]
-        if count > 1:
-            raws.sort(key=lambda raw: (-raw.depth, self._rank(raw.body), raw.point))
-        return [self._contact(raw) for raw in raws]
-
-    def _contact(self, raw: RawContact) -> Contact:
-        return Contact(raw.point, raw.normal, raw.depth, self._body_at(raw.body))
-
-    def _rank(self, slot: int) -> int:
-        return self._store.rank(slot) if slot < FIRST_CHARACTER else NONE
-
-    def _body_at(self, slot: int) -> Body:
-        return self._bodies.get(slot) or self._registry.characters[slot]
 
 
 def store_of(world: World) -> Store:
@@ -338,16 +243,3 @@ def body_in(world: World, slot: int, edits: int) -> Body | None:
     """The body that had this slot when `Store.edits` had that value, unless it was removed."""
     body = world._bodies.get(slot) or world._registry.characters.get(slot)
     return body if body and body._edit <= edits else None
-
-
-def _sphere(center: Numbers, radius: float) -> Capsule:
-    middle = checks.vector("center", center)
-    return Capsule(middle, middle, _radius(radius))
-
-
-def _capsule(a: Numbers, b: Numbers, radius: float) -> Capsule:
-    return Capsule(checks.vector("a", a), checks.vector("b", b), _radius(radius))
-
-
-def _radius(radius: float) -> float:
-    return checks.number("radius", radius, MIN_RADIUS, MAX_COORDINATE)

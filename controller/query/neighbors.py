@@ -104,7 +104,7 @@ def sweep_neighbors(world: Geometry, mover: Mover, cast: Cast) -> RawHit:
             )
             if hit.body != NONE:
                 point, normal = hit.point - hit.normal * skin, squared(hit.normal, -cast.direction)
-                hit = RawHit(hit.distance, point, normal, normal, hit.body, False)
+                hit = RawHit(hit.distance, point, normal, normal, hit.body, NONE, False)
                 best = hit if best.body == NONE or comes_first(hit, best) else best
     return back_out(best, cast)
 

@@ -1,11 +1,11 @@
-"""The dynamic BVH over the bodies. Adding, moving or removing one changes one path through it."""
+"""The dynamic BVHs over the bodies. Adding, moving or removing one changes one path in a tree."""
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Record, Table
 from ..math.aabb import Aabb, aabb_to_world, area, around, union
 from ..math.transform import Quaternion, make_transform, rotation_between
 from ..math.vec3 import ZERO, Vec3
-from .tables import BODY_TREE, NONE, Geometry, Node
+from .tables import BODY_TREE, NONE, TRIGGER_TREE, Geometry, Node
 
 FAT_MARGIN = 0.25  # Metres round a moved body, so that most moves leave the tree alone.
 
@@ -45,6 +45,11 @@ def set_pose(
 
 
 @entry
+def refit_body(geometry: Geometry, slot: int) -> None:
+    fit_leaf(geometry, slot)
+
+
+@entry
 def fit_leaves(geometry: Geometry, slots: Table[SlotRow]) -> None:
     """Bring the tree up to date with bodies whose rows were written from outside."""
     for index in range(len(slots)):
@@ -56,13 +61,13 @@ def fit_leaf(geometry: Geometry, slot: int) -> None:
     nodes, body = geometry.nodes, geometry.bodies[slot]
     path = body.bounds
     roomy = around(path.low, path.high, FAT_MARGIN)
-    leaf = nodes[body.leaf]
-    if leaf.left == NONE:  # It is in the tree already.
-        if area(union(leaf.box, path)) <= area(leaf.box) <= 2 * area(roomy):
+    leaf, tree = nodes[body.leaf], TRIGGER_TREE if body.trigger else BODY_TREE
+    if leaf.left == NONE:  # It is in a tree already.
+        if leaf.count == tree and area(union(leaf.box, path)) <= area(leaf.box) <= 2 * area(roomy):
             return
         _detach(nodes, body.leaf)
     leaf.box = roomy if body.moved else path
-    leaf.left, leaf.first = NONE, slot
+    leaf.left, leaf.first, leaf.count = NONE, slot, tree
     _attach(nodes, body.leaf)
 
 
@@ -74,7 +79,7 @@ def remove_body(geometry: Geometry, slot: int) -> None:
 @compiled
 def _attach(nodes: Table[Node], leaf: int) -> None:
     """Pair a leaf with the one that suits it best. Its `right` is a spare node to join them."""
-    sibling, box = nodes[BODY_TREE].left, nodes[leaf].box
+    sibling, box = nodes[nodes[leaf].count].left, nodes[leaf].box
     while nodes[sibling].left != NONE:
         left, right = nodes[sibling].left, nodes[sibling].right
         sibling = left if _cost(nodes[left], box) <= _cost(nodes[right], box) else right
@@ -131,12 +136,12 @@ def _skip_to(nodes: Table[Node], index: int, target: int) -> None:
 @compiled
 def _refit(nodes: Table[Node], branch: int) -> None:
     """Mend the boxes and the walk from `branch` up, tightening the tree on the way."""
-    while branch != BODY_TREE:
+    while branch != BODY_TREE and branch != TRIGGER_TREE:
         _join(nodes, branch, nodes[branch].left, nodes[branch].right)
         _rotate(nodes, branch, nodes[branch].left, nodes[branch].right)
         _rotate(nodes, branch, nodes[branch].right, nodes[branch].left)
         branch = nodes[branch].parent
-    _skip_to(nodes, nodes[BODY_TREE].left, NONE)
+    _skip_to(nodes, nodes[branch].left, NONE)
 
 
 @compiled

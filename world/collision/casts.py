@@ -9,8 +9,8 @@ from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import ZERO, Vec3, dot, length
 from .distance import CROSSING, Capsule, ClosestPoints, closest_points, closest_to_capsule
-from .filter import Filter, accepts
-from .tables import BODY_TREE, NONE, Geometry, Triangle, next_leaf
+from .filter import Filter, accepts, root_for
+from .tables import NONE, Geometry, Triangle, next_leaf
 
 PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
 MAX_ADVANCES = 50  # A face takes one and an edge a few. At the worst each halves the distance.
@@ -29,16 +29,17 @@ class RawHit(NamedTuple):
     normal: Vec3
     face_normal: Vec3  # Turned to the side that was hit.
     body: int  # NONE for a miss.
+    face: int  # Its `Face.number`, or NONE where there is no face, as on a capsule.
     from_behind: bool
 
 
-MISS = RawHit(0.0, ZERO, ZERO, ZERO, NONE, False)
+MISS = RawHit(0.0, ZERO, ZERO, ZERO, NONE, NONE, False)
 NO_IMPACT = ClosestPoints(-1.0, ZERO, ZERO)
 
 
 @entry
-def run_cast(geometry: Geometry, cast: Cast, mask: int) -> RawHit:
-    return cast_world(geometry, cast, Filter(mask, NONE, 0, NONE))
+def run_cast(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
+    return cast_world(geometry, cast, filter)
 
 
 @compiled
@@ -51,7 +52,8 @@ def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
     nodes, shape = geometry.nodes, cast.shape
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, cast.direction)
     best, nearest, reach = MISS, math.inf, cast.distance
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, reach)
+    root = root_for(geometry, filter)
+    leaf = next_leaf(nodes, root, swept, reach)
     while leaf != NONE:
         slot, onward = nodes[leaf].first, nodes[leaf].skip
         if accepts(geometry, filter, slot):
@@ -59,7 +61,7 @@ def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
             if hit.body != NONE and hit.distance <= nearest + DISTANCE_EPSILON:
                 if best.body == NONE or best.distance > hit.distance + DISTANCE_EPSILON:
                     if nearest <= hit.distance + DISTANCE_EPSILON:
-                        onward = nodes[BODY_TREE].left  # A hit that lost to `best` is still tied.
+                        onward = root  # A hit that lost to `best` is still tied.
                     best = hit
                 elif _wins_tie(geometry, hit, best, cast.direction):
                     best = hit
@@ -94,9 +96,9 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
             if closest.distance >= 0:
                 behind = dot(closest.normal, triangle.normal) < 0
                 face_normal = -triangle.normal if behind else triangle.normal
-                hit = RawHit(
-                    closest.distance, closest.point, closest.normal, face_normal, slot, behind
-                )
+                distance, point, normal = closest
+                face = geometry.faces[index].number
+                hit = RawHit(distance, point, normal, face_normal, slot, face, behind)
                 if _beats(hit, best, direction):
                     best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
         leaf = next_leaf(nodes, node.skip, swept, reach)
@@ -106,6 +108,7 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
         direction_to_world(transform, best.normal),
         direction_to_world(transform, best.face_normal),
         best.body,
+        best.face,
         best.from_behind,
     )
 
@@ -131,7 +134,7 @@ def cast_at_capsule(capsule: Capsule, cast: Cast, slot: int) -> RawHit:
         if closing * (cast.distance - travelled) < clearance:
             return MISS
         travelled += clearance / closing
-    return RawHit(travelled, closest.point, closest.normal, closest.normal, slot, False)
+    return RawHit(travelled, closest.point, closest.normal, closest.normal, slot, NONE, False)
 
 
 @compiled
@@ -146,7 +149,7 @@ def _cast_at_hollow(capsule: Capsule, cast: Cast, slot: int) -> RawHit:
     hit = cast_at_capsule(capsule, way_back, slot)
     if hit.body == NONE or across - hit.distance > cast.distance:
         return MISS
-    return RawHit(across - hit.distance, hit.point, -hit.normal, -hit.normal, slot, True)
+    return RawHit(across - hit.distance, hit.point, -hit.normal, -hit.normal, slot, NONE, True)
 
 
 @compiled
@@ -155,7 +158,9 @@ def back_out(hit: RawHit, cast: Cast) -> RawHit:
     if cast.shape.radius == 0 or closing <= 0:
         return hit
     distance = max(hit.distance - SLOP / closing, 0.0)
-    return RawHit(distance, hit.point, hit.normal, hit.face_normal, hit.body, hit.from_behind)
+    return RawHit(
+        distance, hit.point, hit.normal, hit.face_normal, hit.body, hit.face, hit.from_behind
+    )
 
 
 @compiled

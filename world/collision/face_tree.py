@@ -64,8 +64,9 @@ def _partition(faces: Table[Face], first: int, count: int, centers: Aabb) -> int
     for index in range(first, first + count):
         triangle = faces[index].triangle
         if dot(_center(_box_of(triangle)), axis) < middle:
-            faces[index].triangle = faces[split].triangle
-            faces[split].triangle = triangle
+            face, other = faces[index], faces[split]
+            face.triangle, other.triangle = other.triangle, triangle
+            face.number, other.number = other.number, face.number
             split += 1
     # Faces with one centre cannot be parted by place.
     return split - first if first < split < first + count else count // 2

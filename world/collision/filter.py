@@ -3,11 +3,15 @@
 from typing import NamedTuple
 
 from ..jit.compiling import compiled
-from .tables import NONE, SERIAL_SHIFT, Geometry
+from .tables import BODY_TREE, NONE, SERIAL_SHIFT, TRIGGER_TREE, Geometry
 
 # Bits of `Filter.flags`.
 SKIP_MOVED = 1  # Leave out the bodies that moved in the last `World.step`.
 SKIP_CHARACTERS = 2
+ONLY_TRIGGERS = 4  # See the triggers in place of the solid bodies.
+ONLY_ONE = 8  # See only the body that `ignore` would leave out.
+SKIP_ONE_WAY = 16
+ONLY_LADDERS = 32
 
 
 class Filter(NamedTuple):
@@ -18,10 +22,21 @@ class Filter(NamedTuple):
 
 
 @compiled
+def root_for(geometry: Geometry, filter: Filter) -> int:
+    """Where the walk over the bodies starts."""
+    return geometry.nodes[TRIGGER_TREE if filter.flags & ONLY_TRIGGERS else BODY_TREE].left
+
+
+@compiled
 def accepts(geometry: Geometry, filter: Filter, slot: int) -> bool:
     """The one place that decides whether a hit on a body counts."""
     body = geometry.bodies[slot]
-    is_skipped = slot == filter.ignore or (body.moved and filter.flags & SKIP_MOVED != 0)
+    is_skipped = (
+        (slot == filter.ignore) != (filter.flags & ONLY_ONE != 0)
+        or (body.moved and filter.flags & SKIP_MOVED != 0)
+        or (body.one_way and filter.flags & SKIP_ONE_WAY != 0)
+        or (not body.ladder and filter.flags & ONLY_LADDERS != 0)
+    )
     if filter.ignored != NONE and not is_skipped:
         is_skipped = is_listed(geometry, filter.ignored, body.generation >> SERIAL_SHIFT)
     return body.layer_bit & filter.mask != 0 and not is_skipped

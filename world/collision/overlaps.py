@@ -10,8 +10,8 @@ from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
 from .casts import Capsule, Cast, cast_body
 from .distance import CROSSING, closest_points, closest_to_capsule
-from .filter import Filter, accepts
-from .tables import BODY_TREE, NONE, Geometry, next_leaf
+from .filter import Filter, accepts, root_for
+from .tables import NONE, Geometry, next_leaf
 
 BOXES_PER_TRIANGLE = 8  # About how many boxes can be tested in the time of one triangle.
 
@@ -28,8 +28,10 @@ class ContactRow(Record):
 
 
 @entry
-def run_overlap(geometry: Geometry, shape: Capsule, mask: int, found: Table[ContactRow]) -> int:
-    return overlap_world(geometry, shape, Filter(mask, NONE, 0, NONE), found, True)[0]
+def run_overlap(
+    geometry: Geometry, shape: Capsule, mask: int, flags: int, found: Table[ContactRow]
+) -> int:
+    return overlap_world(geometry, shape, Filter(mask, NONE, flags, NONE), found, True)[0]
 
 
 @compiled
@@ -43,7 +45,7 @@ def overlap_world(
     nodes = geometry.nodes
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
     count = tested = bodies = 0
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
+    leaf = next_leaf(nodes, root_for(geometry, filter), swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
         if accepts(geometry, filter, slot) and is_near(swept, geometry.bodies[slot].bounds):
@@ -64,7 +66,7 @@ def next_by_rank(
     Start with `last` as NONE. Each call walks the tree, so this is for a few bodies.
     """
     nodes, bodies, found = geometry.nodes, geometry.bodies, NONE
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
+    leaf = next_leaf(nodes, root_for(geometry, filter), swept, 0.0)
     while leaf != NONE:
         slot = nodes[leaf].first
         if (
@@ -99,7 +101,7 @@ def is_enclosed(geometry: Geometry, point: Vec3, filter: Filter) -> bool:
     """Is the point inside a solid body? Then a ray from it meets that body from behind."""
     nodes = geometry.nodes
     swept = make_swept_aabb(point, point, 0.0, ZERO)
-    leaf = next_leaf(nodes, nodes[BODY_TREE].left, swept, 0.0)
+    leaf = next_leaf(nodes, root_for(geometry, filter), swept, 0.0)
     while leaf != NONE:
         node = nodes[leaf]
         if geometry.bodies[node.first].solid and accepts(geometry, filter, node.first):

@@ -10,11 +10,22 @@ from ..jit.records import Table
 from ..math.aabb import Aabb, around
 from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
-from .body_tree import place_body, remove_body
+from .body_tree import place_body, refit_body, remove_body
 from .capsule_grid import link_capsules, unlink_capsule
+from .enclosure import enclosure_of
 from .face_tree import build_face_tree
 from .pool import Pool
-from .tables import BODY_TREE, NONE, SERIAL_SHIFT, BodyRow, CapsuleRow, Face, Geometry, Node
+from .tables import (
+    BODY_TREE,
+    NONE,
+    SERIAL_SHIFT,
+    TRIGGER_TREE,
+    BodyRow,
+    CapsuleRow,
+    Face,
+    Geometry,
+    Node,
+)
 
 # A triangle's height over its longest side. Below this it has no area and no normal to trust.
 THINNEST = 1e-10
@@ -44,20 +55,23 @@ class Store:
         self.moves = 0  # Steps in which a body moved.
         self.edits = 0  # Bodies added, removed or teleported.
         self.still_edits = 0  # Changes to bodies that are not `moving`. It never goes back.
-        # The tree starts with a leaf for a body on no layer, so that it is never empty.
-        self._nodes.take(1)
-        leaf = self._nodes.take(1)
-        self._nodes.table[BODY_TREE].left = leaf
-        node = self._nodes.table[leaf]
-        node.box, node.first = Aabb(ZERO, ZERO), self._bodies.take(1)
-        node.left, node.skip, node.parent = NONE, NONE, BODY_TREE
-        self._bodies.table[NO_BODY].transform = make_transform(ZERO, IDENTITY)
+        nobody = self._bodies.table[self._bodies.take(1)]
+        nobody.transform, nobody.friction = make_transform(ZERO, IDENTITY), 1.0
+        # Each tree starts with a leaf for a body on no layer, so that it is never empty.
+        self._nodes.take(2)
+        for tree in (BODY_TREE, TRIGGER_TREE):
+            leaf = self._nodes.table[tree].left = self._nodes.take(1)
+            node = self._nodes.table[leaf]
+            node.box, node.first = Aabb(ZERO, ZERO), NO_BODY
+            node.left, node.skip, node.parent = NONE, NONE, tree
         self._publish()
 
     def add(self, vertices: np.ndarray, faces: np.ndarray, layer: int, solid: bool) -> Rows:
         """Store a mesh. It joins the world at its first `place`."""
         first = self._faces.take(len(faces))
         count = self._copy_faces(vertices, faces, first)
+        if solid:  # Nobody has seen these faces, so they are numbered as `triangles` lists them.
+            self._face_words()[first : first + count, _NUMBER] = np.arange(count)
         self._faces.give_back(first + count, len(faces) - count)
 
         most_nodes = max(2 * count - 1, 1)
@@ -75,7 +89,7 @@ class Store:
         nodes[leaf].left, nodes[leaf].right = leaf, spare
         row = self.geometry.bodies[slot]
         row.root, row.leaf, row.layer_bit, row.solid = root, leaf, 1 << layer, solid
-        row.surface_velocity, row.radius = ZERO, 0.0
+        row.radius = row.volume = 0.0
         row.generation = self.take_serial() << SERIAL_SHIFT
         return Rows(slot, first, count, used)
 
@@ -85,6 +99,12 @@ class Store:
         row.half_axis, row.radius = half_axis, radius
         root = self.geometry.nodes[row.root]
         root.box, root.left, root.count = around(-half_axis, half_axis, radius), NONE, 0
+
+    def enclose(self, rows: Rows) -> None:
+        """Measure a body that is to be a trigger. Raises ValueError if it is not closed."""
+        row = self.geometry.bodies[rows.slot]
+        if row.volume == 0:
+            row.volume, row.center, row.is_wound_alike = enclosure_of(self.triangles(rows))
 
     def take_serial(self) -> int:
         self.last_serial += 1
@@ -124,6 +144,10 @@ class Store:
     def place(self, slot: int, position: Vec3, rotation: Quaternion, dt: float = 0.0) -> None:
         place_body.run(self.geometry, slot, position, rotation, dt)
 
+    def refit(self, slot: int) -> None:
+        """Move a body to the other tree, if it has become a trigger or ceased to be one."""
+        refit_body.run(self.geometry, slot)
+
     def renew(self, slot: int) -> None:
         """Make whoever holds on to this body let go."""
         self.geometry.bodies[slot].generation += 1
@@ -150,11 +174,13 @@ class Store:
         self._bodies.give_back(rows.slot, 1)
 
     def triangles(self, rows: Rows) -> np.ndarray:
-        return self._face_numbers()[rows.first_face :][: rows.face_count, :3].copy()
+        """In the order in which they were given."""
+        numbers = self._face_words()[rows.first_face :][: rows.face_count, _NUMBER]
+        return self._face_vectors()[rows.first_face + np.argsort(numbers), :3]
 
     def fingerprint(self, rows: Rows) -> int:
         """A number for a body's shape, whatever the order of its faces. Snapshots store it."""
-        numbers, total = self._face_numbers()[rows.first_face :][: rows.face_count, :3], 0
+        numbers, total = self._face_vectors()[rows.first_face :][: rows.face_count, :3], 0
         for start in range(0, len(numbers), CHUNK):
             grid = np.rint(numbers[start : start + CHUNK] * FINGERPRINT_GRID).astype(np.int64)
             x, y, z = grid.view(np.uint64).T
@@ -184,13 +210,16 @@ class Store:
     def _publish(self) -> None:
         self.geometry = Geometry(*(getattr(self, name).table for name in _POOLS))
 
-    def _face_numbers(self) -> np.ndarray:
-        """The faces as one array: three corners and a normal each."""
-        return np.frombuffer(self._faces.table.memory, np.float64).reshape(-1, 4, 3)
+    def _face_words(self) -> np.ndarray:
+        return np.frombuffer(self._faces.table.memory, np.int64).reshape(-1, Face.size // 8)
+
+    def _face_vectors(self) -> np.ndarray:
+        """A view of the faces as one array: three corners and a normal each."""
+        return self._face_words()[:, :_NUMBER].view(np.float64).reshape(-1, 4, 3)
 
     def _copy_faces(self, vertices: np.ndarray, faces: np.ndarray, first: int) -> int:
         """Write the faces that have an area from row `first` on, and count them."""
-        numbers, end = self._face_numbers(), first
+        numbers, end = self._face_vectors(), first
         for start in range(0, len(faces), CHUNK):
             corners = vertices[faces[start : start + CHUNK]]
             sides = corners[:, (1, 2, 0)] - corners
@@ -200,10 +229,12 @@ class Store:
             rows = numbers[end : end + np.count_nonzero(keep)]
             rows[:, :3] = corners[keep]
             rows[:, 3] = normals[keep] / areas[keep, None]
+            self._face_words()[end : end + len(rows), _NUMBER] = start + np.flatnonzero(keep)
             end += len(rows)
         return end - first
 
 
+_NUMBER = Face.fields["number"].offset // 8
 _POOLS = ("_bodies", "_nodes", "_faces", "_capsules")
 
 

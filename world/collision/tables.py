@@ -1,7 +1,8 @@
-"""The world as compiled code sees it: four tables, and the walk that both trees share.
+"""The world as compiled code sees it: four tables, and the walk that all trees share.
 
 Each body has a bounding volume hierarchy (BVH) over its own triangles, in its own frame. A second
-BVH holds the bodies. Solid characters are kept apart from those: see capsule_grid.py.
+BVH holds the solid bodies, and a third the triggers, so that those never slow a cast. Solid
+characters are kept apart from all these: see capsule_grid.py.
 """
 
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from ..math.vec3 import Vec3, cross
 SERIAL_SHIFT = 32  # Above this bit, a generation has a number that no other body ever had.
 NONE = -1  # No node, or no body.
 FIRST_CHARACTER = 1 << 40  # A character has no body row. Its slot is this plus its serial.
-BODY_TREE = 0  # This node is not in the tree over the bodies: its `left` is that tree's root.
+BODY_TREE, TRIGGER_TREE = 0, 1  # These nodes are in no tree: the `left` of each is a tree's root.
 
 
 class Triangle(NamedTuple):
@@ -27,6 +28,7 @@ class Triangle(NamedTuple):
 
 class Face(Record):
     triangle: Triangle
+    number: int  # Its place among the faces that the body was made from.
 
 
 class Node(Record):
@@ -36,7 +38,7 @@ class Node(Record):
     parent: int
     skip: int  # Where a walk goes on after this node and all below it.
     first: int  # A leaf's first face, or its body.
-    count: int  # A leaf's number of faces.
+    count: int  # A leaf's number of faces, or the tree that its body is in.
 
 
 class BodyRow(Record):
@@ -57,7 +59,20 @@ class BodyRow(Record):
     radius: float  # Over 0 for a true capsule, whose faces are only for drawing.
     half_axis: Vec3  # From that capsule's middle to the centre of one end.
     root: int  # Of the tree over its faces.
-    leaf: int  # In the tree over the bodies.
+    leaf: int  # In the tree over the solid bodies, or in that over the triggers.
+
+    trigger: bool  # From here on are the options, which `Body` explains.
+    water: bool
+    gravity: Vec3  # Of length 1, or ZERO.
+    pulls_to_center: bool
+    ladder: bool
+    one_way: bool
+    friction: float
+    mass: float  # 0 for none.
+
+    volume: float  # These three are its `Enclosure`, once it has been a trigger.
+    center: Vec3
+    is_wound_alike: bool
 
 
 class CapsuleRow(Record):

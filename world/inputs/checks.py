@@ -28,10 +28,10 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
     return result
 
 
-def positive(name: str, value: Any) -> float:
+def positive(name: str, value: Any, high: float = MAX_COORDINATE) -> float:
     result = _to_float(value)
-    if not 0 < result <= MAX_COORDINATE:
-        refuse(name, f"a number over 0 and at most {MAX_COORDINATE:g}", value)
+    if not 0 < result <= high:
+        refuse(name, f"a number over 0 and at most {high:g}", value)
     return result
 
 

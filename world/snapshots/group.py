@@ -5,17 +5,18 @@ from operator import attrgetter
 
 import numpy as np
 
-from ..body import MAX_SURFACE_SPEED, SHORTEST_MOVE, Body
+from ..body import SHORTEST_MOVE, Body
 from ..collision.body_tree import fit_leaf, fit_leaves, set_pose
-from ..collision.store import TELEPORTS
+from ..collision.store import TELEPORTS, Store
 from ..collision.tables import BodyRow, Geometry
 from ..inputs.checks import MAX_COORDINATE, MAX_DT
 from ..jit.compiling import entry
 from ..jit.records import Record, Table
 from ..math.transform import IDENTITY, Quaternion
 from ..math.vec3 import Vec3
+from ..options import MAX_FRICTION, MAX_MASS, MAX_SURFACE_SPEED
 from .census import Census, Roll
-from .columns import Columns
+from .columns import UNIT, Columns
 from .envelope import damaged
 
 
@@ -27,6 +28,14 @@ class BodyState(Record):
     position: Vec3
     rotation: Quaternion
     surface_velocity: Vec3
+    trigger: bool
+    water: bool
+    gravity: Vec3
+    pulls_to_center: bool
+    ladder: bool
+    one_way: bool
+    friction: float
+    mass: float
     move_seconds: float  # 0 if it stood still in the last step. The rest is then at its default.
     previous_position: Vec3
     previous_rotation: Quaternion
@@ -35,6 +44,7 @@ class BodyState(Record):
 def _default() -> bytes:
     state = Table.of(BodyState)[0]
     state.rotation = state.previous_rotation = IDENTITY
+    state.friction = 1.0
     return bytes(state.memory)
 
 
@@ -43,6 +53,9 @@ _RANGES = {
     "position": (-MAX_COORDINATE, MAX_COORDINATE),
     "previous_position": (-MAX_COORDINATE, MAX_COORDINATE),
     "surface_velocity": (-MAX_SURFACE_SPEED, MAX_SURFACE_SPEED),
+    "gravity": UNIT,
+    "friction": (0, MAX_FRICTION),
+    "mass": (0, MAX_MASS),
     "move_seconds": (0, MAX_DT),
 }
 _STATES = Columns(BodyState, _default(), _RANGES, ("slot",))
@@ -100,7 +113,26 @@ def read_states(fields: dict[str, bytes], count: int, moving: bool) -> np.ndarra
     seconds = numbers[:, _SECONDS]
     if ((seconds > 0) & (seconds < (SHORTEST_MOVE if moving else np.inf))).any():
         damaged("a body makes a move that it cannot")
+    _check_options(states)
     return states
+
+
+def _check_options(states: np.ndarray) -> None:
+    trigger, water, to_center, ladder, one_way = (
+        states[:, _STATES.at(name)] != 0
+        for name in ("trigger", "water", "pulls_to_center", "ladder", "one_way")
+    )
+    pull = np.linalg.norm(states.view(np.float64)[:, _SPANS["gravity"]], axis=1)
+    if ((pull != 0) & (np.abs(pull - 1) > 1e-6)).any():
+        damaged("a direction of gravity is not of length 1")
+    if np.where(trigger, ladder | one_way, water | to_center | (pull != 0)).any():
+        damaged("a body has options that contradict each other")
+
+
+def enclose_triggers(store: Store, bodies: list[Body], states: np.ndarray) -> None:
+    """Measure the bodies that are about to become triggers. Raises ValueError if one is open."""
+    for index in np.flatnonzero(states[:, _STATES.at("trigger")]).tolist():
+        store.enclose(bodies[index]._rows)
 
 
 def check_rotations(rotations: np.ndarray) -> None:
@@ -127,7 +159,10 @@ def _place_all(geometry: Geometry, states: Table[BodyState]) -> None:
         state = states[index]
         set_pose(geometry, state.slot, state.previous_position, state.previous_rotation, 0.0)
         set_pose(geometry, state.slot, state.position, state.rotation, state.move_seconds)
-        fit_leaf(geometry, state.slot)
         body = geometry.bodies[state.slot]
+        body.trigger, body.water, body.gravity = state.trigger, state.water, state.gravity
+        body.pulls_to_center, body.ladder = state.pulls_to_center, state.ladder
+        body.one_way, body.friction, body.mass = state.one_way, state.friction, state.mass
         body.surface_velocity = state.surface_velocity
         body.generation = body.generation & ~TELEPORTS | state.teleports
+        fit_leaf(geometry, state.slot)

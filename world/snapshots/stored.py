@@ -12,7 +12,7 @@ from ..math.vec3 import Vec3
 from ..registry import Registry, rank_of_name
 from .census import Census, Roll, StoredRoll, census_of, describe
 from .envelope import Count, Stored, damaged
-from .group import apply_states, check_rotations, read_states, still_group
+from .group import apply_states, check_rotations, enclose_triggers, read_states, still_group
 
 _Metres = Annotated[float, msgspec.Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]  # And not NaN.
 _Pose = tuple[tuple[_Metres, _Metres, _Metres], tuple[_Metres, _Metres, _Metres, _Metres]]
@@ -52,9 +52,17 @@ def restore_stored(registry: Registry, stored: StoredWorld) -> None:
             damaged("it sends a body somewhere that it does not list")
     if has_same_bodies:
         _check_next_rank(stored, max(still.highest_rank, moving.highest_rank))
+        wanted, still_bodies, moving_bodies = [], still.bodies, moving.bodies
     else:
-        still, moving = _take_bodies(registry, stored)
+        wanted, split = _wanted(stored), len(stored.still.names)
+        bodies = _match(census, wanted)
+        still_bodies, moving_bodies = bodies[:split], bodies[split:]
+    if still_states is not None:
+        enclose_triggers(store, still_bodies, still_states)
+    enclose_triggers(store, moving_bodies, moving_states)
 
+    if not has_same_bodies:
+        still, moving = _take_bodies(registry, wanted, still_bodies, moving_bodies)
     if still_states is not None:
         apply_states(still, still_states)
         store.still_edits += 1
@@ -74,16 +82,17 @@ def _check_next_rank(stored: StoredWorld, highest: int) -> None:
         damaged("the next body would get a rank that is taken")
 
 
-def _take_bodies(registry: Registry, stored: StoredWorld) -> tuple[Roll, Roll]:
-    """Have the stored bodies and no others, with their ranks. Raises before it changes anything."""
-    store, wanted = registry.store, _wanted(stored)
-    bodies = _match(census_of(registry), wanted)
+def _take_bodies(
+    registry: Registry, wanted: list[_Wanted], still: list[Body], moving: list[Body]
+) -> tuple[Roll, Roll]:
+    """Have these bodies and no others, with their stored ranks."""
+    store, bodies = registry.store, still + moving
     ranks = [rank_of_name(each.name or "") if each.rank is None else each.rank for each in wanted]
     registry.keep_only(sorted(bodies, key=lambda body: store.generation(body._rows.slot)))
     for body, rank in zip(bodies, ranks, strict=True):
         body._row().rank = rank
-    registry.census, split = None, len(stored.still.names)
-    return Roll(store, bodies[:split], ranks[:split]), Roll(store, bodies[split:], ranks[split:])
+    registry.census, split = None, len(still)
+    return Roll(store, still, ranks[:split]), Roll(store, moving, ranks[split:])
 
 
 def _wanted(stored: StoredWorld) -> list[_Wanted]:
