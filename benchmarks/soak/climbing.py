@@ -63,7 +63,11 @@ def _climbs_of_one_walk(log, ticks):
         bears = inclines <= steepest
         if last:  # An edge that is more than a step up is only leant on.
             stride = length((centers[tick] - centers[tick - 1])[::2])
-            bears &= points[:, 1] - last.point[1] <= step + stride * np.tan(inclines)
+            ways = points - last.point
+            heights = ways[:, 1]
+            if last.normal is not None:  # On a slope, a step's height counts from its plane.
+                heights = np.minimum(heights, ways @ last.normal / last.normal[1])
+            bears &= heights <= step + stride * np.tan(inclines)
         bears |= directions[:, 1] >= np.cos(steepest)
 
         point, foothold, incline = centers[tick] - UP * reach, None, steepest
@@ -82,7 +86,7 @@ def _climbs_of_one_walk(log, ticks):
             rise = _highest_riser(around[is_walkable], path, reach, last.point[1], point[1])
             if last.normal is None:
                 rise -= length((path[-1] - path[0])[::2]) * np.tan(steepest)
-            else:  # On a slope, a step's height counts from the slope's plane.
+            else:
                 rise = min(rise, way @ last.normal / last.normal[1])
                 if foothold:
                     rise -= length((path[-1] - path[-2])[::2]) * np.tan(incline)

@@ -11,7 +11,7 @@ from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
 from ..collide.slide import Move, Style, slide
-from ..data.mover import STEPPED, Mover
+from ..data.mover import STEPPED, ContactPlane, Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
 from ..query.gate import free_distance, is_character, padded_radius, ray, sweep, trace_decision
@@ -28,17 +28,15 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
     """A move over the obstacle, with its ground. If there is none, `blocked` comes back."""
     state, start = mover.state, mover.state.position
     move, lift, has_tried = blocked, 0.0, False
-    base = foothold = state.walk.foothold
+    last_tread = foothold = state.walk.foothold
     for _ in range(MAX_TREADS):
-        tread = _tread_among(mover, move.plane_count, base)
+        tread, base = _tread_among(mover, move.plane_count, last_tread)
         needed = tread.point.y + state.current_skin - start.y
         if tread.body == NONE or needed <= lift:
             break
         lift = free_distance(sweep(mover, start, UP, needed, TraceTag.STEP_SWEEP), needed)
         move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, NO_SUPPORT)
-        foothold, base, has_tried = base, Support(tread.point, UP, tread.body), True
-        if length(horizontal(tread.point - move.position)) > padded_radius(state):
-            break  # The next step could only start from a tread that the capsule is over.
+        foothold, last_tread, has_tried = base, Support(tread.point, UP, tread.body), True
     if lift > 0:
         slack = mover.params.probe_distance
         drop = move.position.y - start.y + slack
@@ -53,8 +51,11 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
 
 
 @compiled
-def _tread_among(mover: Mover, count: int, base: Support) -> RawHit:
-    """Rays aim at each contact and not along the heading, or a glancing approach would miss."""
+def _tread_among(mover: Mover, count: int, last_tread: Support) -> tuple[RawHit, Support]:
+    """A top among the last slide's walls, and what its height counts from.
+
+    Rays aim at each contact and not along the heading, or a glancing approach would miss.
+    """
     state = mover.state
     for index in range(count):
         wall = mover.planes[index]
@@ -64,7 +65,8 @@ def _tread_among(mover: Mover, count: int, base: Support) -> RawHit:
             continue
         toward = -normalize(horizontal(wall.normal))
         offset = padded_radius(state) * length(horizontal(wall.normal))
-        foot = wall.point.y - height_over(base, wall.point)
+        base = last_tread if _rises_from(mover, last_tread, wall) else state.walk.foothold
+        foot = wall.point.y - height_over(mover, base, wall.point)
 
         # Where the low ray passes under an open tread, the contact stands in for it.
         origin = with_y(wall.point - toward * offset, foot + ANKLE)
@@ -73,9 +75,16 @@ def _tread_among(mover: Mover, count: int, base: Support) -> RawHit:
             mover, wall.point, wall.normal, free_distance(low, offset), base
         )
         if tread.body != NONE:
-            return tread
+            return tread, base
         trace_decision(mover, verdict, foot)
-    return MISS
+    return MISS, last_tread
+
+
+@compiled
+def _rises_from(mover: Mover, tread: Support, wall: ContactPlane) -> bool:
+    """Is the tread both under the capsule and at the foot of the wall, as on a flight of stairs?"""
+    reach, way = padded_radius(mover.state), wall.point - tread.point
+    return max(length(horizontal(way)), length(horizontal(way + wall.normal * reach))) <= reach
 
 
 @compiled

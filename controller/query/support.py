@@ -138,7 +138,7 @@ def _has_riser(mover: Mover, under: RawHit, hit: RawHit) -> bool:
 def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
     """A walk that is over its foothold, rises or stands still has that as its floor."""
     state, foothold = mover.state, mover.state.walk.foothold
-    height = height_over(foothold, hit.point)
+    height = height_over(mover, foothold, hit.point)
     if state.mode != WALK or height > mover.params.step_height + RAY_OFFSET:
         return False
     moved = _motion_to(mover, hit)
@@ -165,7 +165,7 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     if foothold.body != NONE and stayed and is_top(mover, hit.point):
         return SupportKind.STAIR
     offset = padded_radius(mover.state) * length(horizontal(hit.normal))
-    if foothold.body == NONE or height_over(foothold, hit.point) <= 0:
+    if foothold.body == NONE or height_over(mover, foothold, hit.point) <= 0:
         foothold = Support(hit.point, UP, hit.body)
     tread, _ = find_tread(mover, hit.point, hit.normal, offset, foothold)
     if tread.body == NONE or tread.point.y > highest_top:

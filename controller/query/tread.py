@@ -13,17 +13,20 @@ from ..data.trace import TraceTag
 from .gate import drop_ball, free_distance, is_on_face, is_walkable, padded_radius, ray
 from .slope import rise_along
 
-MAX_DROPS = 24
+MAX_DROPS = 24  # A capsule that is thin for its steps gets more, since its balls are small.
 BALL_GROWTH = 4  # The first balls are tiny, so that they find a square edge beside anything.
 BALL_STRIDE = 0.15  # How far one drop may move on, in step heights or in radii of the capsule.
 GENTLEST_BANK = 0.25  # Rise over run. The high ray looks no further than such a bank needs.
 
 
 @compiled
-def height_over(foothold: Support, point: Vec3) -> float:
-    """Heights count from the foothold's own plane, and not from the hovering feet."""
+def height_over(mover: Mover, foothold: Support, point: Vec3) -> float:
+    """Heights count from the foothold's own plane, and not from the hovering feet.
+
+    That plane rises by a radius at most, or from a ramp any slightly steeper face would seem low.
+    """
     way = point - foothold.point
-    return way.y - rise_along(foothold.normal, way)
+    return way.y - min(rise_along(foothold.normal, way), padded_radius(mover.state))
 
 
 @compiled
@@ -36,7 +39,8 @@ def find_tread(
     """
     params, reach = mover.params, padded_radius(mover.state)
     toward, offset = -normalize(horizontal(normal)), reach * length(horizontal(normal))
-    top = point.y - height_over(foothold, point) + min(params.step_height, mover.state.height)
+    step = min(params.step_height, mover.state.height)
+    top = point.y - height_over(mover, foothold, point) + step
     slope = max(rise_along(foothold.normal, toward), 0.0)
     depth = params.step_min_depth - RAY_OFFSET
 
@@ -52,10 +56,12 @@ def find_tread(
 
     # A ball that is dropped right over a point of a steep face touches it further uphill. So drop
     # after drop it climbs to the obstacle's top, however narrow or sharp that is.
-    verdict, radius, room = TraceTag.STEP_TOO_STEEP, RAY_OFFSET, math.inf
-    stride = BALL_STRIDE * max(params.step_height, reach)
-    for drop in range(MAX_DROPS):
-        ceiling = origin.y + slope * dot(point - origin, toward)
+    # None is wider than the capsule, or it would stray to things that are not in the way.
+    verdict, radius, room = TraceTag.STEP_TOO_STEEP, RAY_OFFSET, reach
+    stride = BALL_STRIDE * max(step, reach)
+    drops = int(MAX_DROPS * max(stride / (GENTLEST_BANK * reach), 1.0))
+    for drop in range(drops):
+        ceiling = max(point.y - height_over(mover, foothold, point) + step, top) + RAY_OFFSET
         center = with_y(point, ceiling + radius)
         tread = drop_ball(mover, center, radius, center.y - point.y, TraceTag.STEP_MEASURE)
         if tread.body != NONE and tread.distance == 0 and radius > RAY_OFFSET:
@@ -75,7 +81,7 @@ def find_tread(
                 return tread, TraceTag.STEP_TAKEN
             else:
                 return MISS, TraceTag.STEP_TOO_HIGH
-        elif sine == GENTLEST_BANK and is_on_face(tread):
+        elif sine == GENTLEST_BANK:
             return _gentle_top(mover, tread, ceiling)
         elif not has_risen:
             break
@@ -83,7 +89,7 @@ def find_tread(
         if ahead > free - RAY_OFFSET:
             break
         # A crest that rises gently away from our path is low where we cross it.
-        has_left = aside > reach or drop == MAX_DROPS - 1
+        has_left = aside > reach or drop == drops - 1
         if has_left and ahead + depth <= free and not is_on_face(tread):
             return tread, TraceTag.STEP_TAKEN
     return MISS, verdict
@@ -91,9 +97,9 @@ def find_tread(
 
 @compiled
 def _gentle_top(mover: Mover, face: RawHit, ceiling: float) -> tuple[RawHit, TraceTag]:
-    """With a small `max_slope`, balls would only creep up a gentle face that is too steep for it.
+    """With a small `max_slope`, balls would only creep up a gentle top that is too steep for it.
 
-    So look where the face would get higher than a step. If it has ended by then, it is low.
+    So look where that face or crest would get higher than a step. If it has ended by then, it is low.
     """
     uphill = -normalize(horizontal(face.normal))
     slope, rise = rise_along(face.normal, uphill), ceiling - face.point.y
