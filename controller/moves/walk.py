@@ -41,8 +41,10 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if style == Style.WALK and _is_on_slope(move) and 0 < speed * substep < covered - 10 * SLOP:
         shorter = try_walk(mover, style, wanted, substep * speed * substep / covered)
         move = shorter if _is_on_slope(shorter) else move
-    if _would_slip_back(mover, move, wanted):
-        move = stay(state.position, ZERO, _ground_after(mover, state.position, 0.0))
+    if _would_slip_back(mover, move, wanted, speed * substep):
+        kind, hit, normal, shift = _ground_after(mover, state.position, 0.0)
+        shift = shift if dot(shift, wanted) >= 0 else ZERO
+        move = stay(state.position, ZERO, GroundHit(kind, hit, normal, shift))
     # Every substep wants what the first did. One that took over the last one's turn along a wall
     # would carry on round a blunt corner, and the next tick would come back.
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
@@ -100,12 +102,13 @@ def _is_on_slope(move: Move) -> bool:
 
 
 @compiled
-def _would_slip_back(mover: Mover, move: Move, wanted: Vec3) -> bool:
+def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> bool:
     """Such a walk would be tried again for ever, and shake. It is refused instead."""
     state, hit = mover.state, move.ground.hit
     moved = move.position + move.ground.shift - state.position
     if move.ground.kind != SupportKind.NONE:
-        return dot(moved, wanted) < -SLOP
+        has_walked_off = not move.met_wall and moved.y < -stride
+        return dot(moved, wanted) < -SLOP and not has_walked_off
     # Has a wall steered it up onto something that will not hold, or has it walked straight up one?
     # When it pushes against the very edge that it rests on, level is as bad as up.
     facing = -dot(normalize(horizontal(hit.normal)), normalize(wanted))
