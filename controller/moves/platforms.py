@@ -20,9 +20,10 @@ from ...world.math.transform import (
 )
 from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import STILL, displace
+from ..collide.ground import find_ground
 from ..collide.slide import Style, amend
 from ..data.mover import CRUSHED, Mover
-from ..data.state import AIR, MANTLE, NO_ANCHOR, WALK, Anchor, Support
+from ..data.state import AIR, MANTLE, NO_ANCHOR, NO_SUPPORT, WALK, Anchor, Support
 from ..query.gate import (
     body_info,
     capsule_at,
@@ -36,6 +37,7 @@ from ..query.gate import (
     surface_velocity,
 )
 from ..query.support import SupportKind
+from .steer import own_wish
 from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
@@ -51,6 +53,7 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
         if state.mode != MANTLE:
             belt = direction_to_world(body.transform, body.surface_velocity) * dt
             belt -= state.ground.normal * dot(belt, state.ground.normal)
+            belt = _up_to_its_end(mover, belt, state.position + carry, dt)
         state.base_velocity = surface_velocity(mover, state.anchor.body, state.position + carry)
         state.ground = _shifted(state.ground, carry)
         state.walk.foothold = _shifted(state.walk.foothold, carry)
@@ -65,6 +68,23 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
         _give_way(mover, start)
     deflection = lower_center(state) - start - carry - belt
     mover.result.deflection = deflection / dt if length(deflection) > STILL else ZERO
+
+
+@compiled
+def _up_to_its_end(mover: Mover, belt: Vec3, feet: Vec3, dt: float) -> Vec3:
+    """One who walks against a faster belt treads in place at its end, and not off and on again."""
+    state = mover.state
+    stride = own_wish(state, mover.params, mover.intent) * dt
+    against = -dot(stride, normalize(belt))
+    if state.mode != WALK or not 0 < against < length(belt):
+        return belt
+    drop = mover.params.step_height + mover.params.probe_distance
+    ground = find_ground(mover, feet + belt + stride, drop, 0.0, NO_SUPPORT)
+    if ground.kind == SupportKind.NONE:
+        return belt
+    beyond = body_info(mover, ground.hit.body)
+    onward = direction_to_world(beyond.transform, beyond.surface_velocity) * dt + stride
+    return normalize(belt) * against if dot(onward, belt) < 0 else belt
 
 
 @compiled
