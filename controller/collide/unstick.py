@@ -7,6 +7,7 @@ a character buried in a solid has to take. In a dense mesh the search is spread 
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
+from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import UP, Vec3, length, normalize
 from ..data.mover import CRUSHED, Mover
 from ..data.state import State
@@ -52,7 +53,7 @@ def depenetrate(mover: Mover, world_edited: bool) -> bool:
 @compiled
 def _touches_moving_body(mover: Mover) -> bool:
     state = mover.state
-    shape = capsule_at(state, state.position, state.radius + mover.params.skin)
+    shape = capsule_at(state, state.position, state.radius + mover.params.skin + RAY_OFFSET)
     for index in range(overlap(mover, shape)):
         contact = mover.overlaps[index].contact
         speed = length(surface_velocity(mover, contact.body, contact.point) - state.base_velocity)

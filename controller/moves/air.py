@@ -1,6 +1,5 @@
 """The air mode: every contact is a plane to slide on, until one can be landed on."""
 
-from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import Vec3, with_y
@@ -11,8 +10,10 @@ from ..collide.slide import NO_GROUND, Style, amend, slide
 from ..data.mover import BUMPED_HEAD, LANDED, Mover, gravity_of
 from ..data.state import NO_SUPPORT
 from ..query.gate import surface_velocity
-from ..query.support import UPRIGHT, SupportKind
+from ..query.support import SupportKind
 from .steer import steer_in_air
+
+LEANING = 1e-3  # A normal with a smaller upward part is a wall's that a level file has rounded.
 
 
 @compiled
@@ -35,13 +36,13 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     on_steep_face = False
     for index in range(move.plane_count):
         plane = mover.planes[index]
-        on_steep_face = on_steep_face or plane.normal.y > UPRIGHT
+        on_steep_face = on_steep_face or plane.normal.y > LEANING
         if plane.normal.y < CEILING and wanted.y > plane.velocity.y:
             mover.result.events |= BUMPED_HEAD
 
     ground = move.ground if has_landed else find_ground_nearby(mover, move.position)
     # At top falling speed a slide no longer presses into its face, but it is still on it.
-    is_touching = ground.hit.body != NONE and ground.hit.distance < RAY_OFFSET
+    is_touching = ground.hit.normal.y > LEANING and ground.hit.distance < RAY_OFFSET
     state.air.sliding = on_steep_face or (state.air.sliding and is_touching)
     if ground.kind != SupportKind.NONE:
         frame = surface_velocity(mover, ground.hit.body, move.position) - state.base_velocity

@@ -48,7 +48,7 @@ def steer_in_air(mover: Mover, dt: float) -> None:
     goal = heading * max(length(wish), along) + (drift - heading * along) * mover.params.air_strafe
     if state.air.sliding and state.velocity.y <= 0:
         # Steering into a steep face would brake the slide.
-        way, ahead = normalize(goal - drift), NEAR_FACE * state.radius
+        way, ahead = normalize(goal - drift), NEAR_FACE * state.radius + length(wish) * dt
         count = slide(mover, Style.FEEL, state.position, way, ahead, NO_SUPPORT).plane_count
         change = (
             horizontal(clip_in_air(mover, goal - drift, count, False)) if count else goal - drift

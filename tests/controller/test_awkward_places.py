@@ -1,0 +1,73 @@
+"""Places where two rules meet, and each alone would give the wrong answer."""
+
+import math
+
+import numpy as np
+import pytest
+from course import REACH, SKIN, Conditions, Course, everywhere, toward
+
+from surefoot.controller import Settings
+
+STEP = Settings().step_height
+
+
+@everywhere
+@pytest.mark.parametrize("speed", [5, 12])
+def test_a_kerb_is_no_leg_up_to_a_wall_beside_it_before_it_is_reached(conditions, speed):
+    course = Course(conditions)
+    course.block((-9, 0, 0), (9, 0.2, 0.01))
+    course.block((REACH, 0, -9), (9, STEP + 0.05, 9))
+    run = course.start((0, SKIN, -1), walk_speed=speed).run(0.5, toward(15))
+    touched = {round(each.position.y, 2) for each in run if each.position.z < -0.2}
+    on_the_kerb = 0.2 + math.sqrt(REACH**2 - 0.2**2) - REACH + SKIN
+    assert max(touched) <= on_the_kerb + 0.005
+
+
+@everywhere
+@pytest.mark.parametrize(("ramp", "face"), [(49, 51), (45, 52), (40, 55)])
+def test_a_high_steep_face_is_not_climbed_from_a_ramp_that_is_nearly_as_steep(
+    conditions, ramp, face
+):
+    course, foot, rise = Course(conditions), 2 * math.tan(math.radians(ramp)), 0.8
+    top = 2 + rise / math.tan(math.radians(face))
+    course.slope(ramp, run=2)
+    outline = ((2, 0), (2, foot), (top, foot + rise), (9, foot + rise), (9, 0))
+    course.plan.add_hull([(x, y, z) for z, y in outline for x in (-9, 9)])
+    run = course.start((0, SKIN, -1)).run(2, (0, 1))
+    assert foot - REACH < run.heights.max() < foot + REACH
+    assert run.always_grounded
+
+
+@everywhere
+@pytest.mark.parametrize("height", [0, 0.05, 0.3])
+@pytest.mark.parametrize("aim", [0, 30])
+def test_treads_in_place_at_the_end_of_a_belt_that_is_too_fast(conditions, height, aim):
+    course = Course(conditions, floor=False)
+
+    course.block((-99, -1, -99), (99, 0, 0))
+    course.mover((0, height - 0.5, 5), (99, 1, 10)).surface_velocity = (0, 0, -3)
+    course.start((0, SKIN, -0.5), walk_speed=1).run(2, toward(aim))
+    run = course.run(0.5, toward(aim))
+    steps = np.diff(run.positions[:, 2])
+    assert not (steps[1:] * steps[:-1] < -1e-8).any()
+    assert np.ptp(run.positions[:, 2]) < 0.02
+    assert abs(run[-1].position.z) < REACH + 0.2
+
+
+@pytest.mark.parametrize("rise", [0.05, 0.1, 0.14])
+def test_a_lift_that_stops_just_too_near_the_roof_crushes_and_does_not_let_it_through(rise):
+    course = Course(Conditions(), floor=False)
+    course.block((-9, 1.1 + 2 * SKIN, -9), (9, 3, 9))
+    lift = course.mover((0, -0.01, 0), (9, 0.02, 9))
+    course.start((0, SKIN, 0), height=1.1, crouch_height=1.1).run(0.1)
+    course.move(lift, (0, rise - 0.01, 0))
+    assert "crushed" in [event.kind for event in course.tick().events]
+    assert course.position.y == pytest.approx(SKIN, abs=2 * SKIN)
+
+
+@everywhere
+def test_a_wall_that_leans_by_rounding_does_not_count_as_a_slope(conditions):
+    course = Course(conditions, floor=False)
+    course.plan.add_hull([(x, y, z + y * 1e-5) for x in (-9, 9) for y in (-9, 9) for z in (0, 1)])
+    run = course.start((0, 0, -REACH - 0.01)).run(0.5, (0, 1))
+    assert {each.mode for each in run} == {"airborne"}
