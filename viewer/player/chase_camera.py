@@ -6,8 +6,7 @@ from ...controller import Character
 from ...world import Vec3
 from ...world.math.vec3 import UP
 from .first_person import View
-from .fly_camera import gaze
-from .look import limit_pitch
+from .look import gaze, limit_pitch
 from .stance import FIGURE_HEIGHT
 
 CLEARANCE = 0.2  # metres kept clear round the camera

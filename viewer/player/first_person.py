@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from ...controller import Character
 from ...world import Quaternion, Vec3, World
+from ...world.math.pose import rotated
 from ...world.math.transform import IDENTITY
 from .clock import TickClock
 from .eye import Eye
 from .keys import Keys
-from .look import Look, key_turn, limit_pitch
+from .look import Look, gaze, key_turn, limit_pitch
 
 
 class View(NamedTuple):
@@ -24,6 +25,11 @@ class View(NamedTuple):
     yaw: float
     roll: float
     horizon: Quaternion = IDENTITY  # The frame in which the angles are measured.
+
+    @property
+    def gaze(self) -> Vec3:
+        """The direction in which it looks, in the world."""
+        return rotated(self.horizon, gaze(self.yaw, self.pitch))
 
 
 class FirstPerson:

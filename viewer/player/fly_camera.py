@@ -4,13 +4,14 @@ import math
 
 from ...controller import Intent, Settings
 from ...scenes.limits import COORDINATE
-from ...world import Vec3, World
-from ...world.math.pose import direction_of_yaw
+from ...world import Quaternion, Vec3, World
+from ...world.math.pose import Pose, compose, direction_of_yaw
+from ...world.math.transform import IDENTITY
 from ...world.math.vec3 import UP, ZERO
 from .clock import MAX_FRAME_TIME
 from .eye import EYE_BELOW_CROWN
 from .first_person import View
-from .look import Look
+from .look import Look, gaze
 from .probe import probe
 
 SPEED = 10.0  # metres a second
@@ -18,13 +19,25 @@ SPEED = 10.0  # metres a second
 # second, so that one key serves both a room and a landscape.
 _BOOST, _MAX_BOOST = 3.0, 100.0
 _RESPONSE = 14.0  # per second: how quickly the velocity follows the keys
+_LEVELLING = 5.0  # per second: how quickly a view that started out tilted comes upright
 
 
 class FlyCamera:
+    """Its up is always +Y, whichever way the character stands."""
+
     def __init__(self, eye: Vec3) -> None:
         self.eye = eye
         self._velocity = ZERO
         self._boost = 1.0
+        self._tilt = Pose(ZERO)
+
+    def leave_frame(self, horizon: Quaternion, look: Look) -> None:
+        """Measure `look` in the world from now on. The picture does not jump, but rolls upright."""
+        if horizon != IDENTITY:
+            seen = compose(horizon, look.rotation)
+            look.aim(Pose(ZERO, horizon).to_world(gaze(look.yaw, look.pitch)), IDENTITY)
+            x, y, z, w = look.rotation
+            self._tilt = Pose(ZERO, compose(seen, Quaternion(-x, -y, -z, w)))
 
     def advance(self, intent: Intent, look: Look, frame_time: float) -> None:
         """Forward is where it looks, jump rises, crouch sinks and sprint is fast."""
@@ -40,21 +53,16 @@ class FlyCamera:
         eye = self.eye + wanted * seconds + lag * ((1.0 - fade) / _RESPONSE)
         self.eye = Vec3(*(min(max(part, -COORDINATE), COORDINATE) for part in eye))
         self._velocity = wanted + lag * fade
+        self._tilt = self._tilt.toward(Pose(ZERO), 1.0 - math.exp(-_LEVELLING * seconds))
 
     def view(self, look: Look) -> View:
-        return View(self.eye, self.eye, look.pitch, look.yaw, 0.0)
+        return View(self.eye, self.eye, look.pitch, look.yaw, 0.0, self._tilt.rotation)
 
     def landing(self, world: World, settings: Settings) -> Vec3:
         """The feet that put the eye here, raised if they would be under the floor below it."""
         eye_height = max(settings.height - EYE_BELOW_CROWN, settings.height / 2)
         floor = probe(world, self.eye, 0.0, -UP * eye_height, settings.collision_mask)
         return self.eye - UP * (eye_height if floor is None else floor.distance - settings.skin)
-
-
-def gaze(yaw: float, pitch: float) -> Vec3:
-    """The direction of a view with these angles."""
-    down = math.radians(pitch)
-    return direction_of_yaw(yaw) * math.cos(down) - UP * math.sin(down)
 
 
 def _wish(intent: Intent, look: Look) -> Vec3:

@@ -1,7 +1,11 @@
 """Where the player looks."""
 
+import math
 from dataclasses import dataclass
 
+from ...world import Quaternion, Vec3
+from ...world.math.pose import Pose, about_axis, compose, direction_of_yaw, yaw_of
+from ...world.math.vec3 import RIGHT, UP, ZERO
 from .clock import MAX_FRAME_TIME
 
 MAX_PITCH = 89.0
@@ -12,6 +16,12 @@ def limit_pitch(pitch: float) -> float:
     return min(max(pitch, -MAX_PITCH), MAX_PITCH)
 
 
+def gaze(yaw: float, pitch: float) -> Vec3:
+    """The direction of a view with these angles, in the frame that they are measured in."""
+    down = math.radians(pitch)
+    return direction_of_yaw(yaw) * math.cos(down) - UP * math.sin(down)
+
+
 def key_turn(direction: tuple[float, float], frame_time: float) -> tuple[float, float]:
     """The degrees right and up by which the look keys turn the view in one frame."""
     degrees = _KEY_TURN_RATE * min(frame_time, MAX_FRAME_TIME)
@@ -20,7 +30,10 @@ def key_turn(direction: tuple[float, float], frame_time: float) -> tuple[float, 
 
 @dataclass
 class Look:
-    """Degrees, as Ursina's `rotation_y` and `rotation_x`: yaw turns right, pitch looks down."""
+    """Degrees, as Ursina's `rotation_y` and `rotation_x`: yaw turns right, pitch looks down.
+
+    They are measured in the frame of the character's rotation, so the mouse turns about its up.
+    """
 
     yaw: float = 0.0
     pitch: float = 0.0
@@ -28,3 +41,13 @@ class Look:
     def turn(self, right: float, up: float) -> None:
         self.yaw += right
         self.pitch = limit_pitch(self.pitch - up)
+
+    def aim(self, direction: Vec3, horizon: Quaternion) -> None:
+        """Look along a direction of the world, from within that frame."""
+        x, y, z = seen = Pose(ZERO, horizon).to_local(direction)
+        self.yaw = yaw_of(seen)
+        self.pitch = limit_pitch(-math.degrees(math.atan2(y, math.hypot(x, z))))
+
+    @property
+    def rotation(self) -> Quaternion:
+        return compose(about_axis(UP, self.yaw), about_axis(RIGHT, self.pitch))

@@ -7,11 +7,11 @@ from ...world import Body
 from ..config.bindings import Bindings
 from ..lab.lessons import Classroom
 from ..player.first_person import View
-from ..player.fly_camera import gaze
 from ..player.transport import Transport
 from ..ui.hud import HelpRows
 
 _MAX_AIM = 10_000.0  # metres
+_JUST_INSIDE = 0.002  # metres
 _WALK = "forward left back right"
 # Each row is actions, and what they do.
 _HELP = {
@@ -118,9 +118,17 @@ def banner(classroom: Classroom) -> str:
 def readout(running: RunningScene, view: View) -> str:
     """Where the feet are, and what the middle of the view is on."""
     x, y, z = (round(part, 2) + 0.0 for part in running.hero.position)  # Adding 0 turns -0 to 0.
-    hit = running.world.raycast(view.eye, gaze(view.yaw, view.pitch), _MAX_AIM)
+    hit = running.world.raycast(view.eye, view.gaze, _MAX_AIM)
+    passed = 0.0
+    if (
+        hit is not None and hit.body is running.hero.body
+    ):  # A ray passes the body that it starts in.
+        passed = hit.distance + _JUST_INSIDE
+        hit = running.world.raycast(view.eye + view.gaze * passed, view.gaze, _MAX_AIM)
     target = (
-        "nothing" if hit is None else f"{_name_of(hit.body, running)}, {hit.distance:.2f} m away"
+        "nothing"
+        if hit is None
+        else f"{_name_of(hit.body, running)}, {passed + hit.distance:.2f} m away"
     )
     return f"Position: {x:.2f}, {y:.2f}, {z:.2f}\nLooking at: {target}"
 

@@ -144,6 +144,7 @@ class Playground:
         stage = self.stage
         if stage.flying is None:
             stage.flying = FlyCamera(stage.view.eye)
+            stage.flying.leave_frame(stage.view.horizon, self.player.look)
         elif self.transport.is_live:
             self._put_at(stage.flying.landing(self.running.world, self.settings))
         else:  # A drop would cost the user the rest of the timeline.

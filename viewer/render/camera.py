@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
+from panda3d.core import Quat
 from ursina import camera
 
 from ...world import Vec3
-from ...world.math.pose import direction_of_yaw
+from ...world.math.pose import direction_of_yaw, rotated
 from ..player.eye import NEAR_PLANE
 from ..player.first_person import View
 from .daylight import Daylight
@@ -35,7 +36,9 @@ def look_through(
     view: View, daylight: Daylight, focus: Vec3 | None = None, span: float = _SHADOW_SPAN
 ) -> None:
     """Shadows cover `span` metres round `focus`, which by default is a little way ahead."""
-    ahead = view.eye + direction_of_yaw(view.yaw) * _SHADOWS_AHEAD
+    ahead = view.eye + rotated(view.horizon, direction_of_yaw(view.yaw)) * _SHADOWS_AHEAD
     daylight.follow(view.eye, focus or ahead, span)  # This may move the drawing's origin.
     camera.position = daylight.local(view.eye)
     camera.rotation = (view.pitch, view.yaw, view.roll)
+    x, y, z, w = view.horizon
+    camera.setQuat(camera.getQuat() * Quat(w, x, y, z))
