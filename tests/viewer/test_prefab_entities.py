@@ -24,7 +24,9 @@ from ursina import (
 from ursina.collider import Collider
 from ursina_game import JUMP_GRAVITY, JUMP_RISE, SKIN, box, floor, game, near  # noqa: F401
 
-from surefoot.viewer.entities.entity_world import EntityWorld
+from surefoot.controller import Character
+from surefoot.viewer.entities.audience import PlayerFilter
+from surefoot.viewer.entities.scene_bodies import SceneBodies
 from surefoot.viewer.prefab import FirstPersonController
 
 pytestmark = pytest.mark.usefixtures("game")
@@ -145,8 +147,9 @@ def test_it_misses_no_change_in_a_random_game(game, crowd):
         for _ in range(rng.randint(1, 4)):
             rng.choice(changes[:1] if len(things) < 4 else changes)(rng.choice(things + groups))
         game.frame()
-        fresh = EntityWorld(player)
-        fresh.follow(0, scene, [])
+        fresh = SceneBodies()
+        fresh.audience.add(PlayerFilter(player, Character(fresh.world)))
+        fresh.follow(0)
         expected = {id(body.user_data): body for body in fresh.world.bodies}
         assert obstacles(player) == expected.keys()
         for body in player.character.world.bodies:

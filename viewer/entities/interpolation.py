@@ -25,43 +25,43 @@ class Interpolator:
 
     def __init__(self, body: Body, now: float) -> None:
         self._body = body
-        self._earlier = self._later = self._goal = Pose(body.position, body.rotation)
-        self._last_goal = self._goal
+        self._earlier = self._later = self.goal = Pose(body.position, body.rotation)
+        self._last_goal = self.goal
         self._seen = self._due = now
         self._velocity, self._spin = ZERO, 0.0
 
     def aim(self, goal: Pose, now: float, frame_time: float) -> None:
         """The Entity is at `goal` now."""
         span = max(now - self._seen, frame_time, 1e-9)
-        stride, swing = goal.position - self._goal.position, goal.angle_to(self._goal)
+        stride, swing = goal.position - self.goal.position, goal.angle_to(self.goal)
         allowed = _MAX_STRIDE + _MAX_SPEED * span
         leapt = math.hypot(*stride) > allowed and math.dist(stride, self._velocity * span) > allowed
-        self._last_goal = self._goal
+        self._last_goal = self.goal
         if leapt or swing > _MAX_SWING + (self._spin + _MAX_SPIN) * span:
             self._body.teleport(*goal)
             self._earlier = self._later = self._last_goal = goal
         self._velocity, self._spin = stride / span, swing / span
-        self._goal, self._seen = goal, now
+        self.goal, self._seen = goal, now
         self._due = now + _until_next_step(self._body.user_data)
 
     def step(self, tick_start: float, dt: float) -> None:
         self._earlier, left = self._later, self._due - tick_start
-        if self._later == self._goal:
+        if self._later == self.goal:
             return
         self._later = (
-            self._goal if dt >= left * _ARRIVED else self._later.toward(self._goal, dt / left)
+            self.goal if dt >= left * _ARRIVED else self._later.toward(self.goal, dt / left)
         )
         position, rotation = self._later
         self._body.move_to(position, None if rotation is self._earlier.rotation else rotation)
 
     def has_stopped(self, now: float) -> bool:
-        return self._seen < now and self._earlier == self._later == self._goal
+        return self._seen < now and self._earlier == self._later == self.goal
 
     def motion(self, point: Vec3, now: float) -> tuple[Vec3, float] | None:
         """How far the Entity has taken a point in this frame, and by what yaw."""
         if self._seen < now:
             return None
-        old, new = self._last_goal, self._goal
+        old, new = self._last_goal, self.goal
         if old.rotation == new.rotation:
             return new.position - old.position, 0.0
         moved, ahead = (new.to_world(old.to_local(each)) for each in (point, point + FORWARD))
@@ -71,7 +71,7 @@ class Interpolator:
         """How far the Entity, as it is drawn, is ahead of a point that rides the body."""
         local = self._later.to_local(point)
         earlier = self._earlier.to_world(local)
-        return self._goal.to_world(local) - (earlier + (point - earlier) * blend)
+        return self.goal.to_world(local) - (earlier + (point - earlier) * blend)
 
 
 def _until_next_step(entity: Any) -> float:

@@ -1,18 +1,20 @@
 """Runs a character among a game's Entities, and keeps one Entity at its feet."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from panda3d.core import NodePath
 from ursina import scene
 
 from ...controller import Character, Intent, Settings
-from ...world import Body, Vec3
+from ...controller.sight import ray_for
+from ...world import Vec3
 from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
-from ..entities.entity_world import EntityWorld
-from ..player.clock import TickClock, lerp
+from ..entities.lead import Lead
+from ..player.clock import lerp
 from .carry import CarryLedger
+from .loop.simulation import Simulation
 from .push import push
 
 _MAX_PUSH = 0.5  # Metres. A longer move is a teleport. `_is_push` has the exceptions.
@@ -20,7 +22,6 @@ _SLOW_FRAME = 1 / 30  # Seconds. In a longer frame a push may be longer in propo
 _SAME_WAY = 0.9  # The dot product of two directions.
 _MAX_DROP = 9999.0  # Metres that the stock controller looks down for ground to start on.
 _INSTANT = 1e-6  # Seconds: a tick that only depenetrates the character.
-_LEAD_FADE_RATE = 10.0  # Per second.
 _BLOCKED = 1e-3  # Metres.
 _NEGLIGIBLE = 1e-5  # Metres or degrees.
 
@@ -35,10 +36,11 @@ class _Move(NamedTuple):
 class Driver:
     """The Entity is drawn between the last two ticks. It holds the yaw, so a game can set that."""
 
-    def __init__(self, entity: NodePath, settings: Settings) -> None:
-        self.entities = EntityWorld(entity)
-        self.character = Character(self.entities.world, settings)
-        self.clock = TickClock()
+    def __init__(self, entity: NodePath, settings: Settings, simulation: Simulation) -> None:
+        self.entities, self.clock = simulation.bodies, simulation.clock
+        self.character = Character(self.entities.world, settings, solid=True)
+        assert self.character.body
+        self.character.body.user_data = entity
         self.carry = CarryLedger()
         self._is_placed = False  # Until it is first drawn, any move is a teleport.
         self._frame_times = (0.0, 0.0, 0.0)  # The latest first.
@@ -66,12 +68,8 @@ class Driver:
             self._entity.setH(self._entity.getH() - right)
             self._note_transform()
 
-    def follow(
-        self, frame_time: float, target: NodePath, ignore_list: Iterable[Any] | None
-    ) -> None:
-        """Start a frame: take in what the game has done to the other Entities."""
+    def begin_frame(self, frame_time: float) -> None:
         self._frame_times = frame_time, *self._frame_times[:2]
-        self.entities.follow(frame_time, target, ignore_list)
         ground = self.character.ground if self.entities.in_motion else None
         motion = ground and self.entities.motion(ground.body, Vec3(*self._drawn.getPos()))
         self.carry.add_frame(frame_time, motion)
@@ -105,13 +103,13 @@ class Driver:
 
     def find_ground(self, *, may_drop: bool) -> None:
         """Stand on the first surface under the head, as the stock controller does when made."""
-        character, world = self.character, self.entities.world
+        character = self.character
         skin = UP * character.settings.skin
-        hit = world.raycast(character.position + UP * character.height, DOWN, character.height)
+        hit = ray_for(character, character.position + UP * character.height, DOWN, character.height)
         if hit and hit.distance > 0:
             character.teleport(hit.point + skin)
         character.step(Intent(gravity_scale=0), _INSTANT)
-        hit = world.raycast(character.position + UP * character.radius, DOWN, _MAX_DROP)
+        hit = ray_for(character, character.position + UP * character.radius, DOWN, _MAX_DROP)
         if hit and may_drop and not character.grounded:
             character.teleport(hit.point + skin)
             character.step(Intent(gravity_scale=0), _INSTANT)
@@ -119,7 +117,6 @@ class Driver:
 
     def step(self, intent: Intent, dt: float) -> None:
         character = self.character
-        self.entities.step(dt)
         character.step(intent, dt)
         self._left_at = character.position
         self._earlier, self._later = self._later, character.visual_position
@@ -133,8 +130,8 @@ class Driver:
         undrawn, self._undrawn_turn = self._undrawn_turn, self._last_turn * (1.0 - blend)
         self.turn(undrawn - self._undrawn_turn)
         feet = lerp(self._earlier, self._later, blend)
-        if self.entities.in_motion or self._lead is not None:
-            feet += self._next_lead(frame_time)
+        if self.entities.in_motion or not self._lead.is_spent:
+            feet += self._lead.next(frame_time, blend)
         if entity.getParent() == scene:
             entity.setPos(*feet)
             self._drawn = entity.getTransform()
@@ -147,9 +144,7 @@ class Driver:
         self._left_at = self.character.position
         self._earlier = self._later = self.character.visual_position
         self._last_turn = self._undrawn_turn = 0.0
-        self._carrier: Body | None = None
-        self._lead: Vec3 | None = None
-        self._fading_lead = ZERO
+        self._lead = Lead(self.character, self.entities)
 
     def _is_push(self, shift: Vec3) -> bool:
         asked, made = self._last_move or (ZERO, ZERO)
@@ -176,21 +171,6 @@ class Driver:
         self._left_at = character.position
         self._earlier, self._later = self._earlier + made, self._later + made
         return made
-
-    def _next_lead(self, frame_time: float) -> Vec3:
-        """Bodies trail their Entities. This offset draws a rider still on what it rides."""
-        character = self.character
-        support = character.ground or character.mantle
-        carrier = support.body if support else None
-        lead = self.entities.lead(carrier, character.position, self.clock.blend)
-        # Getting on or off would make the view jump. A body that starts underfoot does not.
-        if self._lead is not None and carrier is not self._carrier:
-            self._fading_lead += self._lead - lead
-        self._carrier, self._lead = carrier, lead
-        self._fading_lead *= math.exp(-_LEAD_FADE_RATE * frame_time)
-        if self._fading_lead.length() < _NEGLIGIBLE and not self.entities.in_motion:
-            self._lead, self._fading_lead = None, ZERO
-        return lead + self._fading_lead
 
     def _note_transform(self) -> None:
         self._drawn = self._transform()

@@ -1,39 +1,27 @@
 """Ursina's FirstPersonController, walking with Surefoot. Change the import and nothing else."""
 
-import inspect
-import sys
-from collections.abc import Callable
 from typing import Any
 
 from direct.task.TaskManagerGlobal import taskMgr
-from panda3d.core import ClockObject
-from ursina import application, camera, color, destroy, mouse, scene, time
+from ursina import camera, color, destroy, scene
 from ursina.entity import Entity as _Entity
 from ursina.vec2 import Vec2
 from ursina.vec3 import Vec3
 
-from ...controller import Character, Event, EventKind, Intent, Settings, warm_up
-from ...world.inputs import checks
+from ...controller import Character, Intent, Settings, warm_up
 from ...world.math.vec3 import with_y
 from ..player.look import key_turn
 from .driver import Driver
 from .keys import KeyMap, PrefabKeys
+from .loop.callbacks import ask_for_intent, report
+from .loop.simulation import Player, Simulation
 from .mouse_motion import MouseMotion
 from .rig import CameraRig
+from .startup import compile_notice, lock_mouse
 from .stock_adapter import StockAdapter
 from .stock_rules import Rulebook, Rules
 
 Entity: Any = _Entity  # Its properties are generated, so a type checker cannot see them.
-
-_CALLBACKS = {
-    EventKind.JUMPED: "on_jump",
-    EventKind.LANDED: "on_land",
-    EventKind.STEPPED: "on_step",
-    EventKind.BUMPED_HEAD: "on_bump_head",
-    EventKind.MANTLE_STARTED: "on_mantle_start",
-    EventKind.MANTLE_FINISHED: "on_mantle_finish",
-    EventKind.CRUSHED: "on_crush",
-}
 
 
 class FirstPersonController(Entity):
@@ -78,23 +66,27 @@ class FirstPersonController(Entity):
         # Bad arguments are refused before anything is added to the scene.
         rulebook, prefab_keys = Rulebook(settings), PrefabKeys(keys)
         rulebook.take_rules({name: kwargs[name] for name in Rules._fields if name in kwargs})
-        _compile()
+        with compile_notice() as notice:
+            warm_up(notice)
 
         self.cursor = Entity(
             parent=camera.ui, model="quad", color=color.pink, scale=0.008, rotation_z=45
         )
         self._mouse_motion = MouseMotion()
         super().__init__()
-        self._driver = driver = Driver(self, rulebook.settings)
+        self._simulation = simulation = Simulation.shared()
+        self._driver = driver = Driver(self, rulebook.settings, simulation)
+        self._player = Player(self, driver.character)
+        simulation.add_player(self._player)
         self._stock = StockAdapter(self, driver, rulebook, prefab_keys)
-        self._prefab_keys, self._keyed_intent, self._is_new = prefab_keys, None, True
+        self._prefab_keys, self._keyed_intent = prefab_keys, None
 
         self.camera_pivot = Entity(parent=self, y=self.height, on_destroy=self._free_camera)
         self._rig = CameraRig(self, self.camera_pivot, driver.character)
         camera.parent = self.camera_pivot
         camera.position = camera.rotation = (0, 0, 0)
         camera.fov = 90
-        _lock_mouse(True)
+        lock_mouse(True)
         self.mouse_sensitivity = Vec2(40, 40)
 
         self.direction = Vec3(0, 0, 0)
@@ -103,7 +95,10 @@ class FirstPersonController(Entity):
         for name, value in kwargs.items():
             setattr(self, name, value)
 
-        self._follow_the_game(0.0)
+        simulation.choose_colliders(self._player)
+        simulation.bodies.catch_up()
+        driver.begin_frame(0.0)
+        self._take_changes()
         if self.gravity:
             driver.find_ground(may_drop=True)
             self._rig.eye.cut()
@@ -122,22 +117,7 @@ class FirstPersonController(Entity):
 
     def update(self) -> None:
         """Read the input, run the ticks that are due and place the camera. Ursina calls this."""
-        frame_time: float = time.dt  # pyright: ignore[reportAttributeAccessIssue]
-        driver = self._driver
-        self._follow_the_game(frame_time)
-        if self._is_new:  # Games often make the level after the player, and round it.
-            self._is_new, driver.entities.character = False, driver.character
-            if self.gravity:
-                driver.find_ground(may_drop=False)
-                self._rig.eye.cut()
-        self._look(frame_time)
-        for _ in range(driver.clock.advance(frame_time)):
-            self._tick(driver.clock.dt)
-            if self.isEmpty():  # A callback has destroyed it.
-                return
-        self._draw(frame_time)
-        if driver.should_update_last and scene.entities[-1] is not self:
-            taskMgr.add(self._update_last, "update the player last", sort=1)
+        self._simulation.update_player(self._player)
 
     def input(self, key: str) -> None:
         """Take a key event, and call `jump` if it is the press of a jump key. Ursina calls this."""
@@ -163,7 +143,7 @@ class FirstPersonController(Entity):
 
     def on_enable(self) -> None:
         """Lock the mouse, show the cursor and take the camera back. Ursina calls this."""
-        _lock_mouse(True)
+        lock_mouse(True)
         self._mouse_motion.reset()
         self.cursor.enabled = True
         if hasattr(self, "_original_camera_transform"):
@@ -172,7 +152,7 @@ class FirstPersonController(Entity):
 
     def on_disable(self) -> None:
         """Free the mouse, hide the cursor and leave the camera where it is. Ursina calls this."""
-        _lock_mouse(False)
+        lock_mouse(False)
         if self.cursor:
             self.cursor.enabled = False
         self._free_camera()
@@ -195,12 +175,48 @@ class FirstPersonController(Entity):
         for part in filter(None, (self.cursor, self.camera_pivot)):
             part.eternal = False
             destroy(part)
-        self._driver.entities.clear()
+        self._simulation.remove_player(self._player)
         super().removeNode()
 
-    def _follow_the_game(self, frame_time: float) -> None:
-        self._driver.follow(frame_time, self.traverse_target, self.ignore_list)
+    # The simulation calls the next five in this order, and the middle three once for each tick.
+
+    def _begin_frame(self, frame_time: float) -> None:
+        self._driver.begin_frame(frame_time)
         self._take_changes()
+        if not self._player.has_started:
+            self._player.has_started = True
+            if self.gravity:
+                self._driver.find_ground(may_drop=False)
+                self._rig.eye.cut()
+        self._look(frame_time)
+
+    def _plan_tick(self, dt: float) -> Intent:
+        intent = self._prefab_keys.take_intent(self._driver.yaw)
+        if intent is not self._keyed_intent:
+            self._keyed_intent, (x, z) = intent, intent.move
+            self.direction = Vec3(x, 0, z)
+        if self.speed < 0:
+            intent = intent.replace(move=[-part for part in intent.move])
+        if getattr(self.before_tick, "__func__", None) is not FirstPersonController.before_tick:
+            intent = ask_for_intent(self, intent, dt)
+            self._take_changes()
+        return self._stock.before_step(intent, dt)
+
+    def _step(self, intent: Intent, dt: float) -> None:
+        self._driver.step(intent, dt)
+        self._rig.step(dt)
+
+    def _finish_tick(self, dt: float) -> None:
+        events, was_grounded = self._driver.character.events, self.grounded
+        self._stock.after_step(events, dt)
+        report(self, events)
+        if events or not was_grounded:  # The game's code may have run.
+            self._take_changes()
+
+    def _end_frame(self, frame_time: float) -> None:
+        self._draw(frame_time)
+        if self._driver.should_update_last and scene.entities[-1] is not self:
+            taskMgr.add(self._update_last, "update the player last", sort=1)
 
     def _take_changes(self) -> None:
         """Act on what the game has assigned to this Entity or to its character."""
@@ -219,29 +235,6 @@ class FirstPersonController(Entity):
             self._driver.turn(right)
             self._rig.pitch(up)
 
-    def _tick(self, dt: float) -> None:
-        intent = self._prefab_keys.take_intent(self._driver.yaw)
-        if intent is not self._keyed_intent:
-            self._keyed_intent, (x, z) = intent, intent.move
-            self.direction = Vec3(x, 0, z)
-        if self.speed < 0:
-            intent = intent.replace(move=[-part for part in intent.move])
-        if getattr(self.before_tick, "__func__", None) is not FirstPersonController.before_tick:
-            intent = self.before_tick(intent, dt)
-            if not isinstance(intent, Intent):
-                checks.refuse("the value that before_tick returns", "an Intent", intent)
-            self._take_changes()
-        self._driver.step(self._stock.before_step(intent, dt), dt)
-        self._rig.step(dt)
-        events, was_grounded = self._driver.character.events, self.grounded
-        self._stock.after_step(events, dt)
-        for event in events:
-            callback = getattr(self, _CALLBACKS.get(event.kind, ""), None)
-            if callback and not self.isEmpty():
-                _call(callback, event)
-        if events or not was_grounded:  # The game's code may have run.
-            self._take_changes()
-
     def _draw(self, frame_time: float) -> None:
         self._driver.draw(frame_time)
         self._rig.draw(self._driver.clock.blend, self.height)
@@ -253,35 +246,9 @@ class FirstPersonController(Entity):
 
     def _take_setup(self, task: Any) -> None:
         """Where a game puts a new player must not be taken for a move in its first frame."""
-        if self._is_new and not self.isEmpty():
+        if not (self._player.has_started or self.isEmpty()):
             self._take_changes()
             self._draw(0.0)
 
     def _update_last(self, task: Any) -> None:
         scene.entities.sort(key=lambda entity: entity is self)
-
-
-def _lock_mouse(locked: bool) -> None:
-    if application.window_type == "onscreen":  # Otherwise Ursina raises AttributeError.
-        mouse.locked = locked
-
-
-def _call(callback: Callable[..., object], event: Event) -> None:
-    """Ursina's callbacks take no argument, so the event goes only to one that asks for it."""
-    try:
-        parameters = inspect.signature(callback).parameters.values()
-    except ValueError:  # Some built-in functions do not say.
-        parameters = ()
-    if any(p.default is p.empty and p.kind < p.KEYWORD_ONLY for p in parameters):
-        callback(event)
-    else:
-        callback()
-
-
-def _compile() -> None:
-    """The wait is taken off the clock, or the game's first `time.dt` would fling things about."""
-    clock = ClockObject.getGlobalClock()
-    start = clock.getRealTime()
-    notices = ["Surefoot is compiling its character controller. Only the first start does this."]
-    warm_up(lambda share: notices and print(notices.pop(), file=sys.stderr))
-    clock.setRealTime(start)

@@ -4,10 +4,10 @@ import math
 
 from ...controller import Character, Mode
 from ...controller.shift import shift_character
+from ...controller.sight import cast_for
 from ...world import Vec3
 from ...world.collision.casts import Capsule
 from ...world.math.vec3 import UP, ZERO, horizontal, with_y
-from ...world.unchecked import sweep
 
 _MAX_SLIDES = 3
 _NO_MOTION = 1e-7  # Metres.
@@ -36,7 +36,7 @@ def _slide(character: Character, wanted: Vec3) -> None:
             return
         ends = feet + UP * radius, feet + UP * (character.height - radius)
         shape = Capsule(*ends, radius + settings.skin)
-        hit = sweep(character.world, shape, motion / distance, distance, settings.collision_mask)
+        hit = cast_for(character, shape, motion / distance, distance)
         free = motion if hit is None else motion * (hit.distance / distance)
         shift_character(character, free)
         if hit is None:
@@ -45,7 +45,7 @@ def _slide(character: Character, wanted: Vec3) -> None:
         is_walkable = normal.y >= math.cos(math.radians(settings.max_slope))
         if is_walkable and wanted.y < 0:  # Sliding would creep down the slope.
             return
-        is_edge = normal.dot(hit.face_normal) < 0.999
+        is_edge = normal.dot(hit.surface_normal) < 0.999
         if not (is_walkable or is_edge or wanted.y):  # A steep face is a wall, and not climbed.
             normal = with_y(normal, min(normal.y, 0.0)).normalized()
         motion -= free

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...controller import Event, EventKind, Intent
 from ...controller.data.intent import MAX_GRAVITY_SCALE
+from ...controller.sight import ray_for
 from ...world import Vec3
 from ...world.inputs.checks import MAX_COORDINATE
 from ...world.math.vec3 import DOWN, UP, horizontal, with_y
@@ -122,9 +123,7 @@ class StockAdapter:
 
     def _is_over_a_rising_body(self) -> bool:
         character = self._character
-        hit = character.world.raycast(
-            character.position + UP * character.radius, DOWN, MAX_COORDINATE
-        )
+        hit = ray_for(character, character.position + UP * character.radius, DOWN, MAX_COORDINATE)
         return hit is not None and hit.body.velocity_at(hit.point).y > 0
 
     def _float(self, intent: Intent) -> Intent:

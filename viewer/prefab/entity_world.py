@@ -1,0 +1,61 @@
+"""A game's handle on the world that all its characters share."""
+
+from typing import Any, ClassVar, Self
+
+from ursina.entity import Entity as _Entity
+
+from ...controller import warm_up
+from ...world import Body, World
+from .loop.simulation import Simulation
+from .startup import compile_notice
+
+Entity: Any = _Entity  # Its properties are generated, so a type checker cannot see them.
+
+
+class EntityWorld(Entity):
+    """Keeps a `World` in step with the scene's colliders, and runs the tick for all characters.
+
+    There is only one, and every call of `EntityWorld()` gives it. Characters need no such call.
+    Once you have made it, it goes on with or without characters until it is destroyed.
+    """
+
+    _instance: ClassVar[Any] = None
+
+    def __new__(cls) -> Self:
+        return EntityWorld._instance or super().__new__(cls)
+
+    def __init__(self) -> None:
+        if self is not EntityWorld._instance:
+            with compile_notice() as notice:
+                warm_up(notice)
+            super().__init__()
+            EntityWorld._instance, self._is_listed = self, False
+            self._simulation = Simulation.shared()
+            self._simulation.keep(True)
+        self._simulation.bodies.catch_up()
+
+    def __post_init__(self) -> None:
+        """Ursina runs this after every call of the class, and it would list the Entity again."""
+        if not self._is_listed:
+            self._is_listed = True
+            super().__post_init__()
+
+    @property
+    def world(self) -> World:
+        """The world of all the characters. Each body's `user_data` is the Entity it stands for."""
+        self._simulation.bodies.catch_up()
+        return self._simulation.bodies.world
+
+    def body_of(self, entity: Any) -> Body | None:
+        """The body that stands for an Entity now, or None. A character's is its capsule.
+
+        An Entity gets a new body when it is rescaled or enabled again, so do not keep this one.
+        """
+        return self._simulation.body_of(entity)
+
+    def removeNode(self) -> None:
+        """Let the world end with its last character. This is the last step of `destroy`."""
+        if self is EntityWorld._instance:
+            EntityWorld._instance = None
+            self._simulation.keep(False)
+        super().removeNode()

@@ -1,0 +1,64 @@
+"""Calls the game's own code: `before_tick`, and `on_land` with the other events."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from panda3d.core import NodePath
+
+from ....controller import Event, EventKind, Intent
+from ....world.inputs import checks
+
+_CALLBACKS = {
+    EventKind.JUMPED: "on_jump",
+    EventKind.LANDED: "on_land",
+    EventKind.STEPPED: "on_step",
+    EventKind.BUMPED_HEAD: "on_bump_head",
+    EventKind.MANTLE_STARTED: "on_mantle_start",
+    EventKind.MANTLE_FINISHED: "on_mantle_finish",
+    EventKind.CRUSHED: "on_crush",
+    "entered": "on_enter",
+    "exited": "on_exit",
+}
+
+
+def ask_for_intent(entity: Any, intent: Intent, dt: float) -> Intent:
+    intent = entity.before_tick(intent, dt)
+    if not isinstance(intent, Intent):
+        checks.refuse("the value that before_tick returns", "an Intent", intent)
+    return intent
+
+
+def report(entity: Any, events: tuple[Event, ...]) -> None:
+    for event in events:
+        callback = getattr(entity, _CALLBACKS.get(event.kind, ""), None)
+        if callback and not entity.isEmpty() and _is_news(event, events):
+            _call(callback, event)
+
+
+def _is_news(event: Event, events: tuple[Event, ...]) -> bool:
+    owner = _trigger_of(event)
+    if owner is None:
+        return True
+    if event.kind == "entered" and (owner.isEmpty() or owner.isStashed()):
+        return False  # Somebody else took this coin in the same frame.
+    # A trigger that is rescaled gets a new body, which is entered as the old one is left.
+    return sum(_trigger_of(other) is owner for other in events) == 1
+
+
+def _trigger_of(event: Event) -> Any:
+    """The Entity that was entered or left, or None."""
+    body = getattr(event, "body", None)
+    return body.user_data if body and isinstance(body.user_data, NodePath) else None
+
+
+def _call(callback: Callable[..., object], event: Event) -> None:
+    """Ursina's callbacks take no argument, so the event goes only to one that asks for it."""
+    try:
+        parameters = inspect.signature(callback).parameters.values()
+    except ValueError:  # Some built-in functions do not say.
+        parameters = ()
+    if any(p.default is p.empty and p.kind < p.KEYWORD_ONLY for p in parameters):
+        callback(event)
+    else:
+        callback()
