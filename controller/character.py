@@ -1,31 +1,30 @@
 """The character as Python sees it: checks what comes in, and runs the compiled tick."""
 
-import struct
+import math
 from collections.abc import Callable
 
-from ..world import Body, Contact, Vec3, World
+from ..world import Body, Vec3, World
 from ..world.body import Numbers
 from ..world.collision.tables import NONE
 from ..world.inputs import checks
 from ..world.jit.compiling import load_all
-from ..world.math.transform import direction_to_world, point_to_world
-from ..world.math.vec3 import ZERO, horizontal, with_y
-from ..world.world import body_in, census_in, serial_in
+from ..world.math.vec3 import UP, ZERO, with_y
+from ..world.world import census_in, serial_in
+from .data.frame import frame_vector, start_frame, world_vector
 from .data.intent import Intent
-from .data.mover import MAX_CONTACTS
-from .data.results import Event, EventKind, Ground, Mantle, Mode
 from .data.roster import this_thread
 from .data.settings import Settings
-from .data.state import MANTLE, WALK, State, just_placed_state
+from .data.state import WALK, just_placed_state
 from .moves.jump import launch, take_off
 from .moves.mantle import let_go
 from .query.slope import planar_velocity, project_keep_speed, rise_along
-from .row_view import RowView
+from .readings import Readings
 from .snapshots.character_snapshot import Snapshot, tables_for
 from .tick import tick
 
 MAX_SPEED = 1e5  # Metres a second.
 MAX_JUMP_HEIGHT = 1e4  # Metres.
+LEVEL_SHARE = 1e-6  # Wide enough for an engine that works out its directions in 32 bits.
 MIN_DT = 1e-9  # Seconds. A shorter one does nothing, like one of 0.
 
 
@@ -37,10 +36,17 @@ def warm_up(progress: Callable[[float], object] | None = None) -> None:
     load_all(progress)
 
 
-class Character(RowView):
+def checked_up(up: Numbers) -> Vec3:
+    """One that has length 1 keeps its bits, so assigning what was read changes nothing."""
+    unit, given = Vec3(*checks.normalized("up", up, 3)), Vec3(*checks.numbers_of("up", up, 3))
+    return given if abs(math.hypot(*given) - 1) < 1e-15 else unit
+
+
+class Character(Readings):
     """An upright capsule that walks, jumps and climbs in a `World`.
 
     Characters that are `solid` block and push each other. One that is not ignores them all.
+    `position` is where the feet are, and `up` is the direction from them to the head.
     """
 
     def __init__(
@@ -50,12 +56,14 @@ class Character(RowView):
         *,
         position: Numbers = ZERO,
         solid: bool = False,
+        up: Numbers = UP,
     ) -> None:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
         super().__init__(world, checks.switch("solid", solid))
         self.settings = Settings() if settings is None else settings
         self._state.radius, self._state.height = self._settings.radius, self._settings.height
+        self._state.up.assigned = checked_up(up)
         self.teleport(position)
         self._add_body()
 
@@ -70,21 +78,8 @@ class Character(RowView):
         store = self._store
         tick.run(
             store.geometry, self._tables, self._index, 0, this_thread.scratch, self._trace,
-            intent._command, dt, store.moves, store.edits, store.widest,
+            intent._command, dt, store.moves, store.edits, 0.0,
         )  # fmt: skip
-
-    @property
-    def world(self) -> World:
-        """The world that the character moves in."""
-        return self._world
-
-    @property
-    def body(self) -> Body | None:
-        """A solid character's capsule, which queries hit. It is on layer 0.
-
-        This is None if the character is not solid, or once `World.remove` has taken the body out.
-        """
-        return None if self._presence[0] == NONE else self._capsule
 
     @property
     def settings(self) -> Settings:
@@ -100,14 +95,17 @@ class Character(RowView):
         self._publish()
 
     @property
-    def position(self) -> Vec3:
-        """Where the feet are. On the ground they rest `skin` above it."""
-        return _new(Vec3, _read_vector(self._memory, self._start + _POSITION))
+    def up(self) -> Vec3:
+        """The direction from the feet to the head now. Gravity pulls the other way.
 
-    @property
-    def grounded(self) -> bool:
-        """Whether it stood on the ground at the end of the last step."""
-        return self._memory[self._start + _GROUNDED] != 0
+        Assigning sets the up that holds outside gravity zones. In the next step the capsule turns
+        to it about its centre, as far as there is room, and it goes on when there is more.
+        """
+        return self._frame.transform.up
+
+    @up.setter
+    def up(self, up: Numbers) -> None:
+        self._state.up.assigned = checked_up(up)
 
     @property
     def velocity(self) -> Vec3:
@@ -115,107 +113,23 @@ class Character(RowView):
 
         If you assign one with more upward speed than it has, the character leaves the ground.
         """
-        state = self._state
-        return state.velocity if state.mode == WALK else state.velocity + self._drift()
+        return world_vector(self._frame, self._frame_velocity())
 
     @velocity.setter
     def velocity(self, velocity: Numbers) -> None:
         new = checks.vector("velocity", velocity, MAX_SPEED)
-        self._set_velocity(new, lifts_off=new.y > max(self.velocity.y, 0))
-
-    @property
-    def mode(self) -> Mode:
-        """What the character is doing."""
-        state = self._state
-        if state.mode == MANTLE:
-            return Mode.MANTLING
-        if state.mode == WALK:
-            return Mode.GROUNDED
-        return Mode.SLIDING if state.air.sliding else Mode.AIRBORNE
-
-    @property
-    def ground(self) -> Ground | None:
-        """What it stands on, or None."""
-        support = self._state.ground
-        body = self._body(support.body)
-        return body and Ground(support.normal, support.point, body)
-
-    @property
-    def mantle(self) -> Mantle | None:
-        """The climb onto a ledge that is under way, or None."""
-        state = self._state
-        body = self._body(state.anchor.body) if state.mode == MANTLE else None
-        if body is None:
-            return None
-        transform, climb = self._store.geometry.bodies[state.anchor.body].transform, state.mantle
-        facing = horizontal(direction_to_world(transform, climb.facing)).normalized()
-        return Mantle(state.mantle.progress, point_to_world(transform, climb.edge), facing, body)
-
-    @property
-    def contacts(self) -> tuple[Contact, ...]:
-        """What the last step touched, the ground included."""
-        rows, first = self._tables.contacts, self._index * MAX_CONTACTS
-        touched = (rows[first + each].contact for each in range(self._result.contact_count))
-        return tuple(
-            Contact(each.point, each.normal, each.depth, body)
-            for each in touched
-            if (body := self._body(each.body))
-        )
-
-    @property
-    def events(self) -> tuple[Event, ...]:
-        """What happened in the last step."""
-        result, bits = self._result, self._result.events
-        if not bits:
-            return ()
-        return tuple(
-            Event(
-                kind,
-                speed=result.landing_speed if kind is EventKind.LANDED else 0.0,
-                height=result.step_rise if kind is EventKind.STEPPED else 0.0,
-            )
-            for bit, kind in enumerate(EventKind)
-            if bits >> bit & 1
-        )
-
-    @property
-    def turn(self) -> float:
-        """The degrees by which the ground turned it to the right in the last step.
-
-        Add them to your camera's yaw.
-        """
-        return self._result.turn
-
-    @property
-    def radius(self) -> float:
-        """The capsule's radius now. It follows the settings as soon as there is room."""
-        return self._state.radius
-
-    @property
-    def height(self) -> float:
-        """The capsule's height now. It follows the settings and the crouch when there is room."""
-        return self._state.height
-
-    @property
-    def crouched(self) -> bool:
-        """Whether the capsule is shorter than its standing height."""
-        return self._state.height < self._settings.height
-
-    @property
-    def visual_position(self) -> Vec3:
-        """Where to draw the feet: smooth over steps, and moving during a mantle."""
-        return self._state.visual.position
-
-    @property
-    def visual_height(self) -> float:
-        """How tall to draw it, above `visual_position`: eased while crouching and rising."""
-        return self._state.height + self._state.visual.head_lag
+        if new != self.velocity:
+            new = frame_vector(self._frame, new)
+            rise = max(self._frame_velocity().y, 0)
+            self._set_velocity(new, lifts_off=new.y > rise + self._rounding(new))
 
     def add_impulse(self, velocity: Numbers) -> None:
         """Add to the velocity. This lets go of a ledge, and an upward impulse leaves the ground."""
         change = checks.vector("velocity", velocity, MAX_SPEED)
-        total = checks.vector("velocity after the impulse", self.velocity + change, MAX_SPEED)
-        self._set_velocity(total, lifts_off=change.y > 0)
+        checks.vector("velocity after the impulse", self.velocity + change, MAX_SPEED)
+        change = frame_vector(self._frame, change)
+        total = self._frame_velocity() + change
+        self._set_velocity(total, lifts_off=change.y > self._rounding(change))
 
     def jump(self, height: float | None = None) -> None:
         """Jump now, even in the air. The next step reports `jumped`.
@@ -243,14 +157,18 @@ class Character(RowView):
             self._publish()
 
     def teleport(self, position: Numbers) -> None:
-        """Put the feet there, at rest. The next step gets it out of anything that is in the way."""
+        """Put the feet there, at rest. The next step gets it out of anything that is in the way.
+
+        It stands there with the assigned `up`, and its `rotation` is that of a new character.
+        """
         state, feet = self._state, checks.vector("position", position)
         kept = state.radius, state.height, state.jump.held, state.seen_edits
-        taken_out = state.push.taken_out
+        taken_out, up = state.push.taken_out, state.up.assigned
         state.memory[:] = _JUST_PLACED
-        state.push.taken_out = taken_out
+        state.push.taken_out, state.up.assigned = taken_out, up
         state.radius, state.height, state.jump.held, state.seen_edits = kept
-        state.position = state.visual.position = feet
+        state.position = state.visual.position = start_frame(self._frame, feet, up)
+        state.up.visual_rotation = self._frame.rotation
         state.current_skin, state.seen_moves = self._settings.skin, self._store.moves
         self._publish()
 
@@ -268,7 +186,7 @@ class Character(RowView):
 
     def _set_velocity(self, velocity: Vec3, *, lifts_off: bool) -> None:
         state = self._state
-        if velocity == self.velocity:
+        if velocity == self._frame_velocity():
             return
         velocity -= self._drift()
         let_go(state)
@@ -282,18 +200,18 @@ class Character(RowView):
         state.velocity = velocity
         self._publish()
 
+    def _frame_velocity(self) -> Vec3:
+        state = self._state
+        return state.velocity if state.mode == WALK else state.velocity + self._drift()
+
+    def _rounding(self, velocity: Vec3) -> float:
+        """How much of a level velocity may seem to go along up, once it has been turned."""
+        return LEVEL_SHARE * velocity.length() if self._frame.is_turned else 0.0
+
     def _drift(self) -> Vec3:
         """The tick's velocity is always relative to the base, but in flight `velocity` is not."""
         state = self._state
         return state.base_velocity if state.anchor.body == NONE else ZERO
 
-    def _body(self, slot: int) -> Body | None:
-        """The body that the last step met in this row, unless it has been removed since."""
-        return body_in(self._world, slot, self._state.seen_edits)
-
 
 _JUST_PLACED = just_placed_state()
-# These two are read on every tick, so they go straight to the bytes. A row starts with its state.
-_POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
-_read_vector = struct.Struct("=3d").unpack_from
-_new = tuple.__new__

@@ -7,12 +7,15 @@ from ..world.collision.tables import NONE
 from ..world.jit.records import Table
 from ..world.math.vec3 import Vec3
 from .character import Character
-from .data.intent import Intent
+from .data.frame import world_vector
+from .data.intent import Intent, frame_command
 from .data.state import WALK
 from .data.trace import MAX_TRACED, NO_TRACE, TraceRow, TraceTag
 from .moves import steer
 from .moves.jump import INSTANT
 from .query.slope import project_keep_speed
+
+_WITH_HEIGHT = (TraceTag.STEP_TOO_HIGH, TraceTag.STEP_TOO_STEEP, TraceTag.STEP_TOO_SHALLOW)
 
 
 class TracedCast(NamedTuple):
@@ -41,13 +44,15 @@ def set_tracing(hero: Character, on: bool) -> None:
 
 
 def trace_of(hero: Character) -> list[TracedCast | Decision]:
-    """What the last tick cast and decided, in order."""
+    """What the last tick cast and decided, in order. A height is measured along `hero.up`."""
+    frame = hero._state.frame.transform
     entries: list[TracedCast | Decision] = []
     for index in range(hero._result.trace_count):
         row = hero._trace[index]
         tag = TraceTag(row.tag)
         if tag >= TraceTag.STEP_TAKEN:
-            entries.append(Decision(tag, row.value))
+            origin = frame.position.dot(frame.up) if tag in _WITH_HEIGHT else 0.0
+            entries.append(Decision(tag, row.value + origin))
         else:
             hit = row.hit
             entries.append(TracedCast(tag, row.cast, None if hit.body == NONE else hit))
@@ -65,5 +70,7 @@ def windows_of(hero: Character) -> Windows:
 
 def wish_velocity(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
     """The level velocity that an intent asks for, and that laid along the ground."""
-    wish = steer.wish_velocity(hero._state, hero._row.params, intent._command)
-    return wish, project_keep_speed(hero._state.ground.normal, wish)
+    state, frame = hero._state, hero._state.frame
+    wish = steer.wish_velocity(state, hero._row.params, frame_command(frame, intent._command))
+    along_ground = project_keep_speed(state.ground.normal, wish)
+    return world_vector(frame, wish), world_vector(frame, along_ground)

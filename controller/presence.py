@@ -4,11 +4,11 @@ from ..world.collision.capsule_grid import refile
 from ..world.collision.tables import Geometry
 from ..world.jit.compiling import compiled, entry
 from ..world.math.vec3 import Vec3, length
-from .data.intent import Command
+from .data.frame import arc_to, world_point, world_vector
+from .data.intent import Command, frame_command
 from .data.mover import CharacterRow, CharacterTables
 from .data.state import AIR, MANTLE
 from .moves.push import FEEL, MAX_SHOVE_GAIN
-from .moves.steer import own_wish
 
 MANTLE_RADII = 4.0  # No mantle ends further than this from where it hangs.
 STALLED = 1.0  # Metres a second. A fall that is slower, and touches two things, is wedged.
@@ -32,8 +32,7 @@ def show_all(world: Geometry, row: CharacterRow) -> None:
 @compiled
 def finish_move(world: Geometry, row: CharacterRow) -> None:
     """The part of `show` that has to wait until no other thread reads the grid."""
-    girth = max(row.state.radius, row.params.radius) + row.params.skin
-    world.capsules[row.presence.capsule].girth = girth
+    world.capsules[row.presence.capsule].girth = _girth_of(row)
     refile(world.capsules, row.presence.capsule)
 
 
@@ -41,22 +40,53 @@ def finish_move(world: Geometry, row: CharacterRow) -> None:
 def show(world: Geometry, row: CharacterRow) -> None:
     """All that a tick changes, but for the place in the grid."""
     state, capsule = row.state, world.capsules[row.presence.capsule]
-    capsule.feet, capsule.radius, capsule.height = state.position, state.radius, state.height
+    frame, push = state.frame, state.push
+    capsule.feet, capsule.up = world_point(frame, state.position), frame.transform.up
+    capsule.radius, capsule.height = state.radius, state.height
     capsule.base, capsule.base_generation, capsule.base_point, _ = state.anchor
-    capsule.base_velocity, capsule.seen_moves = state.base_velocity, state.seen_moves
-    capsule.held_back, capsule.backing = state.push.held_back, state.push.backing
-    capsule.wish, capsule.drive = state.push.wish, state.push.wish + state.push.shove
+    capsule.base_velocity = world_vector(frame, state.base_velocity)
+    capsule.velocity = world_vector(frame, state.velocity + state.base_velocity)
+    capsule.seen_moves, capsule.held_back = state.seen_moves, push.held_back
+    capsule.wish, capsule.claim = world_vector(frame, push.wish), world_vector(frame, push.claim)
+    capsule.drive, capsule.backing = world_vector(frame, push.wish + push.shove), push.backing
     is_stalled = state.mode == AIR and abs(state.velocity.y) < STALLED
     capsule.is_wedged = is_stalled and row.result.contact_count > 1
-    capsule.claim, capsule.velocity = state.push.claim, state.velocity + state.base_velocity
 
 
 @compiled
 def stride_of(row: CharacterRow, intent: Command, carry: Vec3, dt: float) -> float:
     """The furthest that it can go or feel in this tick."""
     state, params = row.state, row.params
-    speed = max(length(state.velocity), length(own_wish(state, params, intent))) + MAX_SHOVE_GAIN
+    move = frame_command(state.frame, intent)
+    # It may crouch or stand up before it steers, so either speed may be the one that counts.
+    pace = max(params.sprint_speed if intent.sprint else params.walk_speed, params.crouch_speed)
+    wished = length(Vec3(move.move_x * pace, 0.0, move.move_z * pace))
+    speed = max(length(state.velocity), wished) + MAX_SHOVE_GAIN
     speed += params.gravity * intent.gravity_scale * max(params.fall_gravity_scale, 1.0) * dt
     carried = max(length(carry), length(state.base_velocity) * dt)
     radii = MANTLE_RADII if state.mode == MANTLE else FEEL
-    return speed * dt + carried + radii * max(state.radius, params.radius)
+    return speed * dt + carried + radii * max(state.radius, params.radius) + _swing_of(row)
+
+
+@compiled
+def _swing_of(row: CharacterRow) -> float:
+    """How far a turn to another up may take any part of the capsule, with its push."""
+    state = row.state
+    if state.up.assigned == state.frame.transform.up:
+        return 0.0
+    return state.height * min(3 * arc_to(state.frame, state.up.assigned)[1], 1.5)
+
+
+@compiled
+def _girth_of(row: CharacterRow) -> float:
+    """With any up but +Y, the height counts too, and so do the moves that go along it at once."""
+    state, params = row.state, row.params
+    girth = max(state.radius, params.radius) + params.skin
+    if not state.frame.is_turned:
+        return girth
+    rise = (
+        params.ledge_reach
+        if state.mode == MANTLE
+        else max(params.step_height, params.snap_distance)
+    )
+    return girth + max(state.height, params.height) - state.height / 2 + rise

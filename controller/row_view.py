@@ -15,7 +15,7 @@ from .presence import publish
 from .snapshots.character_snapshot import SavedTables
 from .snapshots.columns import ROWS, SavedRow
 
-_VIEWS = ("_index", "_row", "_state", "_result", "_memory", "_start", "_trace")
+_VIEWS = ("_index", "_row", "_state", "_frame", "_result", "_memory", "_start", "_trace")
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 
 
@@ -76,7 +76,7 @@ class RowView:
 
     def _publish(self) -> None:
         """Show the world a change that was made from Python. It does nothing unless solid."""
-        body, store, settings = self._capsule, self._store, self._settings
+        body = self._capsule
         if body is None:
             return
         is_in_world = self._presence[0] != NONE
@@ -87,8 +87,7 @@ class RowView:
         if not is_in_world:
             body.enter()  # It calls back, and that publishes.
             return
-        store.widest = max(store.widest, max(self._state.radius, settings.radius) + settings.skin)
-        publish.run(store.geometry, self._tables, self._index)
+        publish.run(self._store.geometry, self._tables, self._index)
 
     def _move_row(self, place: tuple[CharacterTables, int] | None) -> None:
         """Into a crowd's tables, or with None back to a row of its own."""
@@ -102,6 +101,7 @@ class RowView:
         self._tables, self._index, self._row = taken
         self._set_presence(*self._presence)
         self._state, self._result = self._row.state, self._row.result
+        self._frame = self._state.frame
         self._memory, self._start = self._tables.rows.memory, self._index * self._row.size
         self._trace = NO_TRACE
 

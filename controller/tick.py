@@ -8,7 +8,7 @@ from ..world.math.vec3 import ZERO, Vec3, horizontal
 from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
 from .collide.unstick import depenetrate
-from .data.intent import Command, command_of
+from .data.intent import Command, command_of, frame_command
 from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.state import AIR, MANTLE, WALK
 from .data.trace import TraceRow
@@ -19,11 +19,13 @@ from .moves.mantle import mantle_move
 from .moves.naive import touches_anything
 from .moves.platforms import attach, detach, ride_platforms
 from .moves.push import claim_way, give_room
+from .moves.turn_up import turn_up
 from .moves.walk import MAX_SUBSTEPS, walk_move
 from .presence import finish_move, show, stride_of
 from .query.gate import is_attached, set_filter
 from .query.neighbors import carry_due, gather
 from .smoothing import smooth_visuals
+from .visual_turn import ease_turn
 
 
 @entry
@@ -51,7 +53,7 @@ def tick(
         row, first = characters.rows[index], index * MAX_CONTACTS
         command = command_of(row.intent) if members else intent
         mover = Mover(
-            world, command, row.state, row.params, row.presence, row.result,
+            command, world, row.state, row.params, row.presence, row.result,
             characters.contacts[first : first + MAX_CONTACTS],
             planes, overlaps, constraints, neighbors, trace,
         )  # fmt: skip
@@ -59,8 +61,7 @@ def tick(
         if is_solid:
             capsule = world.capsules[row.presence.capsule]
             carry = carry_due(world, capsule, dt, moves)
-            reach = capsule.girth + stride_of(row, command, carry, dt)
-            gather(world, mover, reach, widest, dt, moves)
+            gather(world, mover, stride_of(row, command, carry, dt), widest, dt, moves)
         _run_stages(mover, dt, moves, edits, carry)
         if is_solid:
             show(world, row)
@@ -79,19 +80,23 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
     set_filter(mover, NONE, 0)
 
     ride_platforms(mover, dt, moves != state.seen_moves)  # 1
-    is_free = depenetrate(mover, edits != state.seen_edits)  # 2
+    turn_up(mover, dt)  # 2
+    mover = Mover(frame_command(state.frame, mover.intent), *mover[1:])
+    is_free = depenetrate(mover, edits != state.seen_edits)  # 3
     if is_free:
-        _find_footing(mover)  # 3
+        _find_footing(mover)  # 4
         if is_solid:
-            give_room(mover, dt, carry)  # 4
-        resize(mover)  # 5
-        update_jump(mover, dt)  # 6
-        _move(mover, dt)  # 7
-        grab_ledge(mover, dt)  # 8
+            give_room(mover, dt, carry)  # 5
+        resize(mover)  # 6
+        update_jump(mover, dt)  # 7
+        _move(mover, dt)  # 8
+        grab_ledge(mover, dt)  # 9
         if is_solid:
-            claim_way(mover)  # 9
-    smooth_visuals(mover, dt)  # 10
-    _finish(mover, dt)  # 11
+            claim_way(mover)  # 10
+    smooth_visuals(mover, dt)  # 11
+    if state.frame.is_turned:
+        ease_turn(state, dt)  # 12
+    _finish(mover, dt)  # 13
     state.just_placed, state.seen_moves, state.seen_edits = not is_free, moves, edits
 
 

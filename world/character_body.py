@@ -10,7 +10,7 @@ from .body import Body, Numbers
 from .collision.store import Rows
 from .collision.tables import FIRST_CHARACTER, NONE, CapsuleRow
 from .inputs import checks
-from .math.transform import IDENTITY
+from .math.transform import IDENTITY, Quaternion
 from .math.vec3 import UP, ZERO, Vec3
 from .registry import Registry
 
@@ -36,7 +36,7 @@ class CharacterBody(Body):
         self._on_change(self._character, self._capsule)
 
     def leave(self) -> None:
-        self._position = self.position
+        self._position, self._rotation = self.position, self.rotation
         self._home().free_capsule(self._capsule)
         del self._registry.characters[FIRST_CHARACTER + self._serial]
         self._registry.census = None
@@ -50,6 +50,10 @@ class CharacterBody(Body):
     @property
     def position(self) -> Vec3:
         return self._position if self._store is None else self._capsule_row().feet
+
+    @property
+    def rotation(self) -> Quaternion:
+        return self._rotation if self._store is None else self._character.rotation
 
     @property
     def triangles(self) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...world.inputs import checks
+from ..data.intent import FULL_MOVE
 
 
 def rows_of(name: str, value: Any, widths: tuple[int, ...], limit: float) -> np.ndarray:
@@ -29,16 +30,19 @@ def rows_of(name: str, value: Any, widths: tuple[int, ...], limit: float) -> np.
     return array
 
 
-def level_moves(moves: np.ndarray) -> np.ndarray:
-    """Each row's (x, z), cut to length 1 with the very bits that `Intent` gives."""
-    level = moves[:, :: moves.shape[1] - 1]
-    squares = level * level
-    (long,) = (squares[:, 0] + squares[:, 1] > 1 + 1e-12).nonzero()
+def cut_moves(moves: np.ndarray) -> np.ndarray:
+    """Rows of `Command`'s x, z, y and `world_scale`, with the very bits that `Intent` gives."""
+    cut = np.zeros((len(moves), 4))
+    cut[:, :2] = moves[:, :: moves.shape[1] - 1]
+    if moves.shape[1] == 3:
+        cut[:, 2], cut[:, 3] = moves[:, 1], 1.0
+    (long,) = (cut[:, 0] * cut[:, 0] + cut[:, 1] * cut[:, 1] > FULL_MOVE).nonzero()
     if len(long):
-        level = level.copy()
-        sizes = np.fromiter(map(math.hypot, *level[long].T.tolist()), np.float64, len(long))
-        level[long] /= np.where(sizes > 1 + 1e-12, sizes, 1.0)[:, None]
-    return level
+        sizes = np.fromiter(map(math.hypot, *cut[long, :2].T.tolist()), np.float64, len(long))
+        sizes = np.where(sizes > FULL_MOVE, sizes, 1.0)[:, None]
+        cut[long, :3] /= sizes
+        cut[long, 3:] *= sizes
+    return cut
 
 
 def buttons_of(name: str, value: Any, count: int) -> bool | np.ndarray:

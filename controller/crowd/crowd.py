@@ -9,18 +9,22 @@ from ...world import World
 from ...world.body import Numbers
 from ...world.collision.tables import NONE
 from ...world.inputs import checks
+from ...world.math.vec3 import UP
 from ...world.world import store_of
-from ..character import MIN_DT, Character
+from ..character import MIN_DT, Character, checked_up
+from ..data.intent import MAX_MOVE
 from ..data.settings import Settings
 from ..data.state import WALK
-from .arguments import buttons_of, check_count, level_moves, rows_of
+from .arguments import buttons_of, check_count, cut_moves, rows_of
 from .rows import MemberRows, column, span
 from .schedule import step_members
 from .snapshots import CrowdSnapshot, Membership, put_back, save_crowd, saved_for
 
-MAX_MOVE = 1e150  # The square of a longer one would overflow.
-
-_MOVE = span("intent.move_x", 2)
+_MOVE, _WORLD_MOVE = span("intent.move_x", 2), span("intent.move_y", 2)
+_STEER, _GRAVITY_SCALE = column("intent.steer"), column("intent.gravity_scale")
+_IS_TURNED, _FRAME = column("state.frame.is_turned"), span("state.frame.transform", 12)
+_ROTATION = span("state.frame.rotation", 4)
+_VISUAL_ROTATION = span("state.up.visual_rotation", 4)
 _BUTTONS = [column(f"intent.{name}") for name in ("jump", "sprint", "crouch")]
 _POSITION, _VISUAL_POSITION = span("state.position"), span("state.visual.position")
 _VELOCITY, _BASE_VELOCITY = span("state.velocity"), span("state.base_velocity")
@@ -33,6 +37,7 @@ class Crowd:
     `positions` has a row of three numbers for each member's feet. `crowd[i]` is a member, which is
     an ordinary `Character`, and `len(crowd)` is their number. `threads` is the most threads that
     a step uses, and by default there is one for each core. It never changes the result.
+    `up` is the up that each member starts with.
     """
 
     def __init__(
@@ -43,6 +48,7 @@ class Crowd:
         solid: bool = True,
         *,
         threads: int | None = None,
+        up: Numbers = UP,
     ) -> None:
         if not isinstance(world, World):
             checks.refuse("world", "a World", world)
@@ -51,6 +57,7 @@ class Crowd:
         self._world, self._solid = world, checks.switch("solid", solid)
         self._settings = Settings() if settings is None else settings
         self._threads = None if threads is None else checks.whole("threads", threads, 1, 1024)
+        self._up = checked_up(up)
         self._members: list[Character] = []
         places = rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist()
         self._membership = Membership(len(places))
@@ -65,7 +72,7 @@ class Crowd:
     ) -> None:
         """Advance every member by one tick of `dt` seconds. Call `World.step` first.
 
-        `moves` has a row for each member: (x, z), or (x, y, z) of which y is not used. Each button
+        `moves` has a row for each member: two numbers or three, as for `Intent.move`. Each button
         is one bool for all, or one for each member. After a `ValueError`, nobody has moved.
         """
         count, dt = len(self), checks.seconds(dt)
@@ -76,7 +83,10 @@ class Crowd:
         if dt < MIN_DT or count == 0:
             return
         rows = self._current_rows()
-        rows.numbers[rows.indices, _MOVE] = level_moves(moves)
+        cut = cut_moves(moves)
+        rows.numbers[rows.indices, _MOVE] = cut[:, :2]
+        rows.numbers[rows.indices, _WORLD_MOVE] = cut[:, 2:]
+        rows.words[:, _STEER], rows.numbers[:, _GRAVITY_SCALE] = True, 1.0
         for place, held in zip(_BUTTONS, buttons, strict=True):
             rows.words[rows.indices, place] = held
         step_members(store_of(self._world), rows, self._solid, self._threads, dt)
@@ -84,7 +94,7 @@ class Crowd:
     def add(self, position: Numbers, settings: Settings | None = None) -> Character:
         """Add a member at the end, with the crowd's settings unless it is given its own."""
         settings = self._settings if settings is None else settings
-        member = Character(self._world, settings, position=position, solid=self._solid)
+        member = Character(self._world, settings, position=position, solid=self._solid, up=self._up)
         self._members.append(member)
         self._membership.join(member)
         return member
@@ -131,7 +141,7 @@ class Crowd:
     @property
     def positions(self) -> np.ndarray:
         """Each member's `position`, shaped (count, 3). Like the other arrays, a read-only copy."""
-        return _frozen(self._numbers(_POSITION))
+        return self._in_world(self._numbers(_POSITION), are_points=True)
 
     @property
     def velocities(self) -> np.ndarray:
@@ -139,7 +149,7 @@ class Crowd:
         velocities = self._numbers(_VELOCITY)
         drifts = (self._words(_MODE) != WALK) & (self._words(_BASE) == NONE)
         velocities[drifts] += self._numbers(_BASE_VELOCITY)[drifts]
-        return _frozen(velocities)
+        return self._in_world(velocities, are_points=False)
 
     @property
     def grounded(self) -> np.ndarray:
@@ -149,7 +159,27 @@ class Crowd:
     @property
     def visual_positions(self) -> np.ndarray:
         """Each member's `visual_position`, shaped (count, 3)."""
-        return _frozen(self._numbers(_VISUAL_POSITION))
+        return self._in_world(self._numbers(_VISUAL_POSITION), are_points=True)
+
+    @property
+    def rotations(self) -> np.ndarray:
+        """Each member's `rotation`, shaped (count, 4)."""
+        return _frozen(self._numbers(_ROTATION))
+
+    @property
+    def visual_rotations(self) -> np.ndarray:
+        """Each member's `visual_rotation`, shaped (count, 4)."""
+        return _frozen(self._numbers(_VISUAL_ROTATION))
+
+    def _in_world(self, vectors: np.ndarray, *, are_points: bool) -> np.ndarray:
+        """Take each out of its member's frame, with the very bits that the member gives."""
+        (turned,) = (self._words(_IS_TURNED) & 1).nonzero()
+        if len(turned):
+            origin, right, up, forward = np.hsplit(self._numbers(_FRAME)[turned], 4)
+            x, y, z = np.hsplit(vectors[turned], 3)
+            directions = right * x + up * y + forward * z
+            vectors[turned] = origin + directions if are_points else directions
+        return _frozen(vectors)
 
     def _current_rows(self) -> MemberRows:
         self._rows.follow(self._members)

@@ -19,7 +19,7 @@ from .strips import line_up, refile_all, strip_starts
 MIN_SHARE = 64  # Members. Waking a thread for fewer takes longer than stepping them.
 SHARES_PER_THREAD = 4  # Some members cost more than others, and small shares even that out.
 
-_UNUSED = Command(0.0, 0.0, False, False, False, True, 1.0)
+_UNUSED = Command(0.0, 0.0, False, False, False, True, 1.0, 0.0, 0.0)
 _NEXT = column("next")
 
 
@@ -27,10 +27,10 @@ def step_members(
     store: Store, rows: MemberRows, solid: bool, threads: int | None, dt: float
 ) -> None:
     """Each member's intent is in its row already."""
-    tables, geometry, widest = rows.tables, store.geometry, store.widest
+    tables, geometry, widest = rows.tables, store.geometry, 0.0
     threads, count = threads or _cores(), len(rows.indices)
     if solid:
-        widest = max(line_up(store, rows, dt), widest)
+        widest = line_up(store, rows, dt)
     else:
         chain(rows, rows.indices)
 

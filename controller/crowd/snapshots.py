@@ -30,7 +30,6 @@ from .schedule import chain
 
 _WIDTH, _CAPSULE = SavedRow.size // 8, column("presence.capsule")
 _TAKEN_OUT = column("state.push.taken_out")
-_RADIUS, _SKIN = column("state.radius"), column("params.skin")
 
 
 class StoredCrowd(Stored):
@@ -135,8 +134,6 @@ def _write(world: World, members: list[Character], states: SavedStates, rows: Me
     is_out = rows.words[rows.indices, _CAPSULE] == NONE
     for row in np.flatnonzero(is_out != (words[:, _TAKEN_OUT] & 1)).tolist():
         members[row]._publish()  # Its body enters the world, or leaves it.
-    girths = rows.numbers[rows.indices, _RADIUS] + rows.numbers[rows.indices, _SKIN]
-    store.widest = max(store.widest, float(girths.max()))
     chain(rows, rows.indices)
     _publish_all.run(store.geometry, rows.tables, int(rows.indices[0]))
 

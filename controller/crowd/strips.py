@@ -11,11 +11,13 @@ import numpy as np
 
 from ...world.collision.store import Store
 from ...world.collision.tables import NONE, Geometry
-from ...world.jit.compiling import entry
+from ...world.jit.compiling import compiled, entry
 from ...world.jit.records import Table
 from ...world.math.aabb import Aabb, union
+from ...world.math.vec3 import UP, Vec3
+from ..data.frame import FrameState, world_point
 from ..data.intent import IntentRow, command_of
-from ..data.mover import CharacterTables
+from ..data.mover import CharacterRow, CharacterTables
 from ..data.params import Params
 from ..presence import finish_move, stride_of
 from ..query.neighbors import carry_due
@@ -31,6 +33,7 @@ ODD = 1e12  # Added to the number of an odd strip. No strip is this far out.
 _TELLING = np.r_[
     span("state.position"), span("intent", IntentRow.size // 8), span("params", Params.size // 8),
     span("state.velocity"), column("state.height"), column("state.mode"),
+    span("state.frame", FrameState.size // 8), span("state.up.assigned"),
 ]  # fmt: skip
 
 
@@ -58,12 +61,13 @@ def _measure(
     world: Geometry, characters: CharacterTables, queue: Table[QueueRow], dt: float, moves: int
 ) -> float:
     """The grid stands still during the step, so each member says how far it may stray."""
-    widest, first = 0.0, characters.rows[queue[0].row].state.position
+    widest, first = 0.0, _center_of(characters.rows[queue[0].row])
     bounds = Aabb(first, first)
     for index in range(len(queue)):
         row = characters.rows[queue[index].row]
-        bounds = union(bounds, Aabb(row.state.position, row.state.position))
-        queue[index].strip, _, queue[index].along = row.state.position
+        center = _center_of(row)
+        bounds = union(bounds, Aabb(center, center))
+        queue[index].strip, _, queue[index].along = center
         if row.presence.capsule != NONE:
             capsule = world.capsules[row.presence.capsule]
             carry = carry_due(world, capsule, dt, moves)
@@ -76,7 +80,15 @@ def _measure(
             place.strip, place.along = place.along, place.strip
         strip = math.floor(place.strip / width)
         place.strip, place.along = strip + ODD * (strip & 1), place.along + SLANT * place.strip
+        row = characters.rows[place.row]
+        if row.state.frame.is_turned:  # It may well walk along Y.
+            place.along += _center_of(row).y / SLANT
     return widest
+
+
+@compiled
+def _center_of(row: CharacterRow) -> Vec3:
+    return world_point(row.state.frame, row.state.position + UP * (row.state.height / 2))
 
 
 @entry

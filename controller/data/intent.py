@@ -7,20 +7,26 @@ from ...world.body import Numbers
 from ...world.inputs import checks
 from ...world.jit.compiling import compiled
 from ...world.jit.records import Record
+from ...world.math.vec3 import Vec3, horizontal, length
+from .frame import FrameState, frame_vector
 
 MAX_GRAVITY_SCALE = 1e3
+MAX_MOVE = 1e150  # The square of a longer one would overflow.
+FULL_MOVE = 1 + 1e-12  # Rounding can leave a cut move this long. Another cut would change its bits.
 
 
 class Command(NamedTuple):
     """An intent as compiled code sees it."""
 
-    move_x: float
+    move_x: float  # These two together are no longer than 1.
     move_z: float
     jump: bool
     sprint: bool
     crouch: bool
     steer: bool
     gravity_scale: float
+    move_y: float  # Along up. It was cut by the same factor, and so may be over 1.
+    world_scale: float  # The factor that undoes the cut of a move in the world. Otherwise 0.
 
 
 class IntentRow(Record):
@@ -31,11 +37,31 @@ class IntentRow(Record):
     jump: bool
     sprint: bool
     crouch: bool
+    steer: bool
+    gravity_scale: float
+    move_y: float
+    world_scale: float
 
 
 @compiled
 def command_of(row: IntentRow) -> Command:
-    return Command(row.move_x, row.move_z, row.jump, row.sprint, row.crouch, True, 1.0)
+    return Command(
+        row.move_x, row.move_z, row.jump, row.sprint, row.crouch, row.steer, row.gravity_scale,
+        row.move_y, row.world_scale,
+    )  # fmt: skip
+
+
+@compiled
+def frame_command(frame: FrameState, command: Command) -> Command:
+    """The same with its move in the frame, which one of two numbers is already."""
+    if not frame.is_turned or command.world_scale == 0:
+        return command
+    given = Vec3(command.move_x, command.move_y, command.move_z) * command.world_scale
+    move = frame_vector(frame, given)
+    level = length(horizontal(move))
+    # What rounding leaves of a move straight along up must not count as a heading.
+    x, y, z = move / max(level, 1.0) if level > 1e-12 * abs(move.y) else Vec3(0.0, move.y, 0.0)
+    return Command(x, z, *command[2:7], y, 0.0)
 
 
 class Intent:
@@ -44,7 +70,7 @@ class Intent:
     A button is True for as long as it is held: the character finds presses and releases itself.
     """
 
-    __slots__ = ("_command",)
+    __slots__ = ("_command", "_world_move")
 
     def __init__(
         self,
@@ -61,19 +87,26 @@ class Intent:
             x, z = move
         else:
             x = z = None
+        y = scale = 0.0
+        self._world_move = None
         if not (type(x) in _PLAIN and type(z) in _PLAIN and x * x + z * z <= 1):  # pyright: ignore
-            x, z = _checked_move(move)
+            self._world_move, (x, y, z), scale = _checked_move(move)
         if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
         if type(gravity_scale) is not float or gravity_scale != 1.0:
             gravity_scale = checks.number("gravity_scale", gravity_scale, 0, MAX_GRAVITY_SCALE)
-        self._command = _new(Command, (x, z, jump, sprint, crouch, steer, gravity_scale))
+        self._command = _new(Command, (x, z, jump, sprint, crouch, steer, gravity_scale, y, scale))
 
     @property
-    def move(self) -> tuple[float, float]:
-        """The world's (x, z), as a share of the speed. It is cut to 1, and has no dead zone."""
-        return float(self._command.move_x), float(self._command.move_z)
+    def move(self) -> tuple[float, ...]:
+        """Where to go, as a share of the speed. It has no dead zone.
+
+        Two numbers are (x, z) in the frame of `Character.rotation`, and are cut to length 1.
+        Three are a vector in the world, whose part along up counts only in water and on ladders.
+        They read back as they were given, and the step cuts what counts of them to length 1.
+        """
+        return self._world_move or (float(self._command.move_x), float(self._command.move_z))
 
     @property
     def jump(self) -> bool:
@@ -114,14 +147,26 @@ class Intent:
         return f"Intent({', '.join(f'{name}={value}' for name, value in self._fields().items())})"
 
     def _fields(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("move", *Command._fields[2:])}
+        return {name: getattr(self, name) for name in ("move", *Command._fields[2:7])}
 
 
 _PLAIN = (float, int)
 _new = tuple.__new__
 
 
-def _checked_move(move: Any) -> list[float]:
+def _checked_move(move: Any) -> tuple[Vec3 | None, tuple[float, float, float], float]:
+    """The move if it is one in the world, its three parts as they are cut, and `world_scale`."""
+    try:
+        count = len(move)
+    except TypeError:
+        count = 0
+    if count == 3:
+        given = checks.vector("move", move, MAX_MOVE)
+        size = math.hypot(given.x, given.z)
+        scale = size if size > FULL_MOVE else 1.0
+        return given, given / scale, scale
+    if count != 2:
+        checks.refuse("move", "2 or 3 finite numbers", move)
     parts = checks.numbers_of("move", move, 2)
-    # Rounding can leave a cut move a hair over 1. Cutting it again would change its bits.
-    return parts if math.hypot(*parts) <= 1 + 1e-12 else checks.normalized("move", parts, 2)
+    x, z = parts if math.hypot(*parts) <= FULL_MOVE else checks.normalized("move", parts, 2)
+    return None, (x, 0.0, z), 0.0

@@ -59,7 +59,7 @@ class Presence(Record):
 
 class NeighborRow(Record):
     capsule: int
-    feet: Vec3  # Where it counts as being.
+    feet: Vec3  # Where in the world it counts as being.
     rides_along: bool  # Its base carries it as this character's does.
 
 
@@ -91,8 +91,8 @@ class Scratch(NamedTuple):
 class Mover(NamedTuple):
     """One character during one tick. It is the first argument of every stage."""
 
-    world: Geometry  # Only query/gate.py reads this.
     intent: Command
+    world: Geometry  # Only query/gate.py reads this.
     state: State
     params: Params
     presence: Presence

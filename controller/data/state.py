@@ -1,10 +1,15 @@
-"""All that a character keeps from one tick to the next. Each mode has a record of its own."""
+"""All that a character keeps from one tick to the next. Each mode has a record of its own.
+
+Its places and directions are in the character's frame, unless a comment says otherwise.
+"""
 
 from typing import NamedTuple
 
 from ...world.collision.tables import NONE
 from ...world.jit.records import Record, Table
+from ...world.math.transform import IDENTITY, Quaternion
 from ...world.math.vec3 import UP, ZERO, Vec3
+from .frame import WORLD_FRAME, FrameState
 
 # The values of `State.mode`. Each has a file in moves/, and a line in the dispatch in tick.py.
 WALK, AIR, MANTLE = range(3)
@@ -24,7 +29,7 @@ class Anchor(NamedTuple):
     body: int
     generation: int
     point: Vec3  # The centre of the capsule's lower end, which a tilting deck leaves in place.
-    forward: Vec3  # Where the world's +Z was.
+    forward: Vec3  # Where the +Z of the character's frame was.
 
 
 NO_SUPPORT = Support(ZERO, UP, NONE)
@@ -97,6 +102,16 @@ class PushState(Record):
     taken_out: bool  # Its body has been removed from the world.
 
 
+class UpState(Record):
+    """Which up the frame should have, and how what is drawn follows it. See moves/turn_up.py."""
+
+    assigned: Vec3  # In the world. It holds outside gravity zones.
+    body: int  # The gravity zone that it is in.
+    lag: Vec3  # The turn from the capsule to what is drawn: the axis, as long as the angle.
+    lag_rate: Vec3
+    visual_rotation: Quaternion  # In the world.
+
+
 class State(Record):
     mode: int
     position: Vec3
@@ -113,6 +128,8 @@ class State(Record):
     seen_moves: int  # The world's counts at the last tick.
     seen_edits: int
 
+    frame: FrameState
+    up: UpState
     walk: WalkState
     air: AirState
     jump: JumpState
@@ -128,4 +145,6 @@ def just_placed_state() -> bytes:
     state.mode, state.just_placed, state.ground, state.anchor = AIR, True, NO_SUPPORT, NO_ANCHOR
     state.jump.since_grounded = state.jump.since_press = state.jump.since_takeoff = LONG_AGO
     state.walk.foothold, state.mantle.since_wall_contact = NO_SUPPORT, LONG_AGO
+    state.frame.transform, state.frame.rotation = WORLD_FRAME, IDENTITY
+    state.up.assigned, state.up.body, state.up.visual_rotation = UP, NONE, IDENTITY
     return bytes(state.memory)

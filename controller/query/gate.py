@@ -1,4 +1,7 @@
-"""The one gate between the tick and the world. Every query that a stage makes goes through here."""
+"""The one gate between the tick and the world. Every query that a stage makes goes through here.
+
+Stages ask, and are answered, in the character's frame. Only the trace is kept in the world's.
+"""
 
 from typing import NamedTuple
 
@@ -12,9 +15,11 @@ from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.transform import Transform
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
+from ..data.frame import frame_transform, frame_vector, world_point
 from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
+from .framing import frame_contact, frame_hit, world_capsule, world_cast, world_hit
 from .neighbors import Neighbor, describe, neighbor_index, sweep_neighbors
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
@@ -72,7 +77,7 @@ def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: Trace
         nearer = sweep_neighbors(mover.world, mover, cast)
         hit = hit if nearer.body == NONE else nearer
         if traced < result.trace_count:
-            mover.trace[traced].hit = hit
+            mover.trace[traced].hit = world_hit(mover.state.frame, hit)
     return hit
 
 
@@ -123,37 +128,42 @@ def ray(mover: Mover, origin: Vec3, direction: Vec3, distance: float, tag: Trace
 @compiled
 def _cast_shape(mover: Mover, cast: Cast, tag: TraceTag) -> RawHit:
     """The tag only labels the cast in the trace. It never changes what is hit."""
-    hit, result = cast_world(mover.world, cast, mover.result.filter), mover.result
+    frame, result = mover.state.frame, mover.result
+    if frame.is_turned:
+        cast = world_cast(frame, cast)
+    hit = cast_world(mover.world, cast, result.filter)
     if result.trace_count < len(mover.trace):
         row = mover.trace[result.trace_count]
         row.tag, row.cast, row.hit = tag.value, cast, hit
         result.trace_count += 1
-    return hit
+    return frame_hit(frame, hit)
 
 
 @compiled
 def cast_at_body(mover: Mover, cast: Cast, slot: int) -> RawHit:
-    return back_out(cast_body(mover.world, cast, slot), cast)
+    frame = mover.state.frame
+    return back_out(frame_hit(frame, cast_body(mover.world, world_cast(frame, cast), slot)), cast)
 
 
 @compiled
 def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
     """The next obstacle near the shape that moved in the last step. Start with `last` as NONE."""
-    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    a, b, radius = world_capsule(mover.state.frame, shape)
+    swept = make_swept_aabb(a, b, radius, ZERO)
     return next_by_rank(mover.world, swept, mover.result.filter, last, True)
 
 
 @compiled
 def is_inside_solid(mover: Mover, point: Vec3) -> bool:
-    return is_enclosed(mover.world, point, mover.result.filter)
+    return is_enclosed(mover.world, world_point(mover.state.frame, point), mover.result.filter)
 
 
 @compiled
 def body_info(mover: Mover, slot: int) -> BodyInfo:
-    body = mover.world.bodies[NO_BODY if is_character(slot) else slot]
+    frame, body = mover.state.frame, mover.world.bodies[NO_BODY if is_character(slot) else slot]
     return BodyInfo(
-        body.transform, body.previous_transform, body.surface_velocity,
-        body.generation, body.layer_bit, body.moved, body.solid,
+        frame_transform(frame, body.transform), frame_transform(frame, body.previous_transform),
+        body.surface_velocity, body.generation, body.layer_bit, body.moved, body.solid,
     )  # fmt: skip
 
 
@@ -166,10 +176,11 @@ def is_attached(mover: Mover) -> bool:
 
 @compiled
 def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
+    frame = mover.state.frame
     if is_character(slot):
         row = mover.neighbors[neighbor_index(mover.world, mover, slot)]
-        return mover.world.capsules[row.capsule].velocity
-    return velocity_at(mover.world.bodies[slot], point)
+        return frame_vector(frame, mover.world.capsules[row.capsule].velocity)
+    return frame_vector(frame, velocity_at(mover.world.bodies[slot], world_point(frame, point)))
 
 
 @compiled
@@ -184,8 +195,13 @@ def trace_decision(mover: Mover, tag: TraceTag, value: float) -> None:
 @compiled
 def overlap(mover: Mover, shape: Capsule) -> int:
     """Put the surfaces inside the shape in `mover.overlaps`, and count them."""
-    count, tested = overlap_world(mover.world, shape, mover.result.filter, mover.overlaps, False)
+    frame, found = mover.state.frame, mover.overlaps
+    count, tested = overlap_world(
+        mover.world, world_capsule(frame, shape), mover.result.filter, found, False
+    )
     mover.result.work += tested
+    for index in range(count if frame.is_turned else 0):
+        found[index].contact = frame_contact(frame, found[index].contact)
     return count
 
 
@@ -201,7 +217,8 @@ def is_walkable(mover: Mover, body: int, normal: Vec3) -> bool:
     return (
         body != NONE
         and normal.y >= mover.params.min_ground_y
-        and body_info(mover, body).layer_bit & mover.params.ground_mask != 0
+        and not is_character(body)
+        and mover.world.bodies[body].layer_bit & mover.params.ground_mask != 0
     )
 
 

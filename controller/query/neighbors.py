@@ -1,6 +1,7 @@
 """The gate's knowledge of other solid characters: who is near, and where each counts as being.
 
 Characters move one after another, each against the capsules of the rest, so none can enter another.
+Each has a frame of its own, so the capsules are in the world's.
 """
 
 from typing import NamedTuple
@@ -27,7 +28,9 @@ from ...world.collision.tables import FIRST_CHARACTER, NONE, CapsuleRow, Geometr
 from ...world.jit.compiling import compiled
 from ...world.math.transform import point_to_world
 from ...world.math.vec3 import UP, ZERO, Vec3, dot, horizontal, length, normalize
+from ..data.frame import frame_point, frame_vector
 from ..data.mover import Mover
+from .framing import frame_hit, world_capsule, world_cast
 
 SQUARE_ON = 1 - 5e-7  # The cosine of a thousandth of a radian.
 LEVEL = 1e-6  # A normal with a smaller upward part is that of a capsule's side.
@@ -38,7 +41,7 @@ class Neighbor(NamedTuple):
 
     gap: float  # Less the skin. It is negative if they are inside each other.
     normal: Vec3  # Toward this one.
-    feet: Vec3
+    feet: Vec3  # If it has another up, where they would be if it turned to this one's.
     wish: Vec3
     drive: Vec3
     claim: Vec3
@@ -59,22 +62,26 @@ def carry_due(world: Geometry, capsule: CapsuleRow, dt: float, moves: int) -> Ve
     if not world.bodies[capsule.base].moved:
         return ZERO
     carried = point_to_world(world.bodies[capsule.base].transform, capsule.base_point)
-    return carried - capsule.feet - UP * capsule.radius
+    return carried - capsule.feet - capsule.up * capsule.radius
 
 
 @compiled
 def gather(
-    world: Geometry, mover: Mover, reach: float, widest: float, dt: float, moves: int
+    world: Geometry, mover: Mover, stride: float, widest: float, dt: float, moves: int
 ) -> None:
-    """List those that may come within `reach` of the axis. None reaches further than `widest`."""
+    """List those that it may meet within its `stride`.
+
+    While a crowd steps, `widest` is the furthest that a member reaches with its own stride.
+    """
     capsules, own = world.capsules, world.capsules[mover.presence.capsule]
-    cells, count = cells_round(own.feet, own.feet, reach + widest), 0
+    center, reach = own.filed_at, own.girth + stride
+    cells, count = cells_round(center, center, reach + max(widest, capsules[0].widest)), 0
     carry = carry_due(world, own, dt, moves)
     index = next_capsule(capsules, cells, NONE)
     while index != NONE and count < len(mover.neighbors):
         # Another thread may be moving one that is further off, so nothing more of it is read.
         other = capsules[index]
-        offset, limit = horizontal(other.filed_at - own.feet), reach + other.girth + other.stride
+        offset, limit = horizontal(other.filed_at - center), reach + other.girth + other.stride
         if dot(offset, offset) < limit * limit and _meet(world, own, other):
             row = mover.neighbors[count]
             row.capsule, row.feet, row.rides_along = index, other.feet, False
@@ -85,7 +92,7 @@ def gather(
                 is_alike = length(whole - carry) <= length(carry) / 2
                 if is_alike or (own.base != NONE and other.base == own.base):
                     row.feet, row.rides_along = other.feet + due * (1 - other.held_back), True
-            count += 1
+            count += not mover.state.frame.is_turned or _is_beside(mover, other, row.feet, stride)
         index = next_capsule(capsules, cells, index)
     mover.result.neighbor_count = count
 
@@ -93,7 +100,8 @@ def gather(
 @compiled
 def sweep_neighbors(world: Geometry, mover: Mover, cast: Cast) -> RawHit:
     """The first of them in the way of the capsule, which is given without its skin."""
-    best, sunk = MISS, Cast(sunk_in(cast.shape), cast.direction, cast.distance, True)
+    best, frame = MISS, mover.state.frame
+    sunk = world_cast(frame, Cast(sunk_in(cast.shape), cast.direction, cast.distance, True))
     for index in range(mover.result.neighbor_count):
         row = mover.neighbors[index]
         if not (row.rides_along and mover.result.filter.flags & SKIP_MOVED != 0):
@@ -103,6 +111,7 @@ def sweep_neighbors(world: Geometry, mover: Mover, cast: Cast) -> RawHit:
                 shape_at(other, row.feet, skin), sunk, FIRST_CHARACTER + other.serial
             )
             if hit.body != NONE:
+                hit = frame_hit(frame, hit)
                 point, normal = hit.point - hit.normal * skin, squared(hit.normal, -cast.direction)
                 hit = RawHit(hit.distance, point, normal, normal, hit.body, NONE, False)
                 best = hit if best.body == NONE or comes_first(hit, best) else best
@@ -114,10 +123,15 @@ def describe(world: Geometry, mover: Mover, index: int, shape: Capsule) -> Neigh
     row = mover.neighbors[index]
     other = world.capsules[row.capsule]
     padded = shape_at(other, row.feet, max(other.skin, mover.params.skin))
-    closest = closest_to_capsule(padded, shape.a, shape.b)
+    frame = mover.state.frame
+    a, b, _ = world_capsule(frame, shape)
+    closest, feet = closest_to_capsule(padded, a, b), frame_point(frame, row.feet)
+    if other.up != frame.transform.up:
+        feet += (frame_vector(frame, other.up) - UP) * (other.height / 2)
     return Neighbor(
-        closest.distance - shape.radius, closest.normal, row.feet,
-        other.wish, other.drive, other.claim, other.velocity - other.base_velocity,
+        closest.distance - shape.radius, frame_vector(frame, closest.normal), feet,
+        frame_vector(frame, other.wish), frame_vector(frame, other.drive),
+        frame_vector(frame, other.claim), frame_vector(frame, other.velocity - other.base_velocity),
         other.mass, other.backing, other.is_wedged,
     )  # fmt: skip
 
@@ -136,6 +150,17 @@ def squared(normal: Vec3, heading: Vec3) -> Vec3:
     """Round sides are unstable. Without this, rounding would make two that meet head on slip by."""
     level = normalize(horizontal(heading))
     return level if abs(normal.y) < LEVEL and dot(normal, level) > SQUARE_ON else normal
+
+
+@compiled
+def _is_beside(mover: Mover, other: CapsuleRow, feet: Vec3, stride: float) -> bool:
+    """The grid's columns run along Y. With another up, most of those in them are far away."""
+    state, half = mover.state, other.up * (other.height / 2)
+    offset = horizontal(frame_point(state.frame, feet + half) - state.position)
+    width = length(horizontal(frame_vector(state.frame, half))) + other.radius + other.skin
+    return (
+        length(offset) < max(state.radius, mover.params.radius) + mover.params.skin + stride + width
+    )
 
 
 @compiled

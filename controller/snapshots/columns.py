@@ -27,6 +27,7 @@ RANGES = {
     "current_skin": _SETTINGS["skin"],
     "anchor.generation": (0, TELEPORTS),
     "anchor.forward": UNIT,
+    "up.assigned": UNIT,
     "seen_moves": (0, 2**53),
     "seen_edits": (0, 2**53),
     "mantle.progress": (0, 1),

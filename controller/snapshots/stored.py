@@ -12,8 +12,11 @@ import numpy as np
 
 from ...world.collision.store import NO_BODY, TELEPORTS
 from ...world.collision.tables import NONE
+from ...world.math.transform import Quaternion, make_transform
+from ...world.math.vec3 import ZERO
 from ...world.snapshots.census import BodyLabel, Census
 from ...world.snapshots.envelope import Count, Stored, damaged
+from ..data.frame import WORLD_FRAME
 from ..data.state import MANTLE, WALK
 from .columns import CONTACTS, GONE, ROWS
 
@@ -73,6 +76,7 @@ def load(stored: StoredCharacters, census: Census, strict: bool) -> SavedStates:
     if any(stored.bodies[at].is_character for at in set(rows[:, _ANCHOR].tolist()) if at >= 0):
         damaged("a character is carried by another")
     _check(rows)
+    _check_frames(rows)
     found = [census.find(label) if strict else census.look_for(label) for label in stored.bodies]
     slots = np.array([*found, NO_BODY, NONE])[indices]  # GONE and NONE index from the end.
     for slot, edits in set(zip(slots.tolist(), seen.tolist(), strict=True)):
@@ -99,6 +103,21 @@ def _check(rows: np.ndarray) -> None:
         damaged("a character walks on nothing")
     if ((mode == MANTLE) & (rows[:, _ANCHOR] == NONE)).any():
         damaged("a character climbs onto nothing")
+
+
+def _check_frames(rows: np.ndarray) -> None:
+    def field(name: str) -> np.ndarray:
+        return rows.view(np.float64)[:, ROWS.spans[name]]
+
+    for name in ("frame.rotation", "up.visual_rotation", "up.assigned"):
+        if (np.abs(np.linalg.norm(field(name), axis=1) - 1) > 1e-6).any():
+            damaged(f"{name} is not of length 1")
+    parts = np.stack([field(f"frame.transform.{name}") for name in WORLD_FRAME._fields], axis=1)
+    is_turned = rows[:, ROWS.at("frame.is_turned")] != 0
+    x, y, z, w = field("frame.rotation").T
+    axes = np.array(make_transform(ZERO, Quaternion(x, y, z, w))[1:]).transpose(2, 0, 1)
+    if (np.abs(parts[:, 1:] - axes) > 1e-6).any() or (parts[~is_turned] != WORLD_FRAME).any():
+        damaged("a character's frame does not fit its rotation")
 
 
 def _bodies_in(rows: np.ndarray, contacts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

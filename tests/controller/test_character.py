@@ -76,7 +76,7 @@ def test_no_time_does_nothing(hero):
         ("dt", lambda hero: hero.step(Intent(), math.inf)),
         ("intent", lambda hero: hero.step((0, 1), DT)),
         ("move", lambda hero: Intent(move=(math.nan, 0))),
-        ("move", lambda hero: Intent(move=(0, 0, 1))),
+        ("move", lambda hero: Intent(move=(0, 0, 1, 0))),
         ("move", lambda hero: Intent(move=("0", "1"))),
         ("jump", lambda hero: Intent(jump="no")),
         ("gravity_scale", lambda hero: Intent(gravity_scale=math.inf)),

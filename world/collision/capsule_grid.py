@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table
 from ..math.aabb import around
-from ..math.vec3 import UP, ZERO, Vec3
+from ..math.vec3 import ZERO, Vec3
 from .casts import MISS, Capsule, Cast, RawHit, back_out, cast_at_capsule, sunk_in
 from .distance import closest_to_capsule
 from .overlaps import ContactRow, RawContact
@@ -33,7 +33,8 @@ class Cells(NamedTuple):
 
 @compiled
 def shape_at(capsule: CapsuleRow, feet: Vec3, margin: float) -> Capsule:
-    low, high = feet + UP * capsule.radius, feet + UP * (capsule.height - capsule.radius)
+    low = feet + capsule.up * capsule.radius
+    high = feet + capsule.up * (capsule.height - capsule.radius)
     return Capsule(low, high, capsule.radius + margin)
 
 
@@ -72,10 +73,12 @@ def next_capsule(capsules: Table[CapsuleRow], cells: Cells, last: int) -> int:
 
 @compiled
 def refile(capsules: Table[CapsuleRow], index: int) -> None:
-    """Put a capsule in the cell where its feet are now."""
+    """Put a capsule in the cell where its centre is now."""
     capsule = capsules[index]
-    capsule.filed_at, capsule.stride = capsule.feet, 0.0
-    if capsule.cell_x != _cell(capsule.feet.x) or capsule.cell_z != _cell(capsule.feet.z):
+    center = capsule.feet + capsule.up * (capsule.height / 2)
+    capsule.filed_at, capsule.stride = center, 0.0
+    capsules[0].widest = max(capsules[0].widest, capsule.girth)
+    if capsule.cell_x != _cell(center.x) or capsule.cell_z != _cell(center.z):
         _unlink(capsules, index)
         _link(capsules, index)
 
@@ -100,7 +103,7 @@ def unlink_capsule(capsules: Table[CapsuleRow], index: int) -> None:
 
 
 @entry
-def cast_at_characters(geometry: Geometry, cast: Cast, widest: float) -> RawHit:
+def cast_at_characters(geometry: Geometry, cast: Cast) -> RawHit:
     """The first hit. A cast that starts inside a character, as from its eye, passes it."""
     capsules, shape, best = geometry.capsules, cast.shape, MISS
     sunk = Cast(sunk_in(shape), cast.direction, cast.distance, False)
@@ -108,7 +111,7 @@ def cast_at_characters(geometry: Geometry, cast: Cast, widest: float) -> RawHit:
     legs = int(cast.distance / CELL) + 1
     legs = legs if legs * CELLS_IN_A_LEG < len(capsules) else 1
     size = shape.b - shape.a
-    margin = shape.radius + widest + max(abs(size.x), abs(size.z))
+    margin = shape.radius + capsules[0].widest + max(abs(size.x), abs(size.z))
     leg = cast.direction * (cast.distance / legs)
     for done in range(legs):
         cells = cells_round(shape.a + leg * done, shape.a + leg * (done + 1), margin)
@@ -127,10 +130,11 @@ def cast_at_characters(geometry: Geometry, cast: Cast, widest: float) -> RawHit:
 
 @entry
 def overlap_characters(
-    geometry: Geometry, shape: Capsule, widest: float, found: Table[ContactRow], count: int
+    geometry: Geometry, shape: Capsule, found: Table[ContactRow], count: int
 ) -> int:
     """Add a contact for each character to the `count` in `found`. Returns how many there are."""
-    capsules, cells = geometry.capsules, cells_round(shape.a, shape.b, shape.radius + widest)
+    capsules = geometry.capsules
+    cells = cells_round(shape.a, shape.b, shape.radius + capsules[0].widest)
     index = next_capsule(capsules, cells, NONE)
     while index != NONE and count < len(found):
         capsule = capsules[index]
@@ -166,7 +170,7 @@ def _bucket(capsules: Table[CapsuleRow], x: int, z: int) -> int:
 @compiled
 def _link(capsules: Table[CapsuleRow], index: int) -> None:
     capsule = capsules[index]
-    capsule.cell_x, capsule.cell_z = _cell(capsule.feet.x), _cell(capsule.feet.z)
+    capsule.cell_x, capsule.cell_z = _cell(capsule.filed_at.x), _cell(capsule.filed_at.z)
     holder = capsules[_bucket(capsules, capsule.cell_x, capsule.cell_z)]
     capsule.next, holder.bucket = holder.bucket, index
 

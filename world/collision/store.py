@@ -49,7 +49,6 @@ class Store:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
         self._capsules = Pool(CapsuleRow)
         self._grid_size = 0
-        self.widest = 0.0  # No solid character's radius and skin have ever come to more.
         self.last_serial = 0
         # Characters compare these counts with the ones they last saw, to learn what is new.
         self.moves = 0  # Steps in which a body moved.

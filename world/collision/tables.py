@@ -80,17 +80,19 @@ class CapsuleRow(Record):
 
     # The grid. While a crowd steps, these hold still, and they alone tell who may read the rest.
     bucket: int  # The first capsule in the bucket that has this row's number.
+    widest: float  # In the first row only: the largest `girth` that any row has had.
     next: int  # In its own bucket.
     cell_x: int
     cell_z: int
-    filed_at: Vec3
-    girth: float  # The radius that it has or may grow to, with the skin.
+    filed_at: Vec3  # Its centre.
+    girth: float  # How far it reaches from there in X and Z, with its skin and any growth.
     stride: float  # How far from `filed_at` it may be.
     serial: int  # Its body's. It is 0 in a row that is not in use.
 
     mask: int
     ignored: int  # As in `Filter`.
     feet: Vec3
+    up: Vec3
     velocity: Vec3
     radius: float
     height: float

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..jit.compiling import compiled
 from .transform import IDENTITY, Quaternion
 from .vec3 import Vec3
 
@@ -29,6 +30,7 @@ def about_axis(axis: Vec3, degrees: float) -> Quaternion:
     return Quaternion(x, y, z, math.cos(half))
 
 
+@compiled
 def compose(second: Quaternion, first: Quaternion) -> Quaternion:
     ax, ay, az, aw = second
     bx, by, bz, bw = first

@@ -1,0 +1,76 @@
+"""How far the capsule can swing toward another up. Like a slide, this is only a trial."""
+
+import math
+from typing import NamedTuple
+
+from ...world.collision.casts import Capsule
+from ...world.jit.compiling import compiled
+from ...world.math.tolerances import SAME_PLACE, SLOP
+from ...world.math.vec3 import UP, ZERO, Vec3, length
+from ..data.frame import tilted_up
+from ..data.mover import Mover
+from ..data.state import State
+from ..query.gate import capsule_at, neighbor_at, padded_radius
+from .depenetrate import WORK_BUDGET, push_clear
+
+# Radians. A step is taken whole or not at all, so a capsule that is held up rests and cannot creep.
+MAX_STEP = math.radians(5)
+MAX_STEPS = 256  # A needle of a capsule needs more, and goes on in the next tick.
+MAX_ROUNDS = 4  # Of giving way to the world and to neighbours in turn.
+
+
+class Swing(NamedTuple):
+    angle: float  # How far it gets, in radians.
+    push: Vec3  # By which it has to give way to what it meets.
+    obstacle: Vec3  # The way in which it was last pushed.
+
+
+@compiled
+def swing(mover: Mover, pivot: float, axis: Vec3, angle: float) -> Swing:
+    """Turn about a level axis through the point that is `pivot` above the feet."""
+    state, limit = mover.state, mover.result.work + WORK_BUDGET
+    arm = max(pivot - state.radius, state.height - state.radius - pivot)
+    # No end goes further than half a radius in one step, so none can get through a face.
+    steps = math.ceil(angle * max(1 / MAX_STEP, 2 * arm / state.radius))
+    # More than this, and it would be squeezed out of a gap like a pip.
+    most = 2 * arm * angle / steps + mover.params.skin + SAME_PLACE
+    done, total, obstacle = 0.0, ZERO, ZERO
+    for step in range(1, min(steps, MAX_STEPS) + 1):
+        tried = angle * (step / steps)
+        shape = tilted_capsule(state, state.position + total, pivot, tilted_up(axis, tried))
+        push, fits = _make_room(mover, shape)
+        obstacle = push if length(push) > 0 else obstacle
+        is_near = length(push) <= most and length(total + push) <= state.height / 2
+        if not (fits and is_near) or mover.result.work > limit:
+            break
+        done, total = tried, total + push
+    return Swing(done, total, obstacle)
+
+
+@compiled
+def tilted_capsule(state: State, feet: Vec3, pivot: float, up: Vec3) -> Capsule:
+    """The capsule with its skin, turned to `up` about the point that is `pivot` above the feet."""
+    base = feet + (UP - up) * pivot
+    low, high = base + up * state.radius, base + up * (state.height - state.radius)
+    return Capsule(low, high, padded_radius(state))
+
+
+@compiled
+def _make_room(mover: Mover, shape: Capsule) -> tuple[Vec3, bool]:
+    """A push that takes the shape clear of the world and of other characters, if there is one."""
+    state, total = mover.state, ZERO
+    present = capsule_at(state, state.position, state.radius)
+    for _ in range(MAX_ROUNDS):
+        push, is_clear = push_clear(mover, Capsule(shape.a + total, shape.b + total, shape.radius))
+        total += push
+        if not is_clear:
+            break
+        for index in range(mover.result.neighbor_count):
+            bare = Capsule(shape.a + total, shape.b + total, state.radius)
+            other = neighbor_at(mover, index, bare)
+            # One that it is inside already is no obstacle. The two are being parted.
+            if other.gap < -2 * SLOP and neighbor_at(mover, index, present).gap >= -SAME_PLACE:
+                total, is_clear = total - other.normal * other.gap, False
+        if is_clear:
+            return total, True
+    return total, False

@@ -1,0 +1,103 @@
+"""Turning to another up: the one that the game has assigned, or that of a gravity zone.
+
+The frame turns with the capsule, and with it everything that the modes have stored. Only momentum
+and what is touched stay as they are in the world, and are expressed anew.
+"""
+
+import math
+
+from ...world.collision.overlaps import RawContact
+from ...world.jit.compiling import compiled
+from ...world.math.transform import Transform, direction_to_world, point_to_world
+from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize
+from ..collide.swing import Swing, swing
+from ..data.frame import NO_ANGLE, arc_to, frame_transform, tilted_up, turn_frame, world_vector
+from ..data.mover import Mover
+from ..data.state import AIR, WALK, Support
+from ..query.gate import is_attached, is_walkable
+from ..query.slope import planar_velocity, project_keep_speed
+from ..visual_turn import trail_turn
+from .jump import launch
+from .mantle import let_go
+
+# Radians. A character that stands or holds on makes a smaller turn about the capsule's lower end.
+# That leaves it on the very spot, which a walk round a planet needs on every tick.
+MAX_LEAN = math.radians(15)
+
+
+@compiled
+def turn_up(mover: Mover, dt: float) -> None:
+    state = mover.state
+    goal = state.up.assigned
+    if goal == state.frame.transform.up:
+        return
+    axis, angle = arc_to(state.frame, goal)
+    if angle < NO_ANGLE:
+        return
+    leans = angle <= MAX_LEAN and state.mode != AIR and is_attached(mover)
+    pivot = state.radius if leans else state.height / 2
+    way = swing(mover, pivot, axis, angle)
+    if way.angle < angle and angle > math.pi - NO_ANGLE:
+        axis, way = _reverse_another_way(mover, pivot, axis, way)
+    if way.angle == 0:
+        return
+    up = (
+        goal
+        if way.angle == angle
+        else normalize(world_vector(state.frame, tilted_up(axis, way.angle)))
+    )
+    center, old = state.position + UP * (state.height / 2), state.frame.transform
+    state.position += way.push
+    turn_frame(state.frame, state.position + UP * pivot, axis * way.angle, up)
+    change = frame_transform(state.frame, old)
+    _keep_in_world(mover, change, leans, angle <= MAX_LEAN)
+    trail_turn(state, axis * way.angle, change, center, dt)
+
+
+@compiled
+def _reverse_another_way(mover: Mover, pivot: float, axis: Vec3, way: Swing) -> tuple[Vec3, Swing]:
+    """Turn over along the wall that stopped the roll, as in a corridor. Failing that, stay upright.
+
+    A part of the turn would settle its axis for good, and there may soon be room about another.
+    """
+    across = normalize(horizontal(way.obstacle))
+    if length(across) == 0:
+        return axis, way
+    other = swing(mover, pivot, across, math.pi)
+    if other.angle == math.pi:
+        return across, other
+    return axis, way if way.angle > math.pi / 2 else Swing(0.0, ZERO, ZERO)
+
+
+@compiled
+def _keep_in_world(mover: Mover, change: Transform, leans: bool, is_small: bool) -> None:
+    """`change` takes the old frame's coordinates to the new one's."""
+    state, result = mover.state, mover.result
+    state.base_velocity = direction_to_world(change, state.base_velocity)
+    result.deflection = direction_to_world(change, result.deflection)
+    for index in range(result.contact_count):
+        contact = mover.contacts[index].contact
+        point, normal = (
+            point_to_world(change, contact.point),
+            direction_to_world(change, contact.normal),
+        )
+        mover.contacts[index].contact = RawContact(point, normal, *contact[2:])
+
+    ground = _moved_support(change, state.ground)
+    if state.mode == WALK and is_walkable(mover, ground.body, ground.normal):
+        state.ground, state.walk.foothold = ground, _moved_support(change, state.walk.foothold)
+        state.velocity = project_keep_speed(ground.normal, planar_velocity(state.velocity))
+    elif state.mode == WALK or not leans:
+        state.velocity = direction_to_world(change, state.velocity)
+        if state.mode == WALK or not is_small:
+            let_go(state)
+            launch(state)  # With no coyote time, since there is no ground that way to jump from.
+
+
+@compiled
+def _moved_support(change: Transform, support: Support) -> Support:
+    point, normal = (
+        point_to_world(change, support.point),
+        direction_to_world(change, support.normal),
+    )
+    return Support(point, normal, *support[2:])

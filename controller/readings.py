@@ -1,0 +1,158 @@
+"""The part of a character that is only read. It gives everything in the world's coordinates."""
+
+import struct
+
+from ..world import Body, Contact, Quaternion, Vec3, World
+from ..world.collision.tables import NONE
+from ..world.math.transform import direction_to_world, point_to_world
+from ..world.math.vec3 import horizontal
+from ..world.world import body_in
+from .data.frame import FrameState, frame_vector, world_point, world_vector
+from .data.mover import MAX_CONTACTS
+from .data.results import Event, EventKind, Ground, Mantle, Mode
+from .data.state import MANTLE, WALK, State
+from .row_view import RowView
+
+
+class Readings(RowView):
+    @property
+    def world(self) -> World:
+        """The world that the character moves in."""
+        return self._world
+
+    @property
+    def body(self) -> Body | None:
+        """A solid character's capsule, which queries hit. It is on layer 0.
+
+        This is None if the character is not solid, or once `World.remove` has taken the body out.
+        """
+        return None if self._presence[0] == NONE else self._capsule
+
+    @property
+    def position(self) -> Vec3:
+        """Where the feet are. On the ground they rest `skin` above it."""
+        feet = _new(Vec3, _read_vector(self._memory, self._start + _POSITION))
+        is_turned = self._memory[self._start + _IS_TURNED]
+        return world_point(self._frame, feet) if is_turned else feet
+
+    @property
+    def rotation(self) -> Quaternion:
+        """The rotation that takes +Y to `up`. Each change of up adds the shortest turn to it.
+
+        A move of two numbers is in its frame, so a heading carries on over a planet's poles.
+        """
+        return self._frame.rotation
+
+    @property
+    def grounded(self) -> bool:
+        """Whether it stood on the ground at the end of the last step."""
+        return self._memory[self._start + _GROUNDED] != 0
+
+    @property
+    def mode(self) -> Mode:
+        """What the character is doing."""
+        state = self._state
+        if state.mode == MANTLE:
+            return Mode.MANTLING
+        if state.mode == WALK:
+            return Mode.GROUNDED
+        return Mode.SLIDING if state.air.sliding else Mode.AIRBORNE
+
+    @property
+    def ground(self) -> Ground | None:
+        """What it stands on, or None."""
+        support = self._state.ground
+        frame, body = self._frame, self._body(support.body)
+        return body and Ground(
+            world_vector(frame, support.normal), world_point(frame, support.point), body
+        )
+
+    @property
+    def mantle(self) -> Mantle | None:
+        """The climb onto a ledge that is under way, or None."""
+        state = self._state
+        body = self._body(state.anchor.body) if state.mode == MANTLE else None
+        if body is None:
+            return None
+        transform, climb = self._store.geometry.bodies[state.anchor.body].transform, state.mantle
+        facing = frame_vector(self._frame, direction_to_world(transform, climb.facing))
+        facing = world_vector(self._frame, horizontal(facing).normalized())
+        return Mantle(state.mantle.progress, point_to_world(transform, climb.edge), facing, body)
+
+    @property
+    def contacts(self) -> tuple[Contact, ...]:
+        """What the last step touched, the ground included."""
+        frame, rows, first = self._frame, self._tables.contacts, self._index * MAX_CONTACTS
+        touched = (rows[first + each].contact for each in range(self._result.contact_count))
+        return tuple(
+            Contact(
+                world_point(frame, each.point), world_vector(frame, each.normal), each.depth, body
+            )
+            for each in touched
+            if (body := self._body(each.body))
+        )
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What happened in the last step."""
+        result, bits = self._result, self._result.events
+        if not bits:
+            return ()
+        return tuple(
+            Event(
+                kind,
+                speed=result.landing_speed if kind is EventKind.LANDED else 0.0,
+                height=result.step_rise if kind is EventKind.STEPPED else 0.0,
+            )
+            for bit, kind in enumerate(EventKind)
+            if bits >> bit & 1
+        )
+
+    @property
+    def turn(self) -> float:
+        """The degrees by which the ground turned it to the right in the last step.
+
+        Add them to your camera's yaw. They are about `up`, from the frame's +Z toward its +X.
+        """
+        return self._result.turn
+
+    @property
+    def radius(self) -> float:
+        """The capsule's radius now. It follows the settings as soon as there is room."""
+        return self._state.radius
+
+    @property
+    def height(self) -> float:
+        """The capsule's height now. It follows the settings and the crouch when there is room."""
+        return self._state.height
+
+    @property
+    def crouched(self) -> bool:
+        """Whether the capsule is shorter than its standing height."""
+        return self._state.height < self._settings.height
+
+    @property
+    def visual_position(self) -> Vec3:
+        """Where to draw the feet: smooth over steps, and moving during a mantle."""
+        return world_point(self._frame, self._state.visual.position)
+
+    @property
+    def visual_rotation(self) -> Quaternion:
+        """How to turn what is drawn, and the view: `rotation`, with its sudden changes eased."""
+        return self._state.up.visual_rotation
+
+    @property
+    def visual_height(self) -> float:
+        """How tall to draw it, above `visual_position`: eased while crouching and rising."""
+        return self._state.height + self._state.visual.head_lag
+
+    def _body(self, slot: int) -> Body | None:
+        """The body that the last step met in this row, unless it has been removed since."""
+        return body_in(self._world, slot, self._state.seen_edits)
+
+
+# These are read on every tick, so they go straight to the bytes. A row starts with its state.
+_POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
+_IS_TURNED = State.fields["frame"].offset + FrameState.fields["is_turned"].offset
+_read_vector = struct.Struct("=3d").unpack_from
+_new = tuple.__new__
