@@ -1,5 +1,6 @@
 """The part of a character that looks after its row, its copies, and its capsule in the world."""
 
+from functools import cached_property
 from typing import Any, Self
 
 from ..world import World
@@ -7,15 +8,18 @@ from ..world.character_body import CharacterBody
 from ..world.collision.overlaps import ContactRow
 from ..world.collision.tables import NONE
 from ..world.world import new_character_body, store_of
-from .data.mover import MAX_CONTACTS, CharacterTables
+from .data.frame import FrameState
+from .data.mover import MAX_CONTACTS, CharacterRow, CharacterTables, TickResult
 from .data.roster import take_row
 from .data.settings import Settings
+from .data.state import State
 from .data.trace import NO_TRACE
 from .presence import publish
 from .snapshots.character_snapshot import SavedTables
 from .snapshots.columns import ROWS, SavedRow
 
-_VIEWS = ("_index", "_row", "_state", "_frame", "_result", "_memory", "_start", "_trace")
+_RECORDS = ("_row", "_state", "_frame", "_result")
+_VIEWS = (*_RECORDS, "_index", "_memory", "_start", "_trace")
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 
 
@@ -31,6 +35,23 @@ class RowView:
         self._presence = NONE, NONE  # As in its row.
         self._ignored: tuple[int, ...] = ()  # The serials of bodies.
         self._take_row()
+
+    # These are made when first used. Most members of a crowd never need them, and so stay small.
+    @cached_property
+    def _row(self) -> CharacterRow:
+        return self._tables.rows[self._index]
+
+    @cached_property
+    def _state(self) -> State:
+        return self._row.state
+
+    @cached_property
+    def _frame(self) -> FrameState:
+        return self._state.frame
+
+    @cached_property
+    def _result(self) -> TickResult:
+        return self._row.result
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy takes a row of its own."""
@@ -93,16 +114,18 @@ class RowView:
         """Into a crowd's tables, or with None back to a row of its own."""
         row, contacts, trace = self._row, self._contact_bytes, self._trace
         self._take_row(place)
-        self._row.memory[:], self._contact_bytes[:] = row.memory, contacts
+        self._tables.rows[self._index].memory[:], self._contact_bytes[:] = row.memory, contacts
         self._trace = trace
 
     def _take_row(self, place: tuple[CharacterTables, int] | None = None) -> None:
-        taken = take_row(self._world) if place is None else (*place, place[0].rows[place[1]])
-        self._tables, self._index, self._row = taken
-        self._set_presence(*self._presence)
-        self._state, self._result = self._row.state, self._row.result
-        self._frame = self._state.frame
-        self._memory, self._start = self._tables.rows.memory, self._index * self._row.size
+        for name in _RECORDS:
+            vars(self).pop(name, None)
+        if place is None:
+            self._tables, self._index, self._row = take_row(self._world)
+            self._set_presence(*self._presence)
+        else:
+            self._tables, self._index = place
+        self._memory, self._start = self._tables.rows.memory, self._index * CharacterRow.size
         self._trace = NO_TRACE
 
     @property
