@@ -1,7 +1,8 @@
 """What a solid character shows the others. All of it follows from its row."""
 
 from ..world.collision.capsule_grid import refile
-from ..world.collision.tables import Geometry
+from ..world.collision.filter import Filter
+from ..world.collision.tables import NONE, Geometry
 from ..world.jit.compiling import compiled, entry
 from ..world.math.vec3 import Vec3, length
 from .data.frame import arc_to, world_point, world_vector
@@ -9,6 +10,7 @@ from .data.intent import Command, frame_command
 from .data.mover import CharacterRow, CharacterTables
 from .data.state import AIR, MANTLE
 from .moves.push import FEEL, MAX_SHOVE_GAIN
+from .query.gravity import find_up
 
 MANTLE_RADII = 4.0  # No mantle ends further than this from where it hangs.
 STALLED = 1.0  # Metres a second. A fall that is slower, and touches two things, is wedged.
@@ -54,7 +56,7 @@ def show(world: Geometry, row: CharacterRow) -> None:
 
 
 @compiled
-def stride_of(row: CharacterRow, intent: Command, carry: Vec3, dt: float) -> float:
+def stride_of(world: Geometry, row: CharacterRow, intent: Command, carry: Vec3, dt: float) -> float:
     """The furthest that it can go or feel in this tick."""
     state, params = row.state, row.params
     move = frame_command(state.frame, intent)
@@ -65,16 +67,22 @@ def stride_of(row: CharacterRow, intent: Command, carry: Vec3, dt: float) -> flo
     speed += params.gravity * intent.gravity_scale * max(params.fall_gravity_scale, 1.0) * dt
     carried = max(length(carry), length(state.base_velocity) * dt)
     radii = MANTLE_RADII if state.mode == MANTLE else FEEL
-    return speed * dt + carried + radii * max(state.radius, params.radius) + _swing_of(row)
+    return (
+        speed * dt
+        + carried
+        + radii * max(state.radius, params.radius)
+        + _swing_of(world, row, carry)
+    )
 
 
 @compiled
-def _swing_of(row: CharacterRow) -> float:
+def _swing_of(world: Geometry, row: CharacterRow, carry: Vec3) -> float:
     """How far a turn to another up may take any part of the capsule, with its push."""
-    state = row.state
-    if state.up.assigned == state.frame.transform.up:
+    state, filter = row.state, Filter(row.params.collision_mask, NONE, 0, row.presence.ignored)
+    up, _ = find_up(world, state, filter, carry)
+    if up == state.frame.transform.up:
         return 0.0
-    return state.height * min(3 * arc_to(state.frame, state.up.assigned)[1], 1.5)
+    return state.height * min(3 * arc_to(state.frame, up)[1], 1.5)
 
 
 @compiled

@@ -8,6 +8,7 @@ from ..world.math.vec3 import ZERO, Vec3, horizontal
 from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
 from .collide.unstick import depenetrate
+from .data.frame import frame_vector
 from .data.intent import Command, command_of, frame_command
 from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.state import AIR, MANTLE, WALK
@@ -61,7 +62,9 @@ def tick(
         if is_solid:
             capsule = world.capsules[row.presence.capsule]
             carry = carry_due(world, capsule, dt, moves)
-            gather(world, mover, stride_of(row, command, carry, dt), widest, dt, moves)
+            stride = stride_of(world, row, command, carry, dt)
+            gather(world, mover, stride, widest, dt, moves)
+            carry = frame_vector(row.state.frame, carry)
         _run_stages(mover, dt, moves, edits, carry)
         if is_solid:
             show(world, row)

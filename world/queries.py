@@ -110,7 +110,7 @@ class Queries:
             hit = hit if nearer.body == NONE else nearer
         if self._registry.characters and mask & CHARACTER_LAYER_BIT:
             cast = cast if hit.body == NONE else cast._replace(distance=hit.distance)
-            nearer = cast_at_characters.run(geometry, cast, self._store.widest)
+            nearer = cast_at_characters.run(geometry, cast)
             hit = hit if nearer.body == NONE else nearer
         if hit.body == NONE:
             return None
@@ -131,7 +131,7 @@ class Queries:
         while True:
             count = run_overlap.run(geometry, shape, mask, flags, found)
             if self._registry.characters and mask & CHARACTER_LAYER_BIT and flags != ONLY_TRIGGERS:
-                count = overlap_characters.run(geometry, shape, self._store.widest, found, count)
+                count = overlap_characters.run(geometry, shape, found, count)
             # Half full at most: a table that overflowed may have been thinned out afterwards.
             if count <= len(found) // 2:
                 return [found[index].contact for index in range(count)]

@@ -4,13 +4,15 @@ import math
 from typing import NamedTuple
 
 from ...world.collision.casts import Capsule
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import SAME_PLACE, SLOP
-from ...world.math.vec3 import UP, ZERO, Vec3, length
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
+from ...world.math.vec3 import UP, ZERO, Vec3, length, normalize
 from ..data.frame import tilted_up
 from ..data.mover import Mover
 from ..data.state import State
-from ..query.gate import capsule_at, neighbor_at, padded_radius
+from ..data.trace import TraceTag
+from ..query.gate import capsule_at, is_inside_solid, neighbor_at, overlap, padded_radius, ray
 from .depenetrate import WORK_BUDGET, push_clear
 
 # Radians. A step is taken whole or not at all, so a capsule that is held up rests and cannot creep.
@@ -19,14 +21,14 @@ MAX_STEPS = 256  # A needle of a capsule needs more, and goes on in the next tic
 MAX_ROUNDS = 4  # Of giving way to the world and to neighbours in turn.
 
 
-class Swing(NamedTuple):
+class Leeway(NamedTuple):
     angle: float  # How far it gets, in radians.
     push: Vec3  # By which it has to give way to what it meets.
     obstacle: Vec3  # The way in which it was last pushed.
 
 
 @compiled
-def swing(mover: Mover, pivot: float, axis: Vec3, angle: float) -> Swing:
+def swing(mover: Mover, pivot: float, axis: Vec3, angle: float) -> Leeway:
     """Turn about a level axis through the point that is `pivot` above the feet."""
     state, limit = mover.state, mover.result.work + WORK_BUDGET
     arm = max(pivot - state.radius, state.height - state.radius - pivot)
@@ -37,18 +39,38 @@ def swing(mover: Mover, pivot: float, axis: Vec3, angle: float) -> Swing:
     done, total, obstacle = 0.0, ZERO, ZERO
     for step in range(1, min(steps, MAX_STEPS) + 1):
         tried = angle * (step / steps)
-        shape = tilted_capsule(state, state.position + total, pivot, tilted_up(axis, tried))
+        shape = _tilted_capsule(state, state.position + total, pivot, tilted_up(axis, tried))
         push, fits = _make_room(mover, shape)
         obstacle = push if length(push) > 0 else obstacle
         is_near = length(push) <= most and length(total + push) <= state.height / 2
         if not (fits and is_near) or mover.result.work > limit:
             break
         done, total = tried, total + push
-    return Swing(done, total, obstacle)
+    return Leeway(done, total, obstacle)
 
 
 @compiled
-def tilted_capsule(state: State, feet: Vec3, pivot: float, up: Vec3) -> Capsule:
+def can_stand_toward(mover: Mover, up: Vec3) -> bool:
+    """Could the capsule be put on its feet with another up, with no swing to get there?"""
+    state, half = mover.state, mover.state.height / 2
+    push, fits = push_clear(mover, _tilted_capsule(state, state.position, 0.0, up))
+    if (
+        not fits
+        or length(push) > state.radius
+        or is_inside_solid(mover, state.position + up * half)
+    ):
+        return False
+    # One that is well placed as it is must not end up on the other side of the floor.
+    way = (up - UP) * half
+    wall = ray(mover, state.position + UP * half, normalize(way), length(way), TraceTag.UNSTICK)
+    return (
+        wall.body == NONE
+        or overlap(mover, capsule_at(state, state.position, state.radius - RAY_OFFSET)) > 0
+    )
+
+
+@compiled
+def _tilted_capsule(state: State, feet: Vec3, pivot: float, up: Vec3) -> Capsule:
     """The capsule with its skin, turned to `up` about the point that is `pivot` above the feet."""
     base = feet + (UP - up) * pivot
     low, high = base + up * state.radius, base + up * (state.height - state.radius)

@@ -71,7 +71,7 @@ def _measure(
         if row.presence.capsule != NONE:
             capsule = world.capsules[row.presence.capsule]
             carry = carry_due(world, capsule, dt, moves)
-            capsule.stride = stride_of(row, command_of(row.intent), carry, dt)
+            capsule.stride = stride_of(world, row, command_of(row.intent), carry, dt)
             widest = max(widest, capsule.girth + capsule.stride)
     size, width = bounds.high - bounds.low, max(2.01 * widest, NARROWEST)
     for index in range(len(queue)):

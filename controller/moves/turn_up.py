@@ -7,14 +7,15 @@ and what is touched stay as they are in the world, and are expressed anew.
 import math
 
 from ...world.collision.overlaps import RawContact
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.transform import Transform, direction_to_world, point_to_world
 from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize
-from ..collide.swing import Swing, swing
+from ..collide.swing import Leeway, can_stand_toward, swing
 from ..data.frame import NO_ANGLE, arc_to, frame_transform, tilted_up, turn_frame, world_vector
 from ..data.mover import Mover
 from ..data.state import AIR, WALK, Support
-from ..query.gate import is_attached, is_walkable
+from ..query.gate import is_attached, is_walkable, wanted_up
 from ..query.slope import planar_velocity, project_keep_speed
 from ..visual_turn import trail_turn
 from .jump import launch
@@ -28,11 +29,13 @@ MAX_LEAN = math.radians(15)
 @compiled
 def turn_up(mover: Mover, dt: float) -> None:
     state = mover.state
-    goal = state.up.assigned
+    goal, state.up.body = wanted_up(mover)
     if goal == state.frame.transform.up:
         return
     axis, angle = arc_to(state.frame, goal)
     if angle < NO_ANGLE:
+        return
+    if state.just_placed and state.up.body != NONE and _stand_up(mover, axis, angle, goal):
         return
     leans = angle <= MAX_LEAN and state.mode != AIR and is_attached(mover)
     pivot = state.radius if leans else state.height / 2
@@ -55,7 +58,20 @@ def turn_up(mover: Mover, dt: float) -> None:
 
 
 @compiled
-def _reverse_another_way(mover: Mover, pivot: float, axis: Vec3, way: Swing) -> tuple[Vec3, Swing]:
+def _stand_up(mover: Mover, axis: Vec3, angle: float, goal: Vec3) -> bool:
+    """A character that was put into a zone keeps its feet where they were put, if it fits so."""
+    state, old = mover.state, mover.state.frame.transform
+    if not can_stand_toward(mover, tilted_up(axis, angle)):
+        return False
+    turn_frame(state.frame, state.position, axis * angle, goal)
+    _keep_in_world(mover, frame_transform(state.frame, old), False, True)
+    return True
+
+
+@compiled
+def _reverse_another_way(
+    mover: Mover, pivot: float, axis: Vec3, way: Leeway
+) -> tuple[Vec3, Leeway]:
     """Turn over along the wall that stopped the roll, as in a corridor. Failing that, stay upright.
 
     A part of the turn would settle its axis for good, and there may soon be room about another.
@@ -66,7 +82,7 @@ def _reverse_another_way(mover: Mover, pivot: float, axis: Vec3, way: Swing) -> 
     other = swing(mover, pivot, across, math.pi)
     if other.angle == math.pi:
         return across, other
-    return axis, way if way.angle > math.pi / 2 else Swing(0.0, ZERO, ZERO)
+    return axis, way if way.angle > math.pi / 2 else Leeway(0.0, ZERO, ZERO)
 
 
 @compiled

@@ -20,6 +20,7 @@ from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
 from .framing import frame_contact, frame_hit, world_capsule, world_cast, world_hit
+from .gravity import find_up
 from .neighbors import Neighbor, describe, neighbor_index, sweep_neighbors
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
@@ -35,6 +36,10 @@ class BodyInfo(NamedTuple):
     layer_bit: int
     moved: bool
     solid: bool
+    ladder: bool
+    one_way: bool
+    friction: float
+    mass: float
 
 
 @compiled
@@ -164,6 +169,7 @@ def body_info(mover: Mover, slot: int) -> BodyInfo:
     return BodyInfo(
         frame_transform(frame, body.transform), frame_transform(frame, body.previous_transform),
         body.surface_velocity, body.generation, body.layer_bit, body.moved, body.solid,
+        body.ladder, body.one_way, body.friction, body.mass,
     )  # fmt: skip
 
 
@@ -181,6 +187,12 @@ def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
         row = mover.neighbors[neighbor_index(mover.world, mover, slot)]
         return frame_vector(frame, mover.world.capsules[row.capsule].velocity)
     return frame_vector(frame, velocity_at(mover.world.bodies[slot], world_point(frame, point)))
+
+
+@compiled
+def wanted_up(mover: Mover) -> tuple[Vec3, int]:
+    """The up that it should have, in the world, and the gravity zone that says so or NONE."""
+    return find_up(mover.world, mover.state, mover.result.filter, ZERO)
 
 
 @compiled
