@@ -1,6 +1,7 @@
 """Reads a level file of any format into metres and Ursina's axes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -12,13 +13,15 @@ from ...world.math.pose import yaw_of
 from .. import limits
 from ..survey.spawn import Spawn
 from .advice import advise
-from .cleaning import has_area, is_repeat, without_unused
-from .level import Dropped, Level
+from .cleaning import has_area, without_unused
+from .grouping import GivenParts, checked_parts, group_nodes
+from .level import Dropped, Level, LevelMesh
 from .readers.context import EXPORT_AGAIN, ReadContext
 from .readers.gltf.reader import read_gltf
 from .readers.obj import read_obj
 from .readers.raw_mesh import RawMesh
 from .readers.stl import read_stl
+from .splitting import is_left_out, split
 
 # Files are right-handed and Ursina is left-handed, so one axis is negated: the one that Ursina's
 # importer for the format negates. Without that, the level would be its own mirror image.
@@ -38,6 +41,7 @@ def read_level(
     *,
     scale: float = 1,
     up: str = "y",
+    parts: GivenParts | None = None,
     progress: Callable[[float], object] | None = None,
     max_triangles: int = limits.TRIANGLES,
     other_files: list[Path] | None = None,
@@ -52,6 +56,7 @@ def read_level(
         checks.refuse("path", "a file's path", path)
     scale = checks.positive("scale", scale)
     up = checks.choice("up", up.lower() if isinstance(up, str) else up, _TO_Y_UP)
+    parts = {} if parts is None else checked_parts(parts)
     other_files = [] if other_files is None else other_files
     context = ReadContext(Path(path), progress, max_triangles, other_files)
     suffix = context.path.suffix.lower()
@@ -61,7 +66,8 @@ def read_level(
     read, to_left_handed = _FORMATS[suffix]
     context.report(0.0)
     with np.errstate(all="ignore"):  # Numbers that overflow are refused by their size.
-        return _finish(context, read(context, _content(context)), to_left_handed, scale, up)
+        model = read(context, _content(context))
+        return _finish(context, model, parts, to_left_handed @ _TO_Y_UP[up], scale, up)
 
 
 def _content(context: ReadContext) -> bytes:
@@ -74,38 +80,46 @@ def _content(context: ReadContext) -> bytes:
 
 
 def _finish(
-    context: ReadContext, model: RawMesh, to_left_handed: np.ndarray, scale: float, up: str
+    context: ReadContext, model: RawMesh, parts: GivenParts, axes: np.ndarray, scale: float, up: str
 ) -> Level:
     if not len(model.faces):
         context.fail(
             f"it has no faces: it is empty, cut off, or only lines and points; {EXPORT_AGAIN}"
         )
-    axes = to_left_handed @ _TO_Y_UP[up]
-    vertices, faces = without_unused(model.vertices, model.faces)
+    groups = group_nodes(context, model.nodes, parts)
+    owners = np.zeros(len(model.faces), np.int32) if model.owners is None else model.owners
+    faces, colors = model.faces, model.colors
+    if any(left_out := [is_left_out(group) for group in groups]):
+        wanted = ~np.array(left_out)[owners]
+        if not wanted.any():
+            context.fail('every part of it is left out, by "-noimp" or by its options')
+        faces, owners = faces[wanted], owners[wanted]
+        colors = None if colors is None else colors[wanted]
+    vertices, faces = without_unused(model.vertices, faces)
     vertices = vertices @ (scale * axes.T)
     faces = faces[:, ::-1]  # Negating an axis turned them inside out.
     _check_reach(context, vertices, "a vertex")
 
-    solid = np.flatnonzero(has_area(vertices, faces))
-    if not len(solid):
+    kept = has_area(vertices, faces)
+    if not kept.any():
         context.fail(f"none of its faces has any area; check its scale and {EXPORT_AGAIN}")
     context.report(0.9)
-    kept = solid[~is_repeat(vertices, faces[solid])]
-    dropped = Dropped(
-        zero_area=len(faces) - len(solid),
-        doubled=len(solid) - len(kept),
-        lines=model.lines,
-        points=model.points,
+    whole = LevelMesh(
+        vertices=vertices, faces=faces[kept], colors=None if colors is None else colors[kept, ::-1]
     )
-    vertices, faces = without_unused(vertices, faces[kept])
-    advice = [f"{context.path}: {each}" for each in advise(vertices, faces, scale, up)]
-    level = Level(
-        vertices=vertices,
-        faces=faces,
-        colors=None if model.colors is None else model.colors[kept, ::-1],
+    level, doubled = split(context, whole, owners[kept], groups, scale * axes)
+    seen = whole if level.parts or level.decoration else level
+    advice = [f"{context.path}: {each}" for each in advise(seen.vertices, seen.faces, scale, up)]
+    level = replace(
+        level,
         spawn=None if model.spawn is None else _spawn(context, model.spawn, scale * axes, up),
         warnings=(*advice, *context.warnings),
-        dropped=dropped,
+        dropped=Dropped(
+            zero_area=len(faces) - len(whole.faces),
+            doubled=doubled,
+            lines=model.lines,
+            points=model.points,
+        ),
     )
     context.report(1.0)
     return level

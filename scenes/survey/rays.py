@@ -9,6 +9,7 @@ from ...controller import Settings
 from ...world import Hit, Vec3, World
 from ...world.math.pose import direction_of_yaw
 from ...world.math.vec3 import DOWN, UP
+from ...world.unchecked import water_over
 from .clearance import fits
 from .surface import LIFT, flattest_wall
 
@@ -28,6 +29,7 @@ class Surroundings(NamedTuple):
     width: float  # The mean distance from wall to wall.
     is_hollow: bool  # A sealed, bare, convex shell: maybe a room, maybe the inside of a block.
     is_buried: bool  # A hollow under rugged ground.
+    is_wet: bool  # In water that is over the knee.
 
 
 class Survey:
@@ -81,6 +83,7 @@ class Survey:
             width=2 * sum(hit.distance for hit in around) / len(COMPASS),
             is_hollow=is_hollow,
             is_buried=is_hollow and self._is_under_terrain(knee),
+            is_wet=water_over(self._world, knee, UP, LIFT) is not None,
         )
 
     def _are_thick(self, walls: list[Hit]) -> bool:

@@ -12,7 +12,8 @@ import numpy as np
 
 from ...controller import Settings
 from ...world import Body, Vec3, World
-from ...world.math.pose import yaw_of
+from ...world.math.pose import Pose, direction_of_yaw, rotated, yaw_of
+from ...world.math.vec3 import ZERO
 from .rays import COMPASS, Surroundings, Survey
 from .surface import Surface
 
@@ -33,6 +34,7 @@ ON_A_BLOCK = 0.2  # Or on a thick floor, or on a bare room's roof. Other things 
 UNDERNEATH = 0.15  # A cover and no walls: between a terrain and the plane below it.
 BARE_ROOM = 0.1
 BARE_CELL = 0.008  # Too tall for its width to be likely a room.
+IN_WATER = 0.004
 ROOF = BURIED = 0.002
 IN_A_SLAB = 0.0005  # A hollow that is too low to be meant as a room.
 # And these multiply that.
@@ -42,6 +44,13 @@ BELOW_THE_CORE, BESIDE_THE_CORE, ABOVE_THE_CORE = 0.3, 0.05, 0.001
 class Spawn(NamedTuple):
     position: Vec3  # The feet.
     yaw: float  # Degrees from +Z toward +X, as Ursina's `rotation_y`.
+
+    def placed(self, pose: Pose) -> "Spawn":
+        """Where it is when its level has that pose."""
+        if pose == Pose(ZERO):
+            return self
+        ahead = rotated(pose.rotation, direction_of_yaw(self.yaw))
+        return Spawn(pose.to_world(self.position), round(yaw_of(ahead), 9))
 
 
 class _Floor(NamedTuple):
@@ -136,6 +145,8 @@ def _lines(surface: Surface, core: _Core) -> list[list[float]]:
 
 
 def _worth(around: Surroundings, below: list[Surroundings], height: float) -> float:
+    if around.is_wet:
+        return IN_WATER
     if around.is_buried:
         return BURIED
     if around.ceiling is not None:

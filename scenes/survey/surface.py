@@ -19,7 +19,7 @@ class Surface:
     """Winding is never asked: a face is as flat from below as from above."""
 
     def __init__(self, bodies: Iterable[Body], settings: Settings) -> None:
-        level = (body for body in bodies if body.character is None)
+        level = (body for body in bodies if body.character is None and not body.trigger)
         parts = [Pose(body.position, body.rotation).apply(body.triangles) for body in level]
         self.triangles = np.concatenate(parts or [np.empty((0, 3, 3))])
         self.areas, rises = np.empty((2, len(self.triangles)))

@@ -81,6 +81,31 @@ class Gltf:
         return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
+def parts_glb(*nodes):
+    """Each node has a cube of 1 m, unless its `mesh` is None. `children` are nodes too."""
+    flat = []
+
+    def add(node):
+        entry = {"mesh": 0, **node}
+        flat.append(entry)
+        index = len(flat) - 1
+        entry["children"] = [add(child) for child in node.get("children", ())]
+        return index
+
+    roots = [add(node) for node in nodes]
+    return Gltf(block(0, 1), nodes=flat, scenes=[{"nodes": roots}]).glb()
+
+
+def obj_of_parts(parts, keyword="o"):
+    """`parts` has the triangles of each name."""
+    lines = []
+    for name, triangles in parts.items():
+        lines.append(f"{keyword} {name}")
+        for triangle in triangles:
+            lines += [*("v {:g} {:g} {:g}".format(*point) for point in triangle), "f -3 -2 -1"]
+    return "\n".join(lines) + "\n"
+
+
 def in_each_format(triangles=LOPSIDED):
     return {
         "a.obj": obj_text(triangles).encode(),

@@ -6,10 +6,10 @@ from .context import EXPORT_AGAIN, ReadContext
 from .lines import Block, at, blocks, plain_text
 from .mtl import Materials
 from .polygons import MAX_CORNERS, triangulate
-from .raw_mesh import PLAIN, RawMesh, color_bytes
+from .raw_mesh import PLAIN, RawMesh, RawNode, color_bytes
 
-_READ = (b"v", b"f", b"fo", b"l", b"p", b"usemtl", b"mtllib")
-_HARMLESS = (b"vt", b"vn", b"vp", b"o", b"g", b"s", b"mg", b"lod", b"usemap", b"maplib")
+_READ = (b"v", b"f", b"fo", b"l", b"p", b"usemtl", b"mtllib", b"o", b"g")
+_HARMLESS = (b"vt", b"vn", b"vp", b"s", b"mg", b"lod", b"usemap", b"maplib")
 _CUT_OFF = f"the file is cut off in this line; {EXPORT_AGAIN} (if it is whole, add a line end)"
 
 
@@ -73,12 +73,18 @@ class _Parser:
         self._vertex_count = self._lines = self._points = 0
         self._highest = (-1, "")  # The highest index and its place: it may name a later vertex.
         self._warned = False
+        # Objects and groups, by the object and the name. A name may come up again, and go on.
+        self._nodes = [RawNode()]
+        self._node_numbers: dict[tuple[int | None, str], int] = {}
+        self._object: int | None = None
+        self._node = 0  # The one that faces go to.
         # One array a block.
         self._vertices: list[np.ndarray] = []
         self._tints: list[np.ndarray] = []  # NaN where a vertex has no colour.
         self._corners: list[np.ndarray] = []
         self._sizes: list[np.ndarray] = []
         self._face_materials: list[np.ndarray] = []
+        self._face_nodes: list[np.ndarray] = []
         self._loose_corners: list[np.ndarray] = []  # Of lines and points.
 
     def read(self, block: Block) -> None:
@@ -94,6 +100,7 @@ class _Parser:
         self._points += int(block.counts[block.rows(b"p")].sum())
         self._vertex_count += len(vertex_rows)
         self._read_materials(block, face_rows)
+        self._read_nodes(block, face_rows)
         self._warn_of_unknown(block)
 
     def model(self) -> RawMesh:
@@ -103,10 +110,15 @@ class _Parser:
             self._context.fail(f"{problem}; it may be cut off, so {EXPORT_AGAIN}", place)
         vertices, sizes = np.concatenate(self._vertices), np.concatenate(self._sizes)
         faces, polygons = triangulate(vertices, np.concatenate(self._corners), sizes)
+        owners = np.concatenate(self._face_nodes)[polygons]
+        for number in np.flatnonzero(np.bincount(owners)):
+            self._nodes[number].has_faces = True
         return RawMesh(
             vertices=vertices,
             faces=faces,
             colors=self._colors(faces, np.concatenate(self._face_materials)[polygons]),
+            nodes=self._nodes,
+            owners=owners,
             lines=self._lines + int((sizes == 2).sum()),
             points=self._points + int((sizes == 1).sum()),
         )
@@ -146,6 +158,19 @@ class _Parser:
         used = [self._material, *(self._materials.number_of(block.name(row)) for row in changes)]
         self._face_materials.append(np.array(used, np.int32)[np.searchsorted(changes, face_rows)])
         self._material = used[-1]
+
+    def _read_nodes(self, block: Block, face_rows: np.ndarray) -> None:
+        changes, used = block.rows(b"o", b"g"), [self._node]
+        for row in changes:
+            is_group = block.keys[row] == b"g"
+            parent, name = self._object if is_group else None, block.name(row)
+            self._node = self._node_numbers.setdefault((parent, name), len(self._nodes))
+            if self._node == len(self._nodes):
+                node = RawNode(name=name, place=block.place(row), parent=parent, is_piece=is_group)
+                self._nodes.append(node)
+            self._object = self._object if is_group else self._node
+            used.append(self._node)
+        self._face_nodes.append(np.array(used, np.int32)[np.searchsorted(changes, face_rows)])
 
     def _warn_of_unknown(self, block: Block) -> None:
         unknown = np.flatnonzero(~np.isin(block.keys, _READ + _HARMLESS))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..raw_mesh import RawNode
 from .accessors import Arrays
 from .json_object import JsonObject
 
@@ -31,6 +32,9 @@ class NodeTree:
         self._order = self._parents_first()
         self.mesh_counts: Counter[MeshUse] = Counter()
         self.global_transforms: dict[int, np.ndarray] = {}  # Filled in only if there are skins.
+        # `place` fills these in: the nodes of the scene, and the one that each copy belongs to.
+        self.placed_nodes: list[RawNode] = []
+        self.owners: dict[MeshUse, list[int]] = defaultdict(list)
         self._placements = 0
         visits = Counter(self._roots)  # More than one, where a node has several parents.
         for index in self._order:
@@ -53,14 +57,18 @@ class NodeTree:
             return {mesh: np.eye(4)[None] for mesh in self.mesh_counts}, None
         own_transforms = _transforms(self._nodes)
         of_parents = defaultdict(list, {root: [np.eye(4)[None]] for root in self._roots})
-        of_meshes, spawns = defaultdict(list), {}
+        of_meshes, spawns, parents = defaultdict(list), {}, {}
         for index in self._order:
             if index not in of_parents:
                 continue
             node = self._nodes[index]
             transforms = np.concatenate(of_parents.pop(index)) @ own_transforms[index]
+            number = len(self.placed_nodes)
+            described = _described(node, index, parents.pop(index, None), transforms[0])
+            self.placed_nodes.append(described)
             for child in self._children[index]:
                 of_parents[child].append(transforms)
+                parents.setdefault(child, number)
             if "skins" in self.document:
                 self.global_transforms[index] = transforms[0]
             if _is_hidden(node) and ("mesh" in node or self._children[index]):
@@ -68,7 +76,9 @@ class NodeTree:
             if str(node.get("name")).strip().lower() == "spawn":
                 spawns[index] = transforms[0]
             if "mesh" in node:
-                of_meshes[_use_of(node, index)].append(_instanced(node, transforms, arrays))
+                use, copies = _use_of(node, index), _instanced(node, transforms, arrays)
+                of_meshes[use].append(copies)
+                self.owners[use] += [number] * len(copies)
         return {mesh: np.concatenate(each) for mesh, each in of_meshes.items()}, self._first(spawns)
 
     def _first(self, spawns: dict[int, np.ndarray]) -> np.ndarray | None:
@@ -103,6 +113,27 @@ class NodeTree:
 def _use_of(node: JsonObject, index: int) -> MeshUse:
     is_deformed = "skin" in node or "weights" in node
     return MeshUse(node.index("mesh", "meshes"), index if is_deformed else None)
+
+
+def _described(node: JsonObject, index: int, parent: int | None, transform: np.ndarray) -> RawNode:
+    """A node's name and extras come before those of its mesh. Either may be of any type."""
+    sources = (node.follow("mesh", "meshes"), node) if "mesh" in node else (node,)
+    name, extras = "", {}
+    for source in sources:
+        if isinstance(text := source.get("name"), str) and text.strip():
+            name = text
+        if isinstance(values := source.get("extras"), dict):
+            extras |= values
+    return RawNode(
+        name=name,
+        place=node.place,
+        order=index,
+        parent=parent,
+        is_piece=not node.get("name"),
+        has_faces="mesh" in node,
+        extras=extras or None,
+        transform=transform,
+    )
 
 
 def _is_hidden(node: JsonObject) -> bool:

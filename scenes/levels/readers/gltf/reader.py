@@ -35,16 +35,20 @@ def read_gltf(context: ReadContext, data: bytes) -> RawMesh:
                 surfaces.append((use, primitive))
 
     transforms, spawn = tree.place(arrays)
-    parts, done = [], 0
+    parts, owners, done = [], [np.empty(0, np.int32)], 0
     for use, primitive in surfaces:
         part, rows = _read_primitive(primitive, arrays)
         is_placed = _deform(part, rows, primitive, use, tree, arrays)
         parts.append(part if is_placed else _placed(part, transforms[use]))
+        of_copies = np.array(tree.owners[use][: 1 if is_placed else None], np.int32)
+        owners.append(of_copies.repeat(len(part.faces)))
         done += len(parts[-1].faces)
         context.report_parsed(done / totals["triangles"])
     _check_textures(document)
     model = _joined(parts)
     model.spawn, model.lines, model.points = spawn, totals["lines"], totals["points"]
+    if tree.placed_nodes:
+        model.nodes, model.owners = tree.placed_nodes, np.concatenate(owners)
     return model
 
 
