@@ -1,8 +1,10 @@
 """What `surefoot check` says about a scene."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from ...world import Vec3
 from ..format.scene import Scene
@@ -13,6 +15,7 @@ from ..run.running import RunningScene
 from ..survey.clearance import fits
 from ..survey.surface import walkable_share
 
+_MAX_PARTS_SHOWN = 30
 _DROPPED_NAMES = {
     "zero_area": ("face with no area", "faces with no area"),
     "doubled": ("doubled face", "doubled faces"),
@@ -33,6 +36,7 @@ class SceneReport:
     walkable_share: float
     dropped: dict[str, int]
     warnings: tuple[str, ...]
+    parts: tuple[dict[str, Any], ...] = ()  # Of level meshes: `name`, `triangles` and `options`.
 
     def __str__(self) -> str:
         low, high = self.bounds
@@ -42,6 +46,7 @@ class SceneReport:
             for kind, count in self.dropped.items()
             if count
         )
+        more = len(self.parts) - _MAX_PARTS_SHOWN
         rows = [
             ("scene", self.name),
             ("triangles", f"{self.triangles:,}"),
@@ -49,6 +54,8 @@ class SceneReport:
             ("spawn", f"{point_text(self.spawn)}, yaw {self.spawn_yaw:.0f}"),
             ("walkable", f"{self.walkable_share:.0%} of the area"),
             ("dropped", ", ".join(dropped) or "nothing"),
+            *(("part", _part_text(**part)) for part in self.parts[:_MAX_PARTS_SHOWN]),
+            *([("", f"and {more:,} more; --json lists them all")] if more > 0 else []),
             *(("warning", warning) for warning in self.warnings),
         ]
         return "\n".join(f"{label:<11}{text}" for label, text in rows)
@@ -61,10 +68,11 @@ def report_on(running: RunningScene) -> SceneReport:
         running = RunningScene(replace(scene, groups=()), running.hero.settings)
     triangles, dropped = 0, Counter(asdict(Dropped()))
     for solid, body in running.parts:
-        level = solid.shape.level
-        triangles += len(body.triangles if level is None else level.faces)
-    for level in {solid.shape.level for solid in scene.solids}:
-        dropped.update({} if level is None else asdict(level.dropped))
+        mesh = solid.shape.mesh
+        triangles += len(body.triangles if mesh is None else mesh.faces)
+    levels = dict.fromkeys(level for solid in scene.solids if (level := solid.shape.level))
+    for level in levels:
+        dropped.update(asdict(level.dropped))
     return SceneReport(
         name=scene.name,
         triangles=triangles,
@@ -74,7 +82,17 @@ def report_on(running: RunningScene) -> SceneReport:
         walkable_share=walkable_share(running.world, running.hero.settings),
         dropped=dict(dropped),
         warnings=(*scene.warnings, *_spawn_warnings(running), *_crowd_warnings(scene, running)),
+        parts=tuple(
+            {"name": part.name, "triangles": len(part.mesh.faces), "options": part.options}
+            for level in levels
+            for part in level.parts
+        ),
     )
+
+
+def _part_text(name: str, triangles: int, options: dict[str, Any]) -> str:
+    settings = (f"{key} = {json.dumps(value)}" for key, value in options.items())
+    return f"{name!r}: {', '.join((f'{triangles:,} triangles', *settings))}"
 
 
 def _spawn_warnings(running: RunningScene) -> list[str]:

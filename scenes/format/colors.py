@@ -29,3 +29,6 @@ def read_color(value: object) -> Color:
         checks.refuse("it", 'a name or six hex digits, such as "#f29a3f"', code)
     red, green, blue = (channel / 255 for channel in bytes.fromhex(code[1:]))
     return red, green, blue
+
+
+WATER = read_color("#1f93c4")

@@ -1,4 +1,4 @@
-"""A condition on the settings, such as "ledge_grab and jump_height + ledge_reach >= 3"."""
+"""What a scene says of the settings: those that it suggests, and the conditions of its signs."""
 
 import operator
 import re
@@ -9,7 +9,7 @@ from ...controller import Settings
 from ...controller.data.fields import FieldInfo, describe
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
-from .schema import plain_text
+from .schema import Invalid, plain_text
 
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISON = re.compile(r"([^<>=]+)([<>]=?)\s*(\d+\.?\d*|\.\d+)")
@@ -27,8 +27,26 @@ class Clause(NamedTuple):
         return self.compare(round(first + sum(rest), 9) if rest else first, self.value)
 
 
+def read_suggestions(table: Any) -> dict[str, Any]:
+    """The [settings] table. Raises Invalid."""
+    if not isinstance(table, dict):
+        checks.refuse("it", "one table", table)
+    fields, values = {field.name: field for field in describe(Settings)}, {}
+    for name, value in table.items():
+        if name not in fields:
+            raise Invalid(f"there is no such setting{did_you_mean(name, fields)}", name)
+        if fields[name].kind == "switch" and isinstance(value, str):
+            raise Invalid(f"it must be true or false, without quotes, not {value[:40]!r}", name)
+        try:
+            values[name] = fields[name].check(value)
+        except ValueError as error:
+            raise Invalid(str(error), name) from None
+    Settings(**values)  # They must fit together.
+    return values
+
+
 def parse_condition(text: Any) -> tuple[Clause, ...]:
-    """The clauses that must all hold. Raises ValueError."""
+    """The clauses of such as "ledge_grab and jump_height + ledge_reach >= 3". Raises ValueError."""
     return tuple(_clause(part) for part in re.split(r"\s+and\s+", plain_text(text)))
 
 

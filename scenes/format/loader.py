@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
+
+from pydantic import PlainValidator
 
 from ...world.inputs.spelling import did_you_mean
 from ...world.inputs.text import read_text
@@ -12,6 +14,7 @@ from .. import limits
 from ..errors import SceneError, as_scene_error
 from ..survey.spawn import Spawn
 from .catalog import find_scene, is_level
+from .conditions import read_suggestions
 from .crowd import CrowdTable, check_groups
 from .meshes import LevelFiles, stored_levels
 from .motion import Motion
@@ -38,6 +41,7 @@ class SceneFile(SolidTables):
     description: Text = ""
     respawn_below: Number | None = None
     spawn: SpawnTable = SpawnTable()
+    settings: Annotated[dict[str, Any], PlainValidator(read_suggestions)] | None = None
     overview: Overview | None = None
     motions: dict[str, Motion] = field(default_factory=dict)
     sign: Annotated[tuple[Sign, ...], entries(limits.SIGNS)] = ()
@@ -88,7 +92,7 @@ def _load(
 
     try:
         if is_level(path):
-            fetch = stored_levels([files.read(path, scale, up)])
+            fetch = stored_levels([files.read(path, scale, up, None)])
             source = Source(path, _ONE_LEVEL, scale, up)
         else:
             with as_scene_error():
@@ -140,6 +144,7 @@ def read_scene(
         route=route,
         warnings=warnings,
         files=(),
+        settings=file.settings or {},
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from .. import limits
 from ..errors import SceneError
 from ..levels.convert import read_level
+from ..levels.grouping import GivenParts
 from ..levels.level import Level
 from ..levels.readers.sidecars import follow
 from .schema import Invalid
@@ -30,7 +31,7 @@ class LevelFiles:
     """Reads the meshes that a scene file names, each once."""
 
     def __init__(self, scene_file: Path, progress: Callable[[float], object]) -> None:
-        self.levels: dict[tuple[Path, float, str], Level] = {}
+        self.levels: dict[tuple[Path, float, str, str], Level] = {}
         self.warnings: list[str] = []
         self._scene_file = scene_file
         self._tried = [scene_file]
@@ -41,7 +42,14 @@ class LevelFiles:
         """Every file that was read or missed so far."""
         return tuple(dict.fromkeys(self._tried))
 
-    def read(self, path: Path, scale: float, up: str, limit: int = limits.TRIANGLES) -> Level:
+    def read(
+        self,
+        path: Path,
+        scale: float,
+        up: str,
+        parts: GivenParts | None,
+        limit: int = limits.TRIANGLES,
+    ) -> Level:
         # How many meshes follow is not known yet, so each gets half of what is left.
         left = 0.5 ** len(self.levels)
         span = left if path == self._scene_file else left / 2
@@ -49,19 +57,21 @@ class LevelFiles:
             path,
             scale=scale,
             up=up,
+            parts=parts,
             progress=lambda share: self._progress(1 - left + span * share),
             max_triangles=limit,
             other_files=self._tried,
         )
-        self.levels[path, scale, up] = level
+        self.levels[path, scale, up, repr(parts)] = level
         own_file = path == self._scene_file
         self.warnings += level.warnings if own_file else map(_flags_as_keys, level.warnings)
         return level
 
     def fetch(self, table: LevelTable, max_triangles: int) -> Level:
-        key = self._find(table.file), table.scale, table.up
+        request = self._find(table.file), table.scale, table.up
         try:
-            return self.levels.get(key) or self.read(*key, max_triangles)
+            known = self.levels.get((*request, repr(table.parts)))
+            return known or self.read(*request, table.parts, max_triangles)
         except SceneError as error:
             raise Invalid(_flags_as_keys(str(error)), "file") from None
 

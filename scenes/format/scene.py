@@ -1,20 +1,34 @@
 """A scene as its file describes it. Nothing here changes while it runs."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import PlainValidator, StrictBool
 
-from ...controller import Settings
+from ...controller import Mode, Settings
 from ...world import Body, Vec3, World
 from ...world.math.pose import Pose
+from ...world.math.vec3 import ZERO
 from .. import limits
 from ..errors import SceneError
 from .conditions import Clause, parse_condition
 from .crowd import CrowdTable
 from .motion import Motion
-from .schema import Invalid, Number, Schema, Seconds, Size, Text, Vector, entries, number
+from .schema import (
+    Invalid,
+    Length,
+    Number,
+    Schema,
+    Seconds,
+    Size,
+    Text,
+    Vector,
+    choice,
+    entries,
+    number,
+)
 from .shapes import Shape
 from .source import Address, Source
 
@@ -41,6 +55,14 @@ class Solid:
     """Internal: its pose before its motion is applied."""
     motion: Motion | None
     """Internal: how it moves."""
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Internal: the body options that it was given. Its body has each as an attribute."""
+    checkpoint: bool = False
+    """Internal: whether the character respawns here, once it has been here."""
+    drawn: bool = True
+    """Internal: whether it is seen outside the debug view."""
+    tint: bool = True
+    """Internal: whether its slopes are tinted green and red."""
 
     def pose_at(self, time: float) -> Pose:
         """Internal: where its motion has it at a time of the scene."""
@@ -48,12 +70,16 @@ class Solid:
 
     def add_to(self, world: World, source: Source) -> Body:
         """Internal: add it as it is when the scene starts."""
-        pose, moving = self.pose_at(0.0), self.motion is not None
+        pose, options = self.pose_at(0.0), {**self.options, "layer": self.layer}
+        if self.motion is not None:
+            options["moving"] = True
         place = {self.shape.position_keyword: pose.position, "rotation": pose.rotation}
         try:
-            return self.shape.add(world, **place, layer=self.layer, moving=moving)
+            return self.shape.add(world, **place, **options)
         except ValueError as error:
-            raise SceneError(f"{source.describe(self.address)}: {error}") from None
+            is_part = self.shape.mesh is not None and self.shape.level is None
+            part = f", the part {self.name!r}" if is_part else ""
+            raise SceneError(f"{source.describe(self.address)}{part}: {error}") from None
 
 
 class SignCase(Schema):
@@ -70,6 +96,7 @@ class Sign(Schema):
     title: Text = ""
     text: Text = ""
     yaw: Number = 0.0  # The heading of someone who faces it.
+    rotation: Vector = ZERO  # Turns it further, to stand on a wall or a planet.
     scale: Annotated[float, number(0.01, 100)] = 1.0
     cases: Annotated[tuple[SignCase, ...], entries(10)] = ()
 
@@ -124,6 +151,8 @@ class Leg(Schema):
     """One straight stretch of the route that `surefoot tour` walks."""
 
     to: Vector
+    mode: Annotated[str, choice([str(mode) for mode in Mode])] = Mode.GROUNDED  # At its end.
+    within: Length | None = None
     wait: Wait | None = None
     jump: StrictBool = False
     sprint: StrictBool = False
@@ -162,3 +191,5 @@ class Scene:
     """The scene file, its meshes and their side files. A change to any calls for a reload."""
     source: Source
     """Internal: the text that it was read from."""
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The settings that it suggests, by name. `RunningScene` uses them if it is given none."""

@@ -8,16 +8,18 @@ from inspect import get_annotations
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import PlainValidator
+from pydantic import PlainValidator, StrictBool
 
 from ...world import Body, Vec3, World
 from ...world.inputs import checks
-from ...world.math.vec3 import ZERO
-from ...world.shapes import MAX_SEGMENTS, MAX_STEPS
+from ...world.math.vec3 import UP, ZERO
+from ...world.shapes import CAPSULE_SEGMENTS, MAX_SEGMENTS, MAX_STEPS
 from .. import limits
-from ..levels.level import Level
+from ..levels.grouping import GivenParts, checked_parts
+from ..levels.level import Level, LevelMesh
 from .colors import Color, read_color
 from .motion import Motion
+from .options import OptionKeys
 from .schema import (
     Invalid,
     Length,
@@ -54,7 +56,9 @@ class Shape:
     reach: float  # metres from its position, at most
     add: Callable[..., Body]  # One of `World.add_*`, with the shape's own arguments filled in.
     position_keyword: str = "position"  # What that method calls it.
-    level: Level | None = None  # what a [[level]] read from its file
+    mesh: LevelMesh | None = None  # its own triangles, if it is a [[level]] or a part of one
+    level: Level | None = None  # all that a [[level]] read from its file, if it is the main body
+    is_ball: bool = False
 
 
 class Copies(Schema):
@@ -64,8 +68,8 @@ class Copies(Schema):
     pivot: Vector | None = None  # None is the solid's position.
 
 
-class SolidTable(Schema):
-    """The keys that every solid takes."""
+class SolidTable(OptionKeys):
+    """The keys that every solid takes, besides the body options."""
 
     position: Vector = ZERO
     rotation: Vector = ZERO
@@ -75,6 +79,9 @@ class SolidTable(Schema):
     motion: _NameOrMotion | None = None
     conveyor: _Velocity | None = None
     launch: _Velocity | None = None
+    checkpoint: StrictBool = False
+    drawn: StrictBool | None = None  # By default, of triggers only water and checkpoints are.
+    tint: StrictBool = True
     copies: Copies = Copies(count=1)
 
     def shape(self) -> Shape:
@@ -135,7 +142,25 @@ class SphereTable(SolidTable):
     segments: _Segments = 32
 
     def shape(self) -> Shape:
-        return Shape(self.segments**2, self.radius, self._with_own_keys(World.add_sphere), "center")
+        add = self._with_own_keys(World.add_sphere)
+        return Shape(self.segments**2, self.radius, add, "center", is_ball=True)
+
+
+class CapsuleTable(SolidTable):
+    radius: Length
+    height: Length
+
+    def shape(self) -> Shape:
+        if self.height < 2 * self.radius:
+            raise Invalid(
+                "it includes the round ends, so it must be twice 'radius' or more", "height"
+            )
+        half = UP * (self.height / 2 - self.radius)
+
+        def add(world: World, position: Vec3, **options: Any) -> Body:
+            return world.add_capsule(position - half, position + half, self.radius, **options)
+
+        return Shape(CAPSULE_SEGMENTS * (CAPSULE_SEGMENTS // 2 + 1) * 2, self.height / 2, add)
 
 
 class HullTable(SolidTable):
@@ -199,12 +224,13 @@ class LevelTable(SolidTable):
     file: Text
     scale: Annotated[float, number(1e-9)] = 1.0
     up: Annotated[str, choice(("y", "z"))] = "y"
+    parts: Annotated[GivenParts, PlainValidator(checked_parts)] | None = None
 
 
-def level_shape(level: Level) -> Shape:
-    add = partial(World.add_mesh, vertices=level.vertices, faces=level.faces)
-    reach = float(np.linalg.norm(np.abs(level.bounds).max(axis=0)))
-    return Shape(len(level.faces), reach, add, level=level)
+def level_shape(mesh: LevelMesh) -> Shape:
+    reach = float(np.linalg.norm(np.abs(mesh.bounds).max(axis=0)))
+    level = mesh if isinstance(mesh, Level) else None
+    return Shape(len(mesh.faces), reach, mesh.add_to, mesh=mesh, level=level)
 
 
 _Tables = Annotated[tuple[T, ...], entries(limits.SOLIDS)]
@@ -223,3 +249,4 @@ class SolidTables(Schema):
     height_field: _Tables[HeightFieldTable] = ()
     hills: _Tables[HillsTable] = ()
     level: _Tables[LevelTable] = ()
+    capsule: _Tables[CapsuleTable] = ()

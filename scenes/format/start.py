@@ -7,7 +7,6 @@ import numpy as np
 
 from ...controller import Settings
 from ...world import Vec3, World
-from ...world.math.pose import direction_of_yaw, rotated, yaw_of
 from ...world.math.vec3 import UP, ZERO
 from ..survey.clearance import fits
 from ..survey.spawn import NO_ROOM, Spawn, above, find_spawn
@@ -47,9 +46,7 @@ def ground_below(world: World, feet: Vec3, within: float) -> bool:
 def _spawn_node(solids: Sequence[Solid]) -> Spawn | None:
     for solid in solids:
         if solid.shape.level is not None and (node := solid.shape.level.spawn) is not None:
-            pose = solid.pose_at(0.0)
-            ahead = rotated(pose.rotation, direction_of_yaw(node.yaw))
-            return Spawn(pose.to_world(node.position), round(yaw_of(ahead), 9))
+            return node.placed(solid.pose_at(0.0))
     return None
 
 

@@ -80,7 +80,7 @@ class Timeline:
         return mishap
 
     def respawn(self) -> None:
-        self.teleport(self.running.scene.spawn)
+        self.teleport(self.running.respawn_point.position)
 
     def teleport(self, position: Numbers) -> None:
         self.apply(Teleport(checks.vector("position", position)))

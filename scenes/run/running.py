@@ -15,6 +15,9 @@ from ...world.world import name_in_place
 from .. import limits
 from ..format.crowd import MASS_LIMITS
 from ..format.scene import Scene, Solid
+from ..survey.spawn import Spawn
+from ..tuning.suggestions import with_suggestions
+from .checkpoints import Checkpoints
 from .population import GroupSnapshot, RunningGroup
 from .stopwatch import Stopwatch, StopwatchState
 
@@ -23,7 +26,7 @@ _FALL_ALLOWED = 15.0  # metres under the lowest solid, where the file gives no `
 
 
 class Mishap(StrEnum):
-    """Why `RunningScene.tick` put the character back at the spawn. Each equals its string."""
+    """Why `RunningScene.tick` respawned the character. Each equals its string."""
 
     FELL = "fell"
     """The feet went below the scene's `respawn_below`."""
@@ -47,12 +50,14 @@ class SceneSnapshot:
     _settings: Settings = field(repr=False)
     _stopwatch: StopwatchState | None = field(repr=False)
     _groups: tuple[GroupSnapshot, ...] = field(repr=False)
+    _checkpoints: tuple[Body, ...] = field(repr=False)
 
 
 class RunningScene:
     """A scene in motion, with a world, the player's character and any crowds. It needs no window.
 
-    `time` starts the scene's clock part of the way in, and `position` replaces the spawn.
+    With no `settings`, the character has the defaults and what the scene suggests. `time` starts
+    the scene's clock part of the way in, and `position` replaces the spawn.
     """
 
     def __init__(
@@ -82,8 +87,9 @@ class RunningScene:
         self.respawn_below = lowest - _FALL_ALLOWED if given is None else given
         """Internal: the height under which the feet have fallen."""
         feet = scene.spawn if position is None else position
+        settings = settings or with_suggestions(Settings(), scene.settings)
         self.hero: Character = Character(
-            self.world, settings or Settings(), position=feet, solid=bool(scene.groups)
+            self.world, settings, position=feet, solid=bool(scene.groups)
         )
         """The player's character. It is solid if the scene has crowds."""
         self.groups = tuple(
@@ -93,6 +99,8 @@ class RunningScene:
         self._has_pads = any(solid.launch is not None for solid in scene.solids)
         self.stopwatch = None if scene.course is None else Stopwatch(scene.course)
         """Internal: it times the scene's course, if there is one."""
+        self.checkpoints = Checkpoints(body for solid, body in self.parts if solid.checkpoint)
+        """Internal: those that the character has reached."""
         self._identity = object()  # Its snapshots hold this, and not the whole scene.
 
     def tick(self, intent: Intent, dt: float) -> Mishap | None:
@@ -113,14 +121,21 @@ class RunningScene:
         self._launch_from_pad(self.hero)
         if self.stopwatch is not None:
             self.stopwatch.tick(self.hero, dt)
+        self.checkpoints.tick(self.hero)
         mishap = self._mishap()
         if mishap is not None:
             self.respawn()
         return mishap
 
+    @property
+    def respawn_point(self) -> Spawn:
+        """Internal: the checkpoint that was touched last, or else the spawn."""
+        latest = self.checkpoints.latest(self.world, self.hero.settings.collision_mask)
+        return latest or Spawn(self.scene.spawn, self.scene.spawn_yaw)
+
     def respawn(self) -> None:
-        """Put the character back at the spawn. The scene's clock runs on."""
-        self.teleport(self.scene.spawn)
+        """Put the character back at its last checkpoint, or at the spawn. The clock runs on."""
+        self.teleport(self.respawn_point.position)
 
     def teleport(self, position: Numbers) -> None:
         """Put the feet at a position, at rest. A timed run that is under way no longer counts."""
@@ -150,8 +165,9 @@ class RunningScene:
         state = None if self.stopwatch is None else self.stopwatch.snapshot()
         hero, world = self.hero, self.world.snapshot()
         groups = tuple(group.snapshot() for group in self.groups)
+        reached = self.checkpoints.reached
         return SceneSnapshot(
-            self.time, self._identity, world, hero.snapshot(), hero.settings, state, groups
+            self.time, self._identity, world, hero.snapshot(), hero.settings, state, groups, reached
         )
 
     def restore(self, snapshot: SceneSnapshot) -> None:
@@ -161,7 +177,7 @@ class RunningScene:
         if snapshot._owner is not self._identity:
             raise ValueError("the snapshot is of another running scene")
         self.world.restore(snapshot._world)
-        self.time = snapshot._time
+        self.time, self.checkpoints.reached = snapshot._time, snapshot._checkpoints
         for group, saved in zip(self.groups, snapshot._groups, strict=True):
             group.restore(saved)
         self.hero.restore(snapshot._hero)
@@ -208,9 +224,11 @@ def _is_crushed(character: Character) -> bool:
 
 def _bounds(parts: tuple[Part, ...]) -> tuple[Vec3, Vec3]:
     low, high = np.full(3, np.inf), np.full(3, -np.inf)
-    for solid, body in parts:
-        pose, level = solid.pose_at(0.0), solid.shape.level
-        corners = pose.apply(body.triangles if level is None else level.vertices).reshape(-1, 3)
+    # A zone may reach far beyond all that is seen, and a level's main body may be empty.
+    tangible = [part for part in parts if part.solid.drawn or not part.body.trigger]
+    for solid, body in [part for part in tangible if part.solid.shape.triangles] or parts:
+        pose, mesh = solid.pose_at(0.0), solid.shape.mesh
+        corners = pose.apply(body.triangles if mesh is None else mesh.vertices).reshape(-1, 3)
         if len(corners) == 0:
             corners = np.array([pose.position])
         # Column by column, since NumPy reduces a long array along its first axis slowly.
