@@ -82,13 +82,14 @@ def tour(options: Namespace) -> int:
     from ...scenes.history.recorder import Recorder
     from ...scenes.history.timeline import Timeline
     from ...scenes.tuning.presets import load_preset
+    from ...scenes.tuning.suggestions import with_suggestions
 
     settings = None if options.preset is None else load_preset(options.preset)
     with announce_compiling():
         scene = _load(options)
         require_route(scene)
         print_warnings(scene.warnings)
-        running = RunningScene(scene, settings)
+        running = RunningScene(scene, settings and with_suggestions(settings, scene.settings))
         with nullcontext() if options.record is None else Recorder(options.record) as recorder:
             timeline = Timeline(running, recorder)
             result = walk_route(

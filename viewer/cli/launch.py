@@ -22,6 +22,7 @@ _PATIENCE = 1.2  # seconds of loading before the window opens to show progress
 
 def play(options: Namespace) -> int:
     import_ursina()
+    from ...controller import Settings
     from ...scenes import RunningScene, load_scene
     from ...scenes.format.catalog import find_scene
     from ...scenes.history.recorder import Recorder
@@ -33,7 +34,7 @@ def play(options: Namespace) -> int:
     name, record = options.scene, options.record
     path = find_scene(name)
     chosen = None if options.preset is None else find_preset(options.preset)
-    settings = None if chosen is None else chosen.load()
+    settings = Settings() if chosen is None else chosen.load()  # The scene adds its own later.
     if record is not None:
         require_folder(record)
     open_app = cache(lambda: start_window(options.size))

@@ -25,6 +25,7 @@ from . import guidance
 from .preferences import Preferences
 from .scene_switcher import SceneSwitcher
 from .stage import Stage
+from .suggested import SuggestedSettings
 
 if TYPE_CHECKING:
     from .panel.panel import Panel
@@ -55,6 +56,7 @@ class Playground:
         self.preset = (preset, self.settings) if preset else (find_preset("default"), Settings())
         self.unsaved = self.preferences.unsaved
         self._tuned = self.preset[1]  # The user's own: not a lesson's, nor a recording's.
+        self._suggested = SuggestedSettings(self.running.scene if playback else None)
         self._windowed_size = tuple(app.win.getSize())
         self.scenes = SceneSwitcher(app, timeline, self.stage, self.hud)
         self.classroom = Classroom(self, self.lab.options, self.lab.camera)
@@ -82,7 +84,7 @@ class Playground:
     def settings(self, settings: Settings) -> None:
         self.running.hero.settings = settings
         if self.classroom.lesson is None:
-            self._tuned = settings
+            self._tuned = self._suggested.users_own(settings)
 
     @property
     def is_flying(self) -> bool:
@@ -130,7 +132,7 @@ class Playground:
         return True
 
     def respawn(self) -> None:
-        self._put_at(self.running.scene.spawn, self.running.scene.spawn_yaw)
+        self._put_at(*self.running.respawn_point)
 
     def go_to(self, scene_name: str, position: Vec3, yaw: float) -> None:
         """To a lesson's place in a built-in scene."""
@@ -184,10 +186,20 @@ class Playground:
             controls.rebind(self.preferences.bindings)
         self.scenes.update()
         controls.poll(frame_time)
+        self._take_suggestions()
         self.player.turn_with_keys(frame_time)
         self._run_ticks(frame_time)
         self.stage.draw(frame_time, self.options.field_of_view, self.transport.ghost)
         self._draw_interface(frame_time)
+
+    def _take_suggestions(self) -> None:
+        """Once for each scene that is entered. A lesson and a replay have their own settings."""
+        suggested, running = self._suggested, self.running
+        if running.scene is suggested.scene or self.classroom.lesson or not self.transport.is_live:
+            return
+        running.hero.settings = suggested.enter(running.scene, self.settings)
+        if suggested.news:
+            self.hud.say(suggested.news, also=True)
 
     def _save(self) -> None:
         self.preferences.save(None if self._tuned == self.preset[1] else self._tuned)

@@ -93,7 +93,7 @@ class Stage:
         if new and moment.mishap is not None:
             self._hud.say(_MISHAP_NOTICES[moment.mishap], seconds=2.0)
         if live and moment.mishap is not None and not self.flying:
-            self.face(self.running.scene.spawn_yaw)
+            self.face(self.running.respawn_point.yaw)
         elif cut:
             self._stop_gliding()
             if new:
@@ -127,7 +127,7 @@ class Stage:
         self.daylight.set_max_slope(running.hero.settings.max_slope)
         earlier = timeline.moment(max(timeline.now - 1, timeline.first)).time
         self.scenery.show_between(earlier, running.time, blend)
-        self.scenery.signs.update(self.view.eye, running.hero.settings, frame_time)
+        self.scenery.show_from(self.view.eye, frame_time)
         if self.is_first_person:
             self.hands.show(eyes, blend)
         else:

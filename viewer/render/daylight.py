@@ -25,6 +25,7 @@ from panda3d.core import (
     WindowProperties,
 )
 
+from ...scenes.format.colors import Color
 from ...world import Vec3
 from ...world.math.vec3 import ZERO
 from ..errors import GraphicsError
@@ -46,12 +47,12 @@ _CLIP_TO_TEXTURE = Mat4.scaleMat(0.5) * Mat4.translateMat(0.5, 0.5, 0.5)
 
 
 @cache
-def load_shader(name: str, fragment_name: str | None = None) -> Shader:
-    folder, files = (
-        Path(__file__).parent / "glsl",
-        (f"{name}.vert", f"{fragment_name or name}.frag"),
-    )
-    vertex, fragment = ((folder / file).read_text("utf-8") for file in files)
+def load_shader(name: str, fragment_name: str | None = None, define: str | None = None) -> Shader:
+    folder = Path(__file__).parent / "glsl"
+    vertex = (folder / f"{name}.vert").read_text("utf-8")
+    fragment = (folder / f"{fragment_name or name}.frag").read_text("utf-8")
+    if define:  # It must come after the line with the version.
+        fragment = fragment.replace("\n", f"\n#define {define}\n", 1)
     return Shader.make(Shader.SL_GLSL, vertex, fragment)
 
 
@@ -87,6 +88,7 @@ class Daylight:
         self._sky = self._make_sky()
         self.set_max_slope(50.0)
         self.set_contact_shadow(ZERO, 1.0, 0.0)
+        self.set_murk((0.0, 0.0, 0.0), 0.0, ZERO, ZERO)
         self.on_origin_moved: Callable[[], None] = lambda: None
         self.follow(ZERO, ZERO, 1.0)
         self._sky.hide()  # Until there is an eye to follow: a loading screen may come first.
@@ -102,6 +104,11 @@ class Daylight:
     def set_contact_shadow(self, centre: Vec3, radius: float, strength: float) -> None:
         """Darken the floor round a point on it. `strength` is from 0 to 1."""
         self.near.setShaderInputs(contact=(*self.local(centre), radius), contact_strength=strength)
+
+    def set_murk(self, color: Color, density: float, surface: Vec3, up: Vec3) -> None:
+        """Fog all that is under the water's surface. With a `density` of 0 the eye is in air."""
+        height = Vec3(*self.local(surface)).dot(up)
+        self.near.setShaderInputs(murk=(*color, density), water_surface=(*up, height))
 
     def move_vertices_with(self, node: NodePath, vertex_shader: str) -> None:
         """Give a node its own vertex shader, which its shadow must use too."""

@@ -35,7 +35,7 @@ def render_picture(app: Any, running: RunningScene, *, from_spawn: bool) -> Imag
         look_through(view, daylight)
     else:
         view = _show_overview(app, running, daylight)
-    scenery.signs.update(view.eye, running.hero.settings)
+    scenery.show_from(view.eye)
     return capture(app)
 
 

@@ -8,8 +8,8 @@ from panda3d.core import NodePath
 
 from ...controller import Settings
 from ...scenes.format.scene import Sign
-from ...world import Vec3
-from ...world.math.pose import direction_of_yaw
+from ...world import Vec3, rotation_from_degrees
+from ...world.math.pose import Pose, direction_of_yaw, rotated
 from .daylight import SHADOW_CASTERS
 from .sign_visibility import SignBoards, near_fade, unobstructed
 from .text import ACCENT, INK, card, text_node
@@ -24,7 +24,7 @@ _SORT_INTERVAL, _FADE_TIME = 0.1, 0.15  # seconds
 
 
 class Signs:
-    """Its owner puts each of `nodes` at its sign's position."""
+    """Its owner puts each of `nodes` in its one of `poses`."""
 
     def __init__(self, parent: NodePath, signs: Sequence[Sign], settings: Settings) -> None:
         root = parent.attachNewNode("signs")
@@ -35,9 +35,14 @@ class Signs:
         self.nodes = [root.attachNewNode("sign") for _ in signs]
         self.texts: list[str | None] = [None] * count
         self.opacities = np.ones(count)
+        self.poses = [Pose(sign.position, rotation_from_degrees(*sign.rotation)) for sign in signs]
+        rights = [
+            rotated(pose.rotation, direction_of_yaw(sign.yaw + 90.0))
+            for sign, pose in zip(signs, self.poses, strict=True)
+        ]
         self._boards = SignBoards(
             centres=np.reshape([sign.position for sign in signs], (count, 3)),
-            rights=np.reshape([direction_of_yaw(sign.yaw + 90.0) for sign in signs], (count, 3)),
+            rights=np.reshape(rights, (count, 3)),
             half_widths=np.zeros(count),
             half_heights=np.zeros(count),
             scales=np.array([sign.scale for sign in signs]),

@@ -1,5 +1,7 @@
 #version 120
 
+// One of RUNGS, ICE, GRATING and GLOBE may be defined, for a solid with that finish.
+
 uniform vec3 eye;
 uniform vec3 to_sun;
 uniform vec3 haze;
@@ -15,6 +17,12 @@ uniform mat4 world_to_shadow;
 uniform float shadow_texel;       // as a share of the map
 uniform vec4 contact;             // the centre and the radius of the shadow under the figure
 uniform float contact_strength;
+uniform vec4 murk;                // the colour of the water that the eye is in; a is its density, or 0
+uniform vec4 water_surface;       // that water's top, as a plane
+
+#ifdef GLOBE
+uniform float globe_squares;      // from the middle of one of its six grids to the edge
+#endif
 
 varying vec3 own_position;
 varying vec3 own_normal;
@@ -42,6 +50,13 @@ float grid(vec2 at, vec2 pixel, float spacing, float width) {
 
 vec2 grid_coordinates() {
     vec3 normal = normalize(own_normal);
+#ifdef GLOBE
+    // A cube's six grids, blown up. Each is a whole number of squares wide, so that their lines meet.
+    vec3 lean = abs(own_position);
+    vec2 slant = lean.y >= max(lean.x, lean.z) ? own_position.xz / lean.y
+               : lean.x >= lean.z ? own_position.zy / lean.x : own_position.xy / lean.z;
+    return atan(slant) / atan(1.0) * globe_squares;
+#endif
     if (abs(normal.y) > 0.3) return own_position.xz;
     return vec2(dot(own_position.xz, normalize(vec2(normal.z, -normal.x))), own_position.y);
 }
@@ -62,6 +77,43 @@ vec3 with_markings(vec3 color, vec2 at, vec2 pixel) {
     square = clamp(4.0 * square / pixel, -1.0, 1.0) * clamp(1.0 - pixel, 0.0, 1.0);
     color *= 1.0 + 0.022 * square.x * square.y;
     return color * (1.0 - max(0.26 * grid(at, pixel, 1.0, 0.018), 0.08 * grid(at, pixel, 0.25, 0.008)));
+}
+
+vec3 with_finish(vec3 color, vec2 at, vec2 pixel, vec3 normal, vec3 to_eye) {
+#if defined(RUNGS)
+    if (abs(normalize(own_normal).y) < 0.7) {
+        float soft = pixel.x + pixel.y, to_edge = min(edge_distances.x, min(edge_distances.y, edge_distances.z));
+        float to_bar = min(abs(fract(at.y / 0.3) - 0.5) * 0.3 - 0.03, to_edge - 0.07);
+        return color * mix(1.05, 0.6, clamp(to_bar / soft + 0.5, 0.0, 1.0));
+    }
+#elif defined(GRATING)
+    float bars = grid(at, pixel, 0.25, 0.045), far = smoothstep(0.02, 0.06, min(pixel.x, pixel.y));
+    vec2 to_bar = abs(fract(at / 0.25 + 0.5) - 0.5) * 0.25;
+    float to_edge = min(edge_distances.x, min(edge_distances.y, edge_distances.z));
+    if (abs(normalize(own_normal).y) < 0.3 || to_edge < 0.12) return color;
+    // Holes that are too small to draw only darken it.
+    if (min(to_bar.x, to_bar.y) > 0.025 + 0.1 * far) discard;
+    return color * (0.86 - 0.2 * far * (1.0 - bars));
+#elif defined(ICE)
+    vec2 bent = at + 0.35 * abs(fract(at.yx * vec2(0.43, 0.31)) - 0.5) * 4.0;
+    bent = mat2(0.8, 0.6, -0.5, 0.9) * bent;
+    float cracks = grid(bent, 1.5 * pixel, 2.3, 0.012);
+    float frost = sin(1.3 * bent.x + 2.0 * sin(0.9 * bent.y)) * sin(1.1 * at.y + 0.7 * bent.x);
+    float gleam = smoothstep(0.75, 1.0, sin(2.2 * (at.x + 0.6 * at.y) - 0.5 * (eye.x + eye.z)));
+    float grazing = pow(1.0 - abs(dot(normal, normalize(to_eye))), 3.0);
+    color = mix(color, vec3(0.56, 0.82, 1.0), 0.8) + 0.05 * frost;
+    return mix(color, vec3(0.95, 1.0, 1.1), min(0.7 * cracks + 0.16 * gleam + 0.4 * grazing, 1.0));
+#endif
+    return with_markings(color, at, pixel);
+}
+
+// What lies under the water that the eye is in: dappled by the waves, and lost in the murk.
+vec3 under_water(vec3 color, float away, float openness) {
+    vec2 at = 2.4 * (world_position.xz + 0.4 * world_position.y);
+    vec2 waves = sin(at + 0.9 * sin(1.3 * at.yx + 1.4 * scene_time) + 0.6 * scene_time);
+    float dapple = max(1.0 - 2.5 * abs(waves.x + waves.y), 0.0);
+    color *= mix(vec3(1.0), 1.6 * murk.rgb, 0.4) * (1.0 + 0.22 * dapple * dapple * openness);
+    return mix(color, murk.rgb, 1.0 - exp(-murk.a * away));
 }
 
 float sunlit(vec3 normal) {
@@ -91,7 +143,7 @@ void main() {
             color = normal.y >= walkable_normal_y ? mix(color, WALKABLE, slope_tints.x)
                                                   : mix(color, TOO_STEEP, slope_tints.y);
         }
-        color = with_markings(color, at, pixel);
+        color = with_finish(color, at, pixel, normal, to_eye);
         vec3 rim = clamp((0.02 - edge_distances) / edge_pixel + 0.5, 0.0, 1.0);
         color = mix(color, vec3(1.0), 0.3 * max(rim.x, max(rim.y, rim.z)));
     }
@@ -106,6 +158,10 @@ void main() {
     vec3 light = (ambient + SUNLIGHT * max(dot(normal, to_sun), 0.0) * sunlit(normal)) * openness;
     color *= sqrt(light);  // near enough to lighting in linear space
 
+    if (murk.a > 0.0 && dot(world_position, water_surface.xyz) < water_surface.w) {
+        gl_FragColor = vec4(under_water(color, length(to_eye), 1.0 - 0.6 * wall), 1.0);
+        return;
+    }
     float fog = 1.0 - exp(-fog_density * length(to_eye));
     gl_FragColor = vec4(mix(color, haze, 0.85 * fog), 1.0);
 }

@@ -1,0 +1,1 @@
+"""How the things that body options make are drawn: water, ladders and checkpoints."""
