@@ -1,12 +1,13 @@
 """Where each member of a group wants to go.
 
-It depends only on the group, the time and the positions, so there is no state to rewind. Only
-arithmetic and square roots are used, which every machine rounds alike.
+It depends only on the group, the time and the members' places, so there is no state to rewind.
+Only arithmetic and square roots are used, which every machine rounds alike.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...controller import Crowd
 from ...world import Vec3
 from ..format.crowd import CrowdTable
 
@@ -30,25 +31,24 @@ class Behavior:
     def __init__(self, group: CrowdTable, index: int, count: int) -> None:
         """`index` is the group's place in its file, so that two with one seed still differ."""
         self._group, self._seed = group, index << 32 | group.seed
-        self._centre, self._size = np.array(group.position)[LEVEL], np.array(group.size)
+        self._size = np.array(group.size)
         self._numbers = numbers = np.arange(count)
         shares = (self._random(_SHIFT, np.arange(2)) + numbers[:, None] * _EVEN_STEPS) % 1.0
-        self.starts: Floats = np.full((count, 3), group.position.y)
-        self.starts[:, LEVEL] = self._in_area(shares)
+        self.starts = self._in_area(shares)
         self._paces = _SLOWEST + (1 - _SLOWEST) * self._random(_PACE, numbers)
         self._phases = self._random(_PHASE, numbers)
         self._period = _REST + 0.4 * self._size.max() / max(group.speed, 0.1)
         self._corners = np.array(group.corners).reshape(-1, 3)
 
-    def steer(self, time: float, feet: Floats, player: Vec3) -> tuple[Floats, Floats]:
-        """For each member, the (x, z) from it to its goal, and its move."""
-        group, stops_at = self._group, 0.0
+    def steer(self, time: float, crowd: Crowd, player: Vec3) -> tuple[Floats, Floats]:
+        """For each member, the (x, z) from it to its goal, and its move. Both are in its frame."""
+        group, feet, stops_at = self._group, crowd.positions, 0.0
         goals = self._stream(feet) if group.behavior == "stream" else self._wander(time)
         if group.behavior == "follow":
             sees = _lengths(feet - player) < (group.sight or _SIGHT)
-            goals[sees] = player.x, player.z
+            goals[sees] = player
             stops_at = sees * (group.distance or _FOLLOWING_DISTANCE)
-        ways = goals - feet[:, LEVEL]
+        ways = _turned_back(crowd.rotations, goals - feet)[:, LEVEL]
         distances = np.maximum(_lengths(ways), 1e-9)
         efforts = self._paces * np.clip((distances - stops_at) / _SLOWS_WITHIN, 0.0, 1.0)
         return ways, ways * (efforts / distances)[:, None]
@@ -78,10 +78,12 @@ class Behavior:
         if not self._group.loop:
             onward[-1] = 0.0
         turned = np.maximum(_CORNER - _lengths(ends[nearest] - feet), 0.0)
-        return (ends[nearest] + onward[nearest] * turned[:, None])[:, LEVEL]
+        return ends[nearest] + onward[nearest] * turned[:, None]
 
     def _in_area(self, shares: Floats) -> Floats:
-        return self._centre + (shares - 0.5) * self._size
+        places = np.full((len(shares), 3), self._group.position)
+        places[:, LEVEL] += (shares - 0.5) * self._size
+        return places
 
     def _random(self, purpose: int, keys: NDArray[np.int64]) -> Floats:
         """A number from 0 to 1 for each key, which is always the same for that key."""
@@ -94,6 +96,14 @@ def _mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return bits ^ bits >> np.uint64(31)
+
+
+def _turned_back(rotations: Floats, vectors: Floats) -> Floats:
+    """Each vector of the world, as the frame of its rotation sees it."""
+    axes, w = rotations[:, :3], rotations[:, 3:]
+    if not axes.any():
+        return vectors
+    return vectors + 2.0 * np.cross(axes, np.cross(axes, vectors) - w * vectors)
 
 
 def _dot(a: Floats, b: Floats) -> Floats:

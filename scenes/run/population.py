@@ -41,7 +41,7 @@ class RunningGroup:
 
     def step(self, time: float, player: Vec3, dt: float) -> None:
         self._drawn_before = self.crowd.visual_positions
-        _, moves = self._behavior.steer(time, self.crowd.positions, player)
+        _, moves = self._behavior.steer(time, self.crowd, player)
         self.crowd.step(moves, dt)
 
     def start_again(self, unlucky: list[int], fallen_below: float) -> None:
@@ -70,8 +70,8 @@ class RunningGroup:
         return self._drawn_before + (self.crowd.visual_positions - self._drawn_before) * blend
 
     def ways(self, time: float, player: Vec3) -> Floats:
-        """The (x, z) from each member to its goal."""
-        return self._behavior.steer(time, self.crowd.positions, player)[0]
+        """The (x, z) from each member to its goal, in the member's own frame."""
+        return self._behavior.steer(time, self.crowd, player)[0]
 
     def snapshot(self) -> GroupSnapshot:
         return GroupSnapshot(self.crowd.snapshot(), self._settings, self._behavior)

@@ -191,3 +191,13 @@ def test_the_built_in_streams_get_up_the_stairs_and_the_lift():
         heights = np.concatenate([each.crowd.positions[:, 1] for each in streams])
         highest = np.maximum(highest, heights)
     assert highest.min() > 2.3
+
+
+def test_followers_come_round_a_planet():
+    planet = "[[sphere]]\nposition = [0, 20, 0]\nradius = 4\nsegments = 48\n"
+    planet += '[[sphere]]\nposition = [0, 20, 0]\nradius = 9\ngravity = "center"'
+    crowd = 'behavior = "follow"\ncount = 3\nsize = [2, 2]\nposition = [0, 24, 0]\nspeed = 4'
+    running = start(f"{crowd}\ndistance = 1", planet)
+    running.teleport((0, 16.8, 2.4))
+    ends = paths(running, 5)[-1]
+    assert np.linalg.norm(ends - running.hero.position, axis=1).max() < 2

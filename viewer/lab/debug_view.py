@@ -45,7 +45,8 @@ class DebugView:
 
     def sketch(self, observer: Observer, options: LabOptions, *, from_inside: bool) -> None:
         """Call when a tick, a setting or an option has changed what there is to draw."""
-        now, carried, pinned = observer.now, Sketch(), Sketch()
+        now, rotation = observer.now, observer.hero.rotation
+        carried, pinned = Sketch(rotation), Sketch(rotation)
         shown = {name for name in palette.LEGEND if options.debug_view and getattr(options, name)}
         is_locked = now.mode == Mode.MANTLING and not from_inside
         if "capsule" in shown or (is_locked and not options.debug_view):

@@ -5,6 +5,7 @@ from typing import Any
 from ...controller import Intent
 from ...scenes import RunningScene
 from ...world import Vec3
+from ...world.math.pose import rotated
 from ...world.math.vec3 import UP
 from ..config.lab_options import MAX_CAMERA_DISTANCE, MIN_CAMERA_DISTANCE, LabOptions
 from ..player.chase_camera import ChaseCamera
@@ -125,16 +126,17 @@ class Lab:
     def _shade_the_floor(self, feet: Vec3, shows_figure: bool) -> None:
         """Indoors the sun casts no shadow, and without one the figure would seem to float."""
         hero, floor = self._running.hero, None
+        up = rotated(hero.visual_rotation, UP)
         if shows_figure:
-            start, reach = feet + UP * (hero.height / 2), _SHADOW_REACH * hero.height
+            start, reach = feet + up * (hero.height / 2), _SHADOW_REACH * hero.height
             mask = hero.settings.collision_mask
-            floor = probe(hero.world, start, hero.radius / 2, -UP * reach, mask)
+            floor = probe(hero.world, start, hero.radius / 2, -up * reach, mask)
         if floor is None:
             self._daylight.set_contact_shadow(feet, hero.radius, 0.0)
         else:
             strength = 1.0 - floor.distance / (_SHADOW_REACH * hero.height)
-            centre = feet._replace(y=floor.point.y)
-            self._daylight.set_contact_shadow(centre, 2 * hero.radius, strength)
+            centre = feet + up * (floor.point - feet).dot(up)
+            self._daylight.set_contact_shadow(centre, 2 * hero.radius, strength, up)
 
     def _fill_boards(self) -> None:
         options, now = self.options, self.observer.now

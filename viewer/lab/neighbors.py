@@ -2,7 +2,6 @@
 
 from ...controller import Character
 from ...controller.moves.push import FEEL
-from ...world.math.vec3 import UP
 from . import palette
 from .sketch import Sketch
 
@@ -14,7 +13,7 @@ def neighbors(sketch: Sketch, hero: Character) -> None:
     """A ring and an arrow for each that is near, and the capsule of each that can push."""
     if hero.body is None:
         return
-    ends = (hero.position + UP * level for level in (hero.radius, hero.height - hero.radius))
+    ends = (hero.position + hero.up * level for level in (hero.radius, hero.height - hero.radius))
     for contact in hero.world.overlap_capsule(*ends, hero.radius + _NEAR):
         other = contact.body.character
         if other is None or other is hero:
@@ -22,7 +21,9 @@ def neighbors(sketch: Sketch, hero: Character) -> None:
         feet, gap = other.position - hero.position, _NEAR - contact.depth - hero.settings.skin
         is_felt = gap <= FEEL * hero.radius
         color = palette.FELT if is_felt else palette.NEAR
+        figure = Sketch(other.rotation)
         if is_felt:
-            sketch.capsule(feet, other.radius, other.height, color)
-        sketch.ring(feet, other.radius, color, 2.2)
+            figure.capsule(feet, other.radius, other.height, color)
+        figure.ring(feet, other.radius, color, 2.2)
+        sketch.add(figure.rows())
         sketch.arrow(feet, other.velocity * _VELOCITY_SECONDS, color)

@@ -11,6 +11,7 @@ from ...controller.data.trace import TraceTag
 from ...controller.inspection import TracedCast, set_tracing, trace_of, windows_of, wish_velocity
 from ...world import Vec3
 from ...world.collision.casts import RawHit
+from ..player.look import across
 from ..player.stance import Animator, Stance
 from .refusals import NO_REFUSAL, Refusal, Refusals
 from .verdicts import Attempt, grab_attempt, step_attempt
@@ -135,17 +136,17 @@ class Observer:
             self._table[:KEPT] = self._table[KEPT:]
         self._cursor = len(self.moments)
         self.moments.append(moment)
-        x, y, z = self.hero.velocity
+        velocity = self.hero.velocity
         self._table[self._cursor] = (
-            moment.time, *moment.visual_position, math.hypot(x, y, z), math.hypot(x, z),
+            moment.time, *moment.visual_position, velocity.length(),
+            across(velocity, self.hero.up).length(),
             MODES.index(moment.mode), moment.time != self._cut_time,
             moment.grounded, *windows_of(self.hero),
         )  # fmt: skip
 
 
 def _touched(hero: Character) -> tuple[Vec3, ...]:
-    x, y, z = hero.position
-    ends = (x, y + hero.radius, z), (x, y + hero.height - hero.radius, z)
+    ends = (hero.position + hero.up * level for level in (hero.radius, hero.height - hero.radius))
     reach, mask = hero.radius + hero.settings.skin + 0.002, hero.settings.collision_mask
     contacts = hero.contacts or hero.world.overlap_capsule(*ends, reach, mask=mask)
     return tuple(contact.point for contact in contacts if contact.body.character is None)

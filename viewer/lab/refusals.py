@@ -75,7 +75,7 @@ class Refusals:
 
 def _no_ground(hero: Character) -> str:
     limit = hero.settings.max_slope
-    steepness = max((contact.normal.y for contact in hero.contacts), default=None)
+    steepness = max((contact.normal.dot(hero.up) for contact in hero.contacts), default=None)
     if steepness is None:
         return "jump needs ground, and the feet probe feels none"
     if hero.mode == Mode.SLIDING and steepness < math.cos(math.radians(limit)):

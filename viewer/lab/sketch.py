@@ -7,7 +7,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...world import Vec3
+from ...world import Quaternion, Vec3
+from ...world.math.pose import Pose, rotated
+from ...world.math.transform import IDENTITY
 from ...world.math.vec3 import RIGHT, UP, ZERO
 from .palette import Rgba
 
@@ -22,7 +24,10 @@ _TURN = np.linspace(0.0, 2 * math.pi, 25)
 
 
 class Sketch:
-    def __init__(self) -> None:
+    """Its capsules, bowls and rings are turned by `rotation`, as the character is."""
+
+    def __init__(self, rotation: Quaternion = IDENTITY) -> None:
+        self.rotation, self.up = rotation, rotated(rotation, UP)
         self._lines: list[tuple[float, ...]] = []
         self._blocks: list[Rows] = []
 
@@ -57,20 +62,27 @@ class Sketch:
     def capsule(
         self, feet: Vec3, radius: float, height: float, color: Rgba, width: float = THIN
     ) -> None:
-        self.add(moved(_wire_capsule(radius, height, color, width), feet))
+        self._place(_wire_capsule(radius, height, color, width), feet)
 
     def bowl(self, center: Vec3, radius: float, color: Rgba, width: float = THIN) -> None:
         """The lower half of a sphere."""
-        self.add(moved(_wire_bowl(radius, color, width), center))
+        self._place(_wire_bowl(radius, color, width), center)
 
     def ring(self, center: Vec3, radius: float, color: Rgba, width: float = THIN) -> None:
-        self.add(moved(_wire_ring(radius, color, width), center))
+        self._place(_wire_ring(radius, color, width), center)
 
     def add(self, rows: Rows) -> None:
         self._blocks.append(rows)
 
     def rows(self) -> Rows:
         return np.concatenate([*self._blocks, np.array(self._lines).reshape(-1, COLUMNS)])
+
+    def _place(self, shape: Rows, position: Vec3) -> None:
+        if self.rotation != IDENTITY:
+            shape, turn = shape.copy(), Pose(ZERO, self.rotation)
+            for end in (START, FINISH):
+                shape[:, end] = turn.apply(shape[:, end])
+        self.add(moved(shape, position))
 
 
 def path(points: NDArray[np.float64], color: Rgba | NDArray[np.float64], width: float) -> Rows:

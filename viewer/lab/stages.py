@@ -7,7 +7,7 @@ from ...controller import Mode
 from ...controller.data.trace import TraceTag
 from ...controller.inspection import TracedCast
 from ...world import Vec3
-from ...world.math.vec3 import UP, ZERO
+from ...world.math.vec3 import ZERO
 from . import palette
 from .observer import FEET, JOINED, MODE, MODES, TIME, Moment
 from .palette import Rgba
@@ -31,7 +31,7 @@ _TRAIL_COLORS = np.array([_TRAIL.get(mode, palette.AIRBORNE) for mode in MODES])
 def capsule(sketch: Sketch, now: Moment, *, from_inside: bool = False) -> None:
     color, width = (palette.LOCKED, 2.2) if now.mode == Mode.MANTLING else (palette.BODY, THIN)
     if from_inside:  # The rest would cross the player's eyes.
-        sketch.ring(UP * now.radius, now.radius, color, width)
+        sketch.ring(sketch.up * now.radius, now.radius, color, width)
     else:
         sketch.capsule(ZERO, now.radius, now.height, color, width)
 
@@ -66,11 +66,11 @@ def wish(sketch: Sketch, now: Moment) -> None:
     asked, projected = now.wish
     if asked == ZERO or now.mode == Mode.MANTLING:
         return
-    start = UP * (0.1 * now.radius)
+    start = sketch.up * (0.1 * now.radius)
     if now.ground is not None:
         sketch.arrow(start, projected * _WISH_SECONDS, palette.PROJECTED)
     # A little higher, so that both show where the ground is level.
-    sketch.arrow(start + UP * (0.2 * now.radius), asked * _WISH_SECONDS, palette.WISH)
+    sketch.arrow(start + sketch.up * (0.2 * now.radius), asked * _WISH_SECONDS, palette.WISH)
 
 
 def slide_planes(sketch: Sketch, now: Moment) -> None:
@@ -98,7 +98,7 @@ def ledge(sketch: Sketch, now: Moment) -> None:
     for traced in now.grab.casts[-1:]:
         if traced.tag == TraceTag.LEDGE_SWEEP:  # Where it ended: the landing, or a block.
             color = _faded(palette.LANDING if now.grab.taken else palette.MISS, age / LINGER)
-            feet = end_of(traced) - UP * now.radius - origin
+            feet = end_of(traced) - sketch.up * now.radius - origin
             sketch.capsule(feet, now.radius, now.height, color, 1.8)
 
 

@@ -9,7 +9,8 @@ from ...controller.data.trace import TraceTag
 from ...controller.inspection import Decision, TracedCast
 from ...world import Vec3
 from ...world.math.tolerances import RAY_OFFSET
-from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
+from ...world.math.vec3 import ZERO
+from ..player.look import across
 from ..player.probe import probe
 
 Trace = list[TracedCast | Decision]
@@ -70,7 +71,7 @@ def step_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
         return Attempt(time, casts, False, "no room", "step has no room for the capsule on top")
     if refused.tag == TraceTag.STEP_TOO_STEEP:
         face = next((each.hit for each in reversed(casts) if each.hit), None)
-        return Attempt(time, casts, False, *_slope(hero, face.normal.y if face else 0.0))
+        return Attempt(time, casts, False, *_slope(hero, face.normal.dot(hero.up) if face else 0.0))
     if refused.tag == TraceTag.STEP_TOO_SHALLOW:
         # This ray would have ended at the least depth.
         _, cast, riser = next(each for each in casts if each.tag == TraceTag.STEP_DEPTH)
@@ -160,25 +161,24 @@ def _blocked_high(
     """The tick knows only that the high ray hit. One more ray finds the height to name."""
     if high.hit is None:
         return "too high", ""
-    if high.hit.normal.y > _LEANING:
-        return _slope(hero, high.hit.normal.y)
+    if high.hit.normal.dot(hero.up) > _LEANING:
+        return _slope(hero, high.hit.normal.dot(hero.up))
     if low.hit is not None and high.hit.distance > low.hit.distance + _INSET:
         return _shallow(hero, high.hit.distance - low.hit.distance)
     inside = high.hit.point + low.cast.direction * _INSET
-    top = _top_over(hero, inside, foot + hero.height - inside.y)
+    top = _top_over(hero, inside, foot + hero.height - inside.dot(hero.up))
     if top is None:
         return "wall: both rays hit", ""
     return "too high", f"step {beyond(top - foot, hero.settings.step_height, 'over step_height')}"
 
 
 def _grab_switched_off(hero: Character, trace: Trace, time: float) -> Attempt | None:
-    if hero.mode != Mode.AIRBORNE or hero.velocity.y > 0:
+    if hero.mode != Mode.AIRBORNE or hero.velocity.dot(hero.up) > 0:
         return None
     for entry in trace:
         if entry.tag == TraceTag.SLIDE and isinstance(entry, TracedCast) and entry.hit:
-            inside = with_y(
-                entry.hit.point - horizontal(entry.hit.normal) * _INSET, hero.position.y
-            )
+            way = entry.hit.point - entry.hit.normal * _INSET - hero.position
+            inside = hero.position + across(way, hero.up)
             if _top_over(hero, inside, hero.settings.ledge_reach) is not None:
                 return Attempt(time, (), False, "", "ledge is in reach, but ledge_grab is off")
     return None
@@ -186,14 +186,14 @@ def _grab_switched_off(hero: Character, trace: Trace, time: float) -> Attempt | 
 
 def _lowest_shelf(hero: Character, ray: TracedCast) -> float | None:
     """How far above the feet the wall first opens, over the low end of a ledge ray that failed."""
-    inside = ray.cast.shape.a + DOWN * ray.cast.distance
-    way, mask = horizontal(inside - hero.position), hero.settings.collision_mask
+    inside = ray.cast.shape.a - hero.up * ray.cast.distance
+    way, mask = across(inside - hero.position, hero.up), hero.settings.collision_mask
     spacing = (ray.cast.distance + hero.height) / _SHELF_SEARCH
     for count in range(1, _SHELF_SEARCH + 1):
-        outside = inside - way + UP * (count * spacing)
+        outside = inside - way + hero.up * (count * spacing)
         if probe(hero.world, outside, 0.0, way, mask) is None:
             top = _top_over(hero, inside, count * spacing)
-            return None if top is None else top - hero.position.y
+            return None if top is None else top - hero.position.dot(hero.up)
     return None
 
 
@@ -201,5 +201,6 @@ def _top_over(hero: Character, point: Vec3, most: float) -> float | None:
     """The height of a top that is at most this far above a point inside a wall."""
     if most <= 0:
         return None
-    hit = probe(hero.world, point + UP * most, 0.0, DOWN * most, hero.settings.collision_mask)
-    return hit.point.y if hit is not None and hit.distance > 0 else None
+    rise = hero.up * most
+    hit = probe(hero.world, point + rise, 0.0, -rise, hero.settings.collision_mask)
+    return hit.point.dot(hero.up) if hit is not None and hit.distance > 0 else None

@@ -7,10 +7,13 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 
 from ...controller import Character, EventKind, Mantle
-from ...world import Vec3, World
-from ...world.math.vec3 import UP, ZERO, horizontal
+from ...world import Quaternion, Vec3, World
+from ...world.math.pose import Pose, rotated
+from ...world.math.transform import IDENTITY
+from ...world.math.vec3 import UP, ZERO
 from ...world.unchecked import overlaps
 from .clock import lerp
+from .look import across
 from .probe import probe
 
 EYE_BELOW_CROWN = 0.15  # metres
@@ -41,6 +44,10 @@ _mantle_head = PchipInterpolator(_MANTLE_HEAD[:, 0], _MANTLE_HEAD[:, 1:])
 _STOOP_AT_THE_FEET, _STOOP_AT_THE_CROWN = 1.35, 0.75
 
 
+def eye_height(height: float, below_crown: float = EYE_BELOW_CROWN) -> float:
+    return max(height - below_crown, height / 2)
+
+
 class EyePose(NamedTuple):
     """The character as it is drawn. `nod` and `roll` are degrees added to the player's look."""
 
@@ -68,10 +75,12 @@ class Eye:
         """Put the head at rest, and forget the ticks before."""
         self._shift = ZERO
         self._nod = self._roll = self._held_back = 0.0
+        self._horizons = self._hero.visual_rotation, self._hero.visual_rotation
         self._earlier = self._later = self._next_pose(0.0)
 
     def follow(self, dt: float) -> EyePose:
         """The pose after a tick of `dt` seconds."""
+        self._horizons = self._horizons[1], self._hero.visual_rotation
         self._earlier, self._later = self._later, self._next_pose(dt)
         return self._later
 
@@ -85,16 +94,22 @@ class Eye:
             start.roll + (end.roll - start.roll) * blend,
         )
 
+    def horizon(self, blend: float) -> Quaternion:
+        """The rotation that takes +Y to the up that is drawn, between the last two ticks."""
+        start, end = self._horizons
+        return end if start == end else Pose(ZERO, start).toward(Pose(ZERO, end), blend).rotation
+
     def _next_pose(self, dt: float) -> EyePose:
         hero = self._hero
         feet, height, mantle = hero.visual_position, hero.visual_height, hero.mantle
-        eye = Vec3(feet.x, feet.y + max(height - self.below_crown, height / 2), feet.z)
+        horizon = self._horizons[1]
+        up = UP if horizon == IDENTITY else rotated(horizon, UP)
+        eye = feet + up * eye_height(height, self.below_crown)
         fade = math.exp(-_RECOVERY_RATE * dt)
         if mantle or self._nod:
             self._move_head(mantle, fade)
             eye += self._shift
-        x, y, z = feet if mantle else hero.position
-        head = Vec3(x, y + hero.height - hero.radius, z)
+        head = (feet if mantle else hero.position) + hero.up * (hero.height - hero.radius)
         # Seldom is anything near, and that is far cheaper to learn than how far the eye can go.
         reach = hero.radius if height > hero.height + _SETTLED else 0.0
         mask = hero.settings.collision_mask
@@ -112,10 +127,10 @@ class Eye:
             self._nod *= fade
             self._roll *= fade
             return
-        climb = min((mantle.edge.y - hero.position.y) / hero.height, 1.0)
+        climb = min((mantle.edge - hero.position).dot(hero.up) / hero.height, 1.0)
         stoop = _STOOP_AT_THE_FEET + (_STOOP_AT_THE_CROWN - _STOOP_AT_THE_FEET) * climb
         dip, lean, self._nod, self._roll = (stoop * _mantle_head(mantle.progress)).tolist()
-        self._shift = mantle.facing * lean - UP * (dip * hero.height)
+        self._shift = mantle.facing * lean - hero.up * (dip * hero.height)
 
     def _kept_clear(self, head: Vec3, wanted: Vec3, fade: float, dt: float) -> Vec3:
         """As near to `wanted` as a sphere gets from inside the capsule's head, which is clear."""
@@ -126,7 +141,7 @@ class Eye:
 
         # In a crouch the eye sinks after the capsule, so it could meet a roof's edge side on.
         # Feeling from the front of the head lets it duck in time.
-        velocity = horizontal(hero.velocity)
+        velocity = across(hero.velocity, hero.up)
         if hero.visual_height > hero.height + _SETTLED and velocity.length() > 0.0:
             room = 0.95 * (hero.radius - radius)
             ahead = self._blocked(head + velocity.normalized() * room, way, radius)

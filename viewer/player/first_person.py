@@ -37,12 +37,27 @@ class FirstPerson:
         self.keys = Keys()
         self.look = Look()
         self.clock = TickClock()
+        self._carried_gaze: Vec3 | None = None
+        self._hero = hero
         self.attach(world, hero)
 
     def attach(self, world: World, hero: Character) -> None:
         """Follow another character. Held keys stay held."""
-        self._hero, self._eye = hero, Eye(world, hero)
+        horizon, self._hero, self._eye = self._hero.rotation, hero, Eye(world, hero)
         self._last_turn = 0.0
+        if horizon != hero.rotation:
+            self.carry_look(horizon)
+
+    def face(self, yaw: float) -> None:
+        self.look.yaw, self.look.pitch, self._carried_gaze = yaw, 0.0, None
+
+    def carry_look(self, horizon: Quaternion) -> None:
+        """`look` is measured in that frame. Go on looking the same way from the character's.
+
+        This is done again after the next tick, which stands up one that was put in a gravity zone.
+        """
+        self._carried_gaze = rotated(horizon, gaze(self.look.yaw, self.look.pitch))
+        self.look.aim(self._carried_gaze, self._hero.rotation)
 
     def cut(self) -> None:
         """Call after a teleport, so that the view does not glide there. A tick may call it."""
@@ -55,6 +70,10 @@ class FirstPerson:
     def follow_tick(self, dt: float, *, turning: bool = True) -> None:
         """`turning` lets the ground turn the view."""
         self._eye.follow(dt)
+        carried, self._carried_gaze = self._carried_gaze, None
+        if carried is not None and turning:
+            self.look.aim(carried, self._hero.rotation)
+            self._eye.cut()
         self._last_turn = self._hero.turn if turning else 0.0
         self.look.yaw += self._last_turn
 
@@ -64,4 +83,6 @@ class FirstPerson:
         feet, eye, nod, roll = self._eye.pose(blend)
         # The mouse acts at once, but the ground's turn is spread over the tick, as the ground is.
         yaw = self.look.yaw - self._last_turn * (1.0 - blend)
-        return View(feet, eye, limit_pitch(self.look.pitch + nod), yaw, roll)
+        return View(
+            feet, eye, limit_pitch(self.look.pitch + nod), yaw, roll, self._eye.horizon(blend)
+        )

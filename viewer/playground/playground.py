@@ -17,7 +17,6 @@ from ...world import Vec3
 from ..devices.controls import Controls
 from ..lab.lessons import Classroom
 from ..player.clock import MAX_FRAME_TIME
-from ..player.fly_camera import FlyCamera
 from ..player.transport import Transport
 from ..render.engine import toggle_fullscreen
 from ..ui.hud import Hud
@@ -145,17 +144,16 @@ class Playground:
         """Time goes on as it did, so that a paused moment can be looked at from all sides."""
         stage = self.stage
         if stage.flying is None:
-            stage.flying = FlyCamera(stage.view.eye)
-            stage.flying.leave_frame(stage.view.horizon, self.player.look)
+            stage.start_flying()
         elif self.transport.is_live:
             self._put_at(stage.flying.landing(self.running.world, self.settings))
         else:  # A drop would cost the user the rest of the timeline.
-            stage.flying = None
+            stage.stop_flying()
 
     def take_over(self) -> None:
         """The player plays on from the tick shown."""
         self.transport.take_over()
-        self.stage.flying = None
+        self.stage.stop_flying()
         self.player.keys.drop_taps()
 
     def toggle_panel(self) -> None:

@@ -8,6 +8,7 @@ from ...controller import Intent
 from ...scenes.history.ghost import Ghost
 from ...scenes.history.timeline import Timeline
 from ...scenes.run.running import Mishap
+from ...world.math.transform import IDENTITY
 from ..config.lab_options import LabOptions
 from ..lab.lab import Lab
 from ..player.first_person import FirstPerson, View
@@ -61,8 +62,17 @@ class Stage:
 
     def face(self, yaw: float) -> None:
         """Look level, from where the character has just been put."""
-        self.player.look.yaw, self.player.look.pitch = yaw, 0.0
+        self.player.face(yaw)
         self.cut()
+
+    def start_flying(self) -> None:
+        self.flying = FlyCamera(self.view.eye)
+        self.flying.leave_frame(self.view.horizon, self.player.look)
+
+    def stop_flying(self) -> None:
+        if self.flying is not None:
+            self.flying = None
+            self.player.carry_look(IDENTITY)
 
     def cut(self) -> None:
         self._stop_gliding()

@@ -12,7 +12,7 @@ from panda3d.core import (
     OmniBoundingVolume,
 )
 
-from ...scenes.run.behaviors import LEVEL, Floats
+from ...scenes.run.behaviors import Floats
 from ...scenes.run.running import RunningScene
 from .daylight import Daylight
 from .meshes import capsule, vertex_columns
@@ -32,7 +32,7 @@ class CrowdFigures:
     def __init__(self, parent: NodePath, running: RunningScene, daylight: Daylight) -> None:
         self._running, self._daylight = running, daylight
         self._vertices, self._corners = _figure()
-        each_member = vertex_columns(place=4, costume=4)
+        each_member = vertex_columns(place=4, costume=4, rotation=4)
         each_member.setDivisor(int(daylight.has_instancing))
         columns = GeomVertexFormat(vertex_columns(vertex=3, normal=3, paint=4, joint=2))
         columns.addArray(each_member)
@@ -57,7 +57,7 @@ class CrowdFigures:
         ways = np.concatenate([each.ways(time, player) for each in groups])
         velocities = np.concatenate([each.crowd.velocities for each in groups])
         headings = np.arctan2(ways[:, 0], ways[:, 1])
-        strides = np.minimum(np.hypot(*velocities[:, LEVEL].T) / _FULL_SWING_SPEED, 1.0)
+        strides = np.minimum(np.linalg.norm(velocities, axis=1) / _FULL_SWING_SPEED, 1.0)
         if (counts := [each.count for each in groups]) != self._counts:
             self._recount(counts)
             self._time, self._headings, self._strides = time, headings, strides
@@ -68,7 +68,8 @@ class CrowdFigures:
         self._strides += eased * (strides - self._strides)
         cycles = time * _STRIDES * (0.9 + 0.2 * self._variety) + 7.0 * self._variety
         swings = _FULL_SWING * self._strides * np.sin(2 * np.pi * cycles)
-        self._rows = np.column_stack([feet, self._headings, self._colors, swings])
+        rotations = np.concatenate([each.crowd.visual_rotations for each in groups])
+        self._rows = np.column_stack([feet, self._headings, self._colors, swings, rotations])
         self.place()
 
     def place(self) -> None:

@@ -27,7 +27,7 @@ from panda3d.core import (
 
 from ...scenes.format.colors import Color
 from ...world import Vec3
-from ...world.math.vec3 import ZERO
+from ...world.math.vec3 import UP, ZERO
 from ..errors import GraphicsError
 from .meshes import capsule, mesh_node
 
@@ -101,9 +101,11 @@ class Daylight:
         # The allowance keeps a face of exactly that slope from speckling in single precision.
         self.near.setShaderInput("walkable_normal_y", math.cos(math.radians(degrees)) - 1e-5)
 
-    def set_contact_shadow(self, centre: Vec3, radius: float, strength: float) -> None:
+    def set_contact_shadow(
+        self, centre: Vec3, radius: float, strength: float, up: Vec3 = UP
+    ) -> None:
         """Darken the floor round a point on it. `strength` is from 0 to 1."""
-        self.near.setShaderInputs(contact=(*self.local(centre), radius), contact_strength=strength)
+        self.near.setShaderInputs(contact=(*self.local(centre), radius), contact_up=up * strength)
 
     def set_murk(self, color: Color, density: float, surface: Vec3, up: Vec3) -> None:
         """Fog all that is under the water's surface. With a `density` of 0 the eye is in air."""

@@ -104,7 +104,9 @@ class Panel:
         ground = hero.ground
         slope = "none"
         if ground is not None:
-            slope = f"{math.degrees(math.acos(min(max(ground.normal.y, -1.0), 1.0))):.1f}°"
+            slope = (
+                f"{math.degrees(math.acos(min(max(ground.normal.dot(hero.up), -1.0), 1.0))):.1f}°"
+            )
         readings = {
             "mode": str(hero.mode),
             "speed": f"{hero.velocity.length():.2f} m/s",

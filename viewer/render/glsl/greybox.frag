@@ -16,7 +16,7 @@ uniform sampler2DShadow shadow_map;
 uniform mat4 world_to_shadow;
 uniform float shadow_texel;       // as a share of the map
 uniform vec4 contact;             // the centre and the radius of the shadow under the figure
-uniform float contact_strength;
+uniform vec3 contact_up;          // the figure's up, as long as that shadow is strong
 uniform vec4 murk;                // the colour of the water that the eye is in; a is its density, or 0
 uniform vec4 water_surface;       // that water's top, as a plane
 
@@ -154,7 +154,7 @@ void main() {
     float heading = 1.05 + 0.12 * normal.x - 0.24 * normal.z;
     vec3 ambient = mix(BOUNCE, SKYLIGHT, 0.5 + 0.5 * normal.y) * heading;
     float contact_shade = 1.0 - smoothstep(0.3, 1.0, distance(world_position, contact.xyz) / contact.w);
-    openness *= 1.0 - 0.6 * contact_strength * contact_shade * max(normal.y, 0.0) * (1.0 - plain);
+    openness *= 1.0 - 0.6 * contact_shade * max(dot(normal, contact_up), 0.0) * (1.0 - plain);
     vec3 light = (ambient + SUNLIGHT * max(dot(normal, to_sun), 0.0) * sunlit(normal)) * openness;
     color *= sqrt(light);  // near enough to lighting in linear space
 
