@@ -15,8 +15,8 @@ from .data.intent import Intent
 from .data.roster import this_thread
 from .data.settings import Settings
 from .data.state import WALK, just_placed_state
+from .moves.hold import let_go
 from .moves.jump import launch, take_off
-from .moves.mantle import let_go
 from .query.slope import planar_velocity, project_keep_speed, rise_along
 from .readings import Readings
 from .snapshots.character_snapshot import Snapshot, tables_for

@@ -9,10 +9,9 @@ from ..world.math.vec3 import Vec3
 from .character import Character
 from .data.frame import world_vector
 from .data.intent import Intent, frame_command
-from .data.state import WALK
+from .data.state import INSTANT, WALK
 from .data.trace import MAX_TRACED, NO_TRACE, TraceRow, TraceTag
 from .moves import steer
-from .moves.jump import INSTANT
 from .query.slope import project_keep_speed
 
 _WITH_HEIGHT = (TraceTag.STEP_TOO_HIGH, TraceTag.STEP_TOO_STEEP, TraceTag.STEP_TOO_SHALLOW)

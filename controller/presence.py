@@ -8,11 +8,11 @@ from ..world.math.vec3 import Vec3, length
 from .data.frame import arc_to, world_point, world_vector
 from .data.intent import Command, frame_command
 from .data.mover import CharacterRow, CharacterTables
-from .data.state import AIR, MANTLE
+from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM
 from .moves.push import FEEL, MAX_SHOVE_GAIN
 from .query.gravity import find_up
 
-MANTLE_RADII = 4.0  # No mantle ends further than this from where it hangs.
+MANTLE_RADII = 6.0  # No mantle ends further than this from where it hangs.
 STALLED = 1.0  # Metres a second. A fall that is slower, and touches two things, is wedged.
 
 
@@ -62,7 +62,7 @@ def stride_of(world: Geometry, row: CharacterRow, intent: Command, carry: Vec3, 
     move = frame_command(state.frame, intent)
     # It may crouch or stand up before it steers, so either speed may be the one that counts.
     pace = max(params.sprint_speed if intent.sprint else params.walk_speed, params.crouch_speed)
-    wished = length(Vec3(move.move_x * pace, 0.0, move.move_z * pace))
+    wished = max(length(Vec3(move.move_x * pace, 0.0, move.move_z * pace)), _sudden_speed(row))
     speed = max(length(state.velocity), wished) + MAX_SHOVE_GAIN
     speed += params.gravity * intent.gravity_scale * max(params.fall_gravity_scale, 1.0) * dt
     carried = max(length(carry), length(state.base_velocity) * dt)
@@ -73,6 +73,20 @@ def stride_of(world: Geometry, row: CharacterRow, intent: Command, carry: Vec3, 
         + radii * max(state.radius, params.radius)
         + _swing_of(world, row, carry)
     )
+
+
+@compiled
+def _sudden_speed(row: CharacterRow) -> float:
+    """The level speed that a kick off a wall, or a mode other than walking, can give at once."""
+    state, params = row.state, row.params
+    if state.mode == SWIM:
+        return params.swim_speed
+    if state.mode == HANG:
+        return 2 * params.shimmy_speed  # Each stride also closes in on the wall.
+    if state.mode == CLIMB:
+        return max(2 * params.climb_speed, params.wall_jump_speed)
+    may_kick = params.wall_jump and state.wall.touch.body != NONE
+    return length(state.velocity) + params.wall_jump_speed if may_kick else 0.0
 
 
 @compiled

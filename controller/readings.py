@@ -9,8 +9,9 @@ from ..world.math.vec3 import horizontal
 from ..world.world import body_in
 from .data.frame import FrameState, frame_vector, world_point, world_vector
 from .data.mover import MAX_CONTACTS
-from .data.results import Event, EventKind, Ground, Mantle, Mode
-from .data.state import MANTLE, WALK, State
+from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode
+from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK, State
+from .moves.jump import can_jump
 from .row_view import RowView
 
 
@@ -52,11 +53,9 @@ class Readings(RowView):
     def mode(self) -> Mode:
         """What the character is doing."""
         state = self._state
-        if state.mode == MANTLE:
-            return Mode.MANTLING
-        if state.mode == WALK:
-            return Mode.GROUNDED
-        return Mode.SLIDING if state.air.sliding else Mode.AIRBORNE
+        if state.mode == AIR and (state.air.sliding or state.wall.sliding):
+            return Mode.SLIDING
+        return _MODES[state.mode]
 
     @property
     def ground(self) -> Ground | None:
@@ -70,14 +69,28 @@ class Readings(RowView):
     @property
     def mantle(self) -> Mantle | None:
         """The climb onto a ledge that is under way, or None."""
-        state = self._state
-        body = self._body(state.anchor.body) if state.mode == MANTLE else None
-        if body is None:
-            return None
-        transform, climb = self._store.geometry.bodies[state.anchor.body].transform, state.mantle
-        facing = frame_vector(self._frame, direction_to_world(transform, climb.facing))
-        facing = world_vector(self._frame, horizontal(facing).normalized())
-        return Mantle(state.mantle.progress, point_to_world(transform, climb.edge), facing, body)
+        hold = self._hold() if self._state.mode == MANTLE else None
+        return hold and Mantle(self._state.mantle.progress, hold.point, hold.facing, hold.body)
+
+    @property
+    def hold(self) -> Hold | None:
+        """Where it holds on while it is hanging or climbing, or else None."""
+        return self._hold() if self._state.mode in (HANG, CLIMB) else None
+
+    @property
+    def wall(self) -> Contact | None:
+        """The wall that it has touched and is still beside, or None.
+
+        A wall that it has left is remembered for `coyote_time`. Another character is no wall.
+        """
+        frame, (point, normal, slot) = self._frame, self._state.wall.touch
+        body = self._body(slot)
+        return body and Contact(world_point(frame, point), world_vector(frame, normal), 0.0, body)
+
+    @property
+    def can_jump(self) -> bool:
+        """Whether a press in the next step would jump: off ground, a wall, a ladder or the air."""
+        return can_jump(self._state, self._row.params)
 
     @property
     def contacts(self) -> tuple[Contact, ...]:
@@ -146,11 +159,29 @@ class Readings(RowView):
         """How tall to draw it, above `visual_position`: eased while crouching and rising."""
         return self._state.height + self._state.visual.head_lag
 
+    def _hold(self) -> Hold | None:
+        state = self._state
+        body = self._body(state.anchor.body)
+        if body is None:
+            return None
+        transform = self._store.geometry.bodies[state.anchor.body].transform
+        facing = frame_vector(self._frame, direction_to_world(transform, state.mantle.facing))
+        facing = world_vector(self._frame, horizontal(facing).normalized())
+        return Hold(point_to_world(transform, state.mantle.edge), facing, body)
+
     def _body(self, slot: int) -> Body | None:
         """The body that the last step met in this row, unless it has been removed since."""
         return body_in(self._world, slot, self._state.seen_edits)
 
 
+_MODES = {
+    WALK: Mode.GROUNDED,
+    AIR: Mode.AIRBORNE,
+    MANTLE: Mode.MANTLING,
+    HANG: Mode.HANGING,
+    CLIMB: Mode.CLIMBING,
+    SWIM: Mode.SWIMMING,
+}
 # These are read on every tick, so they go straight to the bytes. A row starts with its state.
 _POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
 _IS_TURNED = State.fields["frame"].offset + FrameState.fields["is_turned"].offset

@@ -11,21 +11,25 @@ from .collide.unstick import depenetrate
 from .data.frame import frame_vector
 from .data.intent import Command, command_of, frame_command
 from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
-from .data.state import AIR, MANTLE, WALK
+from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK
 from .data.trace import TraceRow
 from .moves.air import air_move
 from .moves.jump import update_jump
-from .moves.ledge import grab_ledge
-from .moves.mantle import mantle_move
 from .moves.naive import touches_anything
 from .moves.platforms import attach, detach, ride_platforms
 from .moves.push import claim_way, give_room
 from .moves.turn_up import turn_up
 from .moves.walk import MAX_SUBSTEPS, walk_move
+from .moves.wall import feel_wall
 from .presence import finish_move, show, stride_of
 from .query.gate import is_attached, set_filter
 from .query.neighbors import carry_due, gather
 from .smoothing import smooth_visuals
+from .traversal.climb import catch_ladder, climb_move
+from .traversal.hang import hang_move
+from .traversal.ledge import grab_ledge
+from .traversal.mantle import mantle_move
+from .traversal.swim import climb_out, enter_water, swim_move
 from .visual_turn import ease_turn
 
 
@@ -93,7 +97,7 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
         resize(mover)  # 6
         update_jump(mover, dt)  # 7
         _move(mover, dt)  # 8
-        grab_ledge(mover, dt)  # 9
+        _change_mode(mover, dt)  # 9
         if is_solid:
             claim_way(mover)  # 10
     smooth_visuals(mover, dt)  # 11
@@ -124,6 +128,12 @@ def _move(mover: Mover, dt: float) -> None:
             left -= air_move(mover, dt, left, steers)
         elif state.mode == MANTLE:
             left -= mantle_move(mover, left)
+        elif state.mode == HANG:
+            left -= hang_move(mover, left)
+        elif state.mode == CLIMB:
+            left -= climb_move(mover, left)
+        elif state.mode == SWIM:
+            left -= swim_move(mover, dt, left, steers)
         steers = False  # The first mode has steered for the whole tick.
         if left < dt * 1e-9:
             break
@@ -133,8 +143,17 @@ def _move(mover: Mover, dt: float) -> None:
 
 
 @compiled
+def _change_mode(mover: Mover, dt: float) -> None:
+    """Each of these modes has its own test for entering it. A ladder wins over a ledge."""
+    enter_water(mover)
+    catch_ladder(mover)
+    climb_out(mover)
+    grab_ledge(mover, dt)
+
+
+@compiled
 def _finish(mover: Mover, dt: float) -> None:
-    """Hold on to the ground or let go of it, and decide whether the next tick may jump."""
+    """Hold on to the ground or let go of it, and note what the next tick may jump from."""
     state = mover.state
     if state.mode == WALK:
         attach(mover, state.ground.body)
@@ -142,6 +161,9 @@ def _finish(mover: Mover, dt: float) -> None:
     elif state.mode == AIR:
         detach(mover)
         state.jump.since_grounded += 0.0 if state.grounded else dt
+    if state.mode != AIR:
+        state.jump.air_jumps_used = 0
+    feel_wall(mover, dt)
     state.jump.since_takeoff += dt
     state.grounded = state.mode == WALK
     if mover.params.any_touch_grounds and state.mode == AIR:

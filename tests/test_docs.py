@@ -100,7 +100,7 @@ def test_the_steps_for_adding_a_mode_give_a_mode_that_works(tmp_path):
         assert text_of(path).count(old) == 1, diff
         path.write_text(text_of(path).replace(old, new), encoding="utf-8")
     mode, trial = code_of(page, "py")  # As "python", they would be run on the unchanged controller.
-    (copy / "controller/moves/wall_slide.py").write_text(mode, encoding="utf-8")
+    (copy / "controller/traversal/scale.py").write_text(mode, encoding="utf-8")
     run(tmp_path, trial, "example.py", NUMBA_DISABLE_JIT="1")
 
 

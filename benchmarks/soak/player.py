@@ -17,7 +17,14 @@ from surefoot.scenes.history.timeline import Timeline
 
 RATES = (30, 30, 50, 60, 60, 120, 144, 240, 360)
 LOW = 1.0  # Metres. A steep triangle that is no taller may be the side of an obstacle.
-NUMBERS = [field for field in describe(Settings) if field.kind == "number"]
+# These are drawn only by the episodes that check them, so that other seeds keep their meaning.
+TRAVERSAL_SETTINGS = (
+    "air_jumps", "wall_jump", "wall_jump_speed", "wall_slide_speed", "ledge_hang", "shimmy_speed",
+    "climb_speed", "swim_speed", "swim_acceleration", "float_speed",
+)  # fmt: skip
+LEFT_OUT = (*TRAVERSAL_SETTINGS, "push_force")
+FIELDS = [field for field in describe(Settings) if field.name not in LEFT_OUT]
+NUMBERS = [field for field in FIELDS if field.kind == "number"]
 
 
 def random_settings(rng):
@@ -26,7 +33,7 @@ def random_settings(rng):
     The naive step check is left out: it is there to misbehave.
     """
     settings, share = Settings(), rng.choice((0, 0, 0.2, 0.5, 1))
-    for field in describe(Settings):
+    for field in FIELDS:
         if rng.random() >= share or field.kind == "mask" or field.name == "step_check":
             continue
         if field.kind == "number":

@@ -5,7 +5,7 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SLOP
 from ...world.math.vec3 import DOWN, UP, length, normalize
 from ..data.mover import Mover
-from ..data.state import MANTLE, WALK
+from ..data.state import AIR, HANG, MANTLE
 from ..data.trace import TraceTag
 from ..query.gate import free_distance, overlaps_neighbor, sweep, upright_capsule
 from .depenetrate import push_clear
@@ -14,7 +14,7 @@ from .depenetrate import push_clear
 @compiled
 def resize(mover: Mover) -> None:
     state, params = mover.state, mover.params
-    if state.mode == MANTLE:
+    if state.mode == MANTLE or state.mode == HANG:
         return
     state.radius = min(state.radius, params.radius)
     growth = (params.crouch_height if mover.intent.crouch else params.height) - state.height
@@ -39,9 +39,9 @@ def _widen(mover: Mover) -> None:
 
 @compiled
 def _change_height(mover: Mover, growth: float) -> None:
-    """On the ground the head moves. In the air the feet do, as far as they can."""
+    """In the air the feet move, as far as they can. In every other mode the head does."""
     state, params = mover.state, mover.params
-    feet_drop = 0.0 if state.mode == WALK else growth
+    feet_drop = growth if state.mode == AIR else 0.0
     if growth > 0:
         floor = sweep(mover, state.position, DOWN, feet_drop, TraceTag.RESIZE)
         feet_drop = free_distance(floor, feet_drop)

@@ -13,7 +13,7 @@ class FieldInfo(NamedTuple):
     group: str
     unit: str
     help: str
-    kind: Literal["number", "switch", "choice", "mask"]
+    kind: Literal["number", "count", "switch", "choice", "mask"]
     valid: tuple[float, float] = (0, 0)
     slider: tuple[float, float] = (0, 0)  # The useful part of `valid`.
     choices: tuple[str, ...] = ()
@@ -22,6 +22,8 @@ class FieldInfo(NamedTuple):
         """The value as its plain type. Raises ValueError if it is not allowed."""
         if self.kind == "number":
             return checks.number(self.name, value, *self.valid)
+        if self.kind == "count":
+            return checks.whole_in_file(self.name, value, *map(int, self.valid))
         if self.kind == "switch":
             return checks.switch(self.name, value)
         if self.kind == "mask":
@@ -39,6 +41,11 @@ def number(
 ) -> Any:
     default = default if isinstance(default, float) else float(default)
     return _field(FieldInfo("", default, group, unit, help, "number", valid, slider))
+
+
+def count(default: int, group: str, most: int, most_useful: int, help: str) -> Any:
+    """A whole number from 0 up."""
+    return _field(FieldInfo("", default, group, "", help, "count", (0, most), (0, most_useful)))
 
 
 def switch(default: bool, group: str, help: str) -> Any:

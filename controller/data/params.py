@@ -15,7 +15,7 @@ else:
 
     class _PlainSettings:
         __annotations__ = {
-            field.name: {"number": float, "switch": bool, "mask": int}[field.kind]
+            field.name: {"number": float, "count": int, "switch": bool, "mask": int}[field.kind]
             for field in describe(Settings)
             if field.kind != "choice"
         }

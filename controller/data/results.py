@@ -14,9 +14,15 @@ class Mode(StrEnum):
     AIRBORNE = "airborne"
     """It is jumping or falling."""
     SLIDING = "sliding"
-    """It is falling along a face that cannot be stood on."""
+    """It is falling along a face that cannot be stood on, or sliding down a wall."""
     MANTLING = "mantling"
     """It is climbing onto a ledge."""
+    HANGING = "hanging"
+    """It hangs from a ledge, and may shimmy along it."""
+    CLIMBING = "climbing"
+    """It is on a ladder."""
+    SWIMMING = "swimming"
+    """It is in water that is deeper than its chest."""
 
 
 class EventKind(StrEnum):
@@ -76,3 +82,15 @@ class Mantle:
     """The horizontal direction toward the wall, with length 1."""
     body: Body
     """The body that is climbed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """Where a character holds on to a ledge or a ladder, for animating it."""
+
+    point: Vec3
+    """The point between the hands: on the ledge's edge, or on the ladder at shoulder height."""
+    facing: Vec3
+    """The horizontal direction toward the ledge or the ladder, with length 1."""
+    body: Body
+    """The body that is held."""

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
 from ...world.inputs.toml_file import read_toml, write_toml
-from .fields import choice, describe, mask, number, switch
+from .fields import choice, count, describe, mask, number, switch
 
 MAX_FILE_SIZE = 1_000_000  # Bytes.
 
@@ -35,6 +35,8 @@ class Settings:
         "The gap that is kept between the capsule and everything else.")
     mass: float = number(70, "body", "kg", (0.001, 1e9), (10, 1000),
         "Solid characters push each other in proportion to their masses.")
+    push_force: float = number(400, "body", "N", (0, 1e12), (0, 2000),
+        "The most force with which the character pushes a loose body, which is one with a mass.")
     collision_mask: int = mask("body",
         "The layers that block the capsule, with one bit for each layer.")
     ground_mask: int = mask("body",
@@ -82,12 +84,21 @@ class Settings:
         "A jump still works this long after walking off an edge.")
     jump_buffer: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
         "A press this long before landing still jumps, as soon as the character lands.")
+    air_jumps: int = count(0, "jump", 1000, 5,
+        "How many more jumps there are in the air. With 1, the character has a double jump.")
     auto_jump: bool = switch(False, "jump",
         "Holding the button jumps again on landing, before the ground can brake.")
     reground_delay: float = number(0.1, "jump", "s", (0, 60), (0, 0.5),
         "For this long after take-off, a character that is still rising cannot land.")
     max_fall_speed: float = number(55, "jump", "m/s", (0, 1e4), (5, 100),
         "Gravity adds no speed beyond this.")
+
+    wall_jump: bool = switch(False, "wall",
+        "The character can jump off walls, and slides slowly down one that it pushes against.")
+    wall_jump_speed: float = number(5, "wall", "m/s", (0, 1e4), (0, 15),
+        "The speed away from the wall in a wall jump, and in a leap off a ladder.")
+    wall_slide_speed: float = number(3, "wall", "m/s", (0, 1e4), (0, 15),
+        "With wall_jump, the fastest fall while the character pushes against a wall.")
 
     step_height: float = number(0.4, "step", "m", (0, 100), (0, 1),
         "The highest step or obstacle that is walked over.")
@@ -110,6 +121,20 @@ class Settings:
         "How long the climb onto a ledge takes.")
     mantle_speed_kept: float = number(0.3, "ledge", "factor", (0, 1), (0, 1),
         "The share of the speed before the wall that is left after the climb.")
+    ledge_hang: bool = switch(False, "ledge",
+        "The character hangs from a ledge that it catches. Jump then climbs, and crouch drops.")
+    shimmy_speed: float = number(1.5, "ledge", "m/s", (0, 1e4), (0, 5),
+        "The speed along a ledge that the character hangs from.")
+
+    climb_speed: float = number(3, "ladder", "m/s", (0, 1e4), (0, 10),
+        "The speed on a ladder. With 0, ladders are like any other wall.")
+
+    swim_speed: float = number(3, "water", "m/s", (0, 1e4), (0, 10),
+        "The speed through the water, also when diving and rising.")
+    swim_acceleration: float = number(12, "water", "m/s²", (0, 1e9), (1, 60),
+        "How quickly a swimmer speeds up, slows down and takes on the speed of a current.")
+    float_speed: float = number(1.5, "water", "m/s", (0, 1e4), (0, 5),
+        "How fast a swimmer drifts up to the surface. With 0, it stays at its depth.")
     # fmt: on
 
     def __post_init__(self) -> None:

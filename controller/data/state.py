@@ -6,15 +6,17 @@ Its places and directions are in the character's frame, unless a comment says ot
 from typing import NamedTuple
 
 from ...world.collision.tables import NONE
+from ...world.jit.compiling import compiled
 from ...world.jit.records import Record, Table
 from ...world.math.transform import IDENTITY, Quaternion
 from ...world.math.vec3 import UP, ZERO, Vec3
 from .frame import WORLD_FRAME, FrameState
 
-# The values of `State.mode`. Each has a file in moves/, and a line in the dispatch in tick.py.
-WALK, AIR, MANTLE = range(3)
+# The values of `State.mode`. Each has a file of its own, and a line in the dispatch in tick.py.
+WALK, AIR, MANTLE, HANG, CLIMB, SWIM = range(6)
 
 LONG_AGO = 1e9  # Seconds since something that has not happened, or has been used up.
+INSTANT = 1e-9  # Seconds. Sums of ticks round, and a window must not gain or lose a tick by it.
 
 
 class Support(NamedTuple):
@@ -55,9 +57,22 @@ class JumpState(Record):
     held: bool
     pending: bool  # `Character.jump` was called since the last tick.
     can_cut: bool
+    air_jumps_used: int
+
+
+class WallState(Record):
+    """The wall beside the character, and the last kick off one. See moves/wall.py."""
+
+    touch: Support
+    since_touch: float
+    sliding: bool
+    kicked_at: Vec3
+    kick_normal: Vec3  # It is zero if there has been no kick since the ground was left.
 
 
 class MantleState(Record):
+    """Hanging and climbing also keep their hold in `edge` and `facing`. See moves/hold.py."""
+
     progress: float
     landing: Vec3  # These three are in the frame of the ledge.
     edge: Vec3
@@ -66,6 +81,10 @@ class MantleState(Record):
     grab_wait: float
     since_wall_contact: float
     run_up_speed: float  # Before the last wall was touched.
+
+
+class ClimbState(Record):
+    lead: float  # Metres that it may still go down from a top, to get to the ladder below.
 
 
 class SearchState(Record):
@@ -133,10 +152,18 @@ class State(Record):
     walk: WalkState
     air: AirState
     jump: JumpState
+    wall: WallState
     mantle: MantleState
+    climb: ClimbState
     search: SearchState
     visual: VisualState
     push: PushState
+
+
+@compiled
+def is_holding(state: State) -> bool:
+    """Do the hands hold on to the anchor's body?"""
+    return state.mode == MANTLE or state.mode == HANG or state.mode == CLIMB
 
 
 def just_placed_state() -> bytes:
@@ -144,7 +171,8 @@ def just_placed_state() -> bytes:
     state = Table.of(State)[0]
     state.mode, state.just_placed, state.ground, state.anchor = AIR, True, NO_SUPPORT, NO_ANCHOR
     state.jump.since_grounded = state.jump.since_press = state.jump.since_takeoff = LONG_AGO
-    state.walk.foothold, state.mantle.since_wall_contact = NO_SUPPORT, LONG_AGO
+    state.walk.foothold = state.wall.touch = NO_SUPPORT
+    state.mantle.since_wall_contact = LONG_AGO
     state.frame.transform, state.frame.rotation = WORLD_FRAME, IDENTITY
     state.up.assigned, state.up.body, state.up.visual_rotation = UP, NONE, IDENTITY
     return bytes(state.memory)

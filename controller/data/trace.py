@@ -23,6 +23,9 @@ class TraceTag(IntEnum):
     LEDGE_WALL = 12
     LEDGE_TOP = 13
     LEDGE_SWEEP = 14
+    WALL = 15
+    HANG = 16
+    LADDER = 17
 
     STEP_TAKEN = 20  # With the rise.
     STEP_TOO_HIGH = 21  # These three come straight after their rays, with the ground's height.
@@ -35,6 +38,12 @@ class TraceTag(IntEnum):
     LEDGE_TOO_SHALLOW = 28
     LEDGE_NO_ROOM = 29
     LEDGE_TOO_FAST = 30  # With the speed along the ledge.
+    JUMP_OFF_WALL = 31
+    JUMP_SAME_WALL = 32  # A wall jump was refused.
+    JUMP_IN_AIR = 33  # With the number of such jumps so far.
+    HANG_AT_END = 34
+    LADDER_AT_END = 35
+    WATER_DEPTH = 36  # With the height of the surface over the feet.
 
 
 class TraceRow(Record):

@@ -63,4 +63,7 @@ def _fall(mover: Mover, velocity: Vec3, dt: float) -> Vec3:
     params, rise, pull = mover.params, velocity.y, gravity_of(mover) * dt
     on_the_way_up = min(rise, pull) if rise > 0 else 0.0
     pull = on_the_way_up + (pull - on_the_way_up) * params.fall_gravity_scale
-    return with_y(velocity, max(rise - pull, min(rise, -params.max_fall_speed)))
+    fastest = params.max_fall_speed
+    if mover.state.wall.sliding:
+        fastest = min(fastest, params.wall_slide_speed)
+    return with_y(velocity, max(rise - pull, min(rise, -fastest)))

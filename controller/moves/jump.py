@@ -2,15 +2,16 @@
 
 import math
 
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.vec3 import with_y
 from ..data.mover import JUMPED, Mover
 from ..data.params import Params
-from ..data.state import AIR, LONG_AGO, MANTLE, NO_SUPPORT, WALK, State
+from ..data.state import AIR, CLIMB, INSTANT, LONG_AGO, NO_SUPPORT, SWIM, WALK, State
 from ..data.trace import TraceTag
 from ..query.gate import trace_decision
+from .wall import can_kick, kick
 
-INSTANT = 1e-9  # Seconds. Sums of ticks round, and a window must not gain or lose a tick by it.
 # Running uphill may rise faster than a jump. It then gets this share of the jump on top.
 MIN_JUMP_SHARE = 0.3
 
@@ -27,22 +28,60 @@ def update_jump(mover: Mover, dt: float) -> None:
     if state.jump.held and not held:
         _cut_jump(mover)
     state.jump.held = held
-    if state.mode != MANTLE:
+    # The other modes have their own answers to a press.
+    if (state.mode == WALK or state.mode == AIR) and is_pressed(state, mover.params):
         _try_jump(mover)
 
 
 @compiled
+def is_pressed(state: State, params: Params) -> bool:
+    """Is a press waiting in the jump buffer?"""
+    return state.jump.since_press <= params.jump_buffer + INSTANT
+
+
+@compiled
+def can_jump(state: State, params: Params) -> bool:
+    if state.mode != WALK and state.mode != AIR:
+        return state.mode == CLIMB
+    has_air_jump = state.jump.air_jumps_used < params.air_jumps
+    return _has_ground(state, params) or can_kick(state, params) or has_air_jump
+
+
+@compiled
+def _has_ground(state: State, params: Params) -> bool:
+    return state.grounded or state.jump.since_grounded < params.coyote_time - INSTANT
+
+
+@compiled
 def _try_jump(mover: Mover) -> None:
-    state, params = mover.state, mover.params
-    if state.jump.since_press > params.jump_buffer + INSTANT:
-        return
-    if state.grounded or state.jump.since_grounded < params.coyote_time - INSTANT:
-        take_off(state, params, params.jump_height)
-        mover.result.events |= JUMPED
-        if not state.jump.held:  # A buffered tap is a short hop, like any other tap.
-            _cut_jump(mover)
+    """The ground comes first, then a wall, and only then is a jump in the air used up."""
+    state, params, rise = mover.state, mover.params, mover.state.velocity.y
+    if _has_ground(state, params):
+        jump_now(mover)
+    elif can_jump(state, params):
+        if can_kick(state, params):
+            kick(state, params)
+            trace_decision(mover, TraceTag.JUMP_OFF_WALL, 0.0)
+        else:
+            state.jump.air_jumps_used += 1
+            trace_decision(mover, TraceTag.JUMP_IN_AIR, float(state.jump.air_jumps_used))
+        jump_now(mover)
+        if state.velocity.y < rise:  # A jump does not slow a rise that is faster already.
+            state.velocity, state.jump.can_cut = with_y(state.velocity, rise), False
     elif state.jump.since_press == 0:
-        trace_decision(mover, TraceTag.JUMP_NO_GROUND, state.jump.since_grounded)
+        if params.wall_jump and state.wall.touch.body != NONE:
+            trace_decision(mover, TraceTag.JUMP_SAME_WALL, 0.0)
+        else:
+            trace_decision(mover, TraceTag.JUMP_NO_GROUND, state.jump.since_grounded)
+
+
+@compiled
+def jump_now(mover: Mover) -> None:
+    """Answer the press that is waiting."""
+    take_off(mover.state, mover.params, mover.params.jump_height)
+    mover.result.events |= JUMPED
+    if not mover.state.jump.held:  # A buffered tap is a short hop, like any other tap.
+        _cut_jump(mover)
 
 
 @compiled
@@ -58,7 +97,8 @@ def take_off(state: State, params: Params, height: float) -> None:
 @compiled
 def launch(state: State) -> None:
     """Leave the ground now, with no coyote time to jump a second time in."""
-    state.mode, state.grounded, state.ground = AIR, False, NO_SUPPORT
+    state.mode = SWIM if state.mode == SWIM else AIR
+    state.grounded, state.ground, state.wall.sliding = False, NO_SUPPORT, False
     state.jump.since_grounded, state.jump.since_takeoff, state.jump.can_cut = LONG_AGO, 0.0, False
 
 

@@ -23,7 +23,7 @@ from ..collide.commit import STILL, displace
 from ..collide.ground import find_ground
 from ..collide.slide import Style, amend
 from ..data.mover import CRUSHED, Mover
-from ..data.state import AIR, MANTLE, NO_ANCHOR, NO_SUPPORT, WALK, Anchor, Support
+from ..data.state import AIR, NO_ANCHOR, NO_SUPPORT, SWIM, WALK, Anchor, State, Support, is_holding
 from ..query.gate import (
     body_info,
     capsule_at,
@@ -50,7 +50,7 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
     if is_attached(mover):
         body = body_info(mover, state.anchor.body)
         carry = point_to_world(body.transform, state.anchor.point) - start
-        if state.mode != MANTLE:
+        if not is_holding(state):
             belt = direction_to_world(body.transform, body.surface_velocity) * dt
             belt -= state.ground.normal * dot(belt, state.ground.normal)
             belt = _up_to_its_end(mover, belt, state.position + carry, dt)
@@ -58,7 +58,7 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
         state.ground = _shifted(state.ground, carry)
         state.walk.foothold = _shifted(state.walk.foothold, carry)
         _turn_with(mover, body.transform)
-    elif state.mode == AIR:
+    elif state.mode == AIR or state.mode == SWIM:
         carry = state.base_velocity * dt
 
     # The carry passes through the bodies that moved. Each is swept against by its own motion next.
@@ -103,6 +103,13 @@ def detach(mover: Mover) -> None:
         rise = max(state.base_velocity.y, 0.0)
         state.base_velocity = UP * rise if params.keeps_platform_rise else ZERO
     state.anchor = NO_ANCHOR
+
+
+@compiled
+def change_base(state: State, velocity: Vec3) -> None:
+    """Move relative to something else from now on, at the same velocity in the world."""
+    state.velocity += state.base_velocity - velocity
+    state.base_velocity = velocity
 
 
 @compiled

@@ -7,10 +7,22 @@ from ..collide.slide import Style, slide
 from ..data.intent import Command
 from ..data.mover import Mover
 from ..data.params import Params
-from ..data.state import NO_SUPPORT, WALK, State
+from ..data.state import CLIMB, HANG, NO_SUPPORT, SWIM, WALK, State
 from ..query.slope import planar_velocity, project_keep_speed
 
 NEAR_FACE = 0.1  # Radii. A slide down a crease meets its sides in turn, and both must count.
+
+
+@compiled
+def level_move(intent: Command) -> Vec3:
+    return Vec3(intent.move_x, 0.0, intent.move_z)
+
+
+@compiled
+def whole_move(intent: Command) -> Vec3:
+    """With its part along up, which counts only in water and on ladders."""
+    move = Vec3(intent.move_x, intent.move_y, intent.move_z)
+    return move / max(length(move), 1.0)
 
 
 @compiled
@@ -26,14 +38,20 @@ def own_wish(state: State, params: Params, intent: Command) -> Vec3:
     speed = params.sprint_speed if intent.sprint else params.walk_speed
     if state.mode == WALK and (intent.crouch or state.height < params.height):
         speed = params.crouch_speed
-    return Vec3(intent.move_x * speed, 0.0, intent.move_z * speed)
+    elif state.mode == SWIM:
+        speed = params.swim_speed
+    elif state.mode == CLIMB:
+        speed = params.climb_speed
+    elif state.mode == HANG:
+        speed = params.shimmy_speed
+    return level_move(intent) * speed
 
 
 @compiled
 def steer_on_ground(mover: Mover, dt: float) -> None:
     state, wish = mover.state, wish_velocity(mover.state, mover.params, mover.intent)
     rate = mover.params.acceleration if length(wish) > 0 else mover.params.braking
-    planar = _approach(planar_velocity(state.velocity), wish, rate * dt)
+    planar = approach(planar_velocity(state.velocity), wish, rate * dt)
     state.velocity = project_keep_speed(state.ground.normal, planar)
 
 
@@ -56,11 +74,11 @@ def steer_in_air(mover: Mover, dt: float) -> None:
         # What is left steers along the face, and no faster than the wish.
         room = max(length(wish) - dot(drift, normalize(change)), 0.0)
         goal = drift + (change if length(change) <= room else normalize(change) * room)
-    drift = _approach(drift, goal, mover.params.air_acceleration * dt)
+    drift = approach(drift, goal, mover.params.air_acceleration * dt)
     state.velocity = with_y(drift, state.velocity.y)
 
 
 @compiled
-def _approach(start: Vec3, goal: Vec3, most: float) -> Vec3:
+def approach(start: Vec3, goal: Vec3, most: float) -> Vec3:
     distance = length(goal - start)
     return goal if distance <= most else start + (goal - start) * (most / distance)

@@ -14,12 +14,12 @@ from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize
 from ..collide.swing import Leeway, can_stand_toward, swing
 from ..data.frame import NO_ANGLE, arc_to, frame_transform, tilted_up, turn_frame, world_vector
 from ..data.mover import Mover
-from ..data.state import AIR, WALK, Support
+from ..data.state import AIR, NO_SUPPORT, WALK, Support
 from ..query.gate import is_attached, is_walkable, wanted_up
 from ..query.slope import planar_velocity, project_keep_speed
 from ..visual_turn import trail_turn
+from .hold import let_go
 from .jump import launch
-from .mantle import let_go
 
 # Radians. A character that stands or holds on makes a smaller turn about the capsule's lower end.
 # That leaves it on the very spot, which a walk round a planet needs on every tick.
@@ -107,6 +107,7 @@ def _keep_in_world(mover: Mover, change: Transform, leans: bool, is_small: bool)
         state.velocity = direction_to_world(change, state.velocity)
         if state.mode == WALK or not is_small:
             let_go(state)
+            state.wall.touch = NO_SUPPORT
             launch(state)  # With no coyote time, since there is no ground that way to jump from.
 
 

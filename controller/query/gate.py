@@ -10,6 +10,7 @@ from ...world.collision.filter import SKIP_CHARACTERS, Filter
 from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
 from ...world.collision.store import NO_BODY
 from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
+from ...world.collision.volumes import has_triggers, water_at, water_depth
 from ...world.jit.compiling import compiled
 from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SAME_PLACE
@@ -251,3 +252,19 @@ def record_contact(mover: Mover, hit: RawHit) -> None:
     if count < len(mover.contacts):
         mover.contacts[count].contact = RawContact(hit.point, hit.normal, 0.0, hit.body)
         mover.result.contact_count += 1
+
+
+@compiled
+def may_have_water(mover: Mover) -> bool:
+    return has_triggers(mover.world)
+
+
+@compiled
+def water_above(mover: Mover, point: Vec3, limit: float) -> tuple[int, float]:
+    """The water that holds a point, or NONE, and how far up its surface is, at most `limit`."""
+    frame = mover.state.frame
+    point, up = world_point(frame, point), frame.transform.up
+    slot = water_at(mover.world, point, mover.result.filter)
+    if slot == NONE:
+        return NONE, 0.0
+    return slot, water_depth(mover.world, point, up, limit, mover.result.filter)

@@ -12,7 +12,7 @@ from ..data.fields import describe
 from ..data.mover import MAX_CONTACTS, TickResult
 from ..data.results import EventKind
 from ..data.settings import Settings
-from ..data.state import MANTLE, State, just_placed_state
+from ..data.state import SWIM, State, just_placed_state
 
 GONE = -2  # In place of a body that had been removed when the snapshot was taken.
 _SETTINGS = {field.name: field.valid for field in describe(Settings) if field.kind == "number"}
@@ -21,7 +21,7 @@ _SETTINGS = {field.name: field.valid for field in describe(Settings) if field.ki
 RANGES = {
     ".body": (GONE, 2**53),  # Every field that holds a slot is called this, and is translated.
     ".normal": UNIT,
-    "mode": (0, MANTLE),
+    "mode": (0, SWIM),
     "radius": _SETTINGS["radius"],
     "height": _SETTINGS["height"],
     "current_skin": _SETTINGS["skin"],
@@ -30,6 +30,8 @@ RANGES = {
     "up.assigned": UNIT,
     "seen_moves": (0, 2**53),
     "seen_edits": (0, 2**53),
+    "jump.air_jumps_used": (0, 2**53),
+    "wall.kick_normal": UNIT,
     "mantle.progress": (0, 1),
     "mantle.facing": UNIT,
     "search.attempt": (0, THROUGH_FACES),

@@ -17,7 +17,7 @@ from ...world.math.vec3 import ZERO
 from ...world.snapshots.census import BodyLabel, Census
 from ...world.snapshots.envelope import Count, Stored, damaged
 from ..data.frame import WORLD_FRAME
-from ..data.state import MANTLE, WALK
+from ..data.state import CLIMB, HANG, MANTLE, WALK
 from .columns import CONTACTS, GONE, ROWS
 
 _ANCHOR, _GENERATION = ROWS.at("anchor.body"), ROWS.at("anchor.generation")
@@ -101,7 +101,7 @@ def _check(rows: np.ndarray) -> None:
         damaged("the ground's normal is not of length 1")
     if ((mode == WALK) & no_ground).any():
         damaged("a character walks on nothing")
-    if ((mode == MANTLE) & (rows[:, _ANCHOR] == NONE)).any():
+    if (np.isin(mode, (MANTLE, HANG, CLIMB)) & (rows[:, _ANCHOR] == NONE)).any():
         damaged("a character climbs onto nothing")
 
 

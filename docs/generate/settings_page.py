@@ -39,6 +39,7 @@ cover only the useful part of that range.
 def row(field: FieldInfo) -> str:
     default, allowed = {
         "number": (f"{field.default} {field.unit}", "{:g} to {:g}".format(*field.valid)),
+        "count": (str(field.default), "a whole number, {:g} to {:g}".format(*field.valid)),
         "switch": (f"`{field.default}`", "`True`, `False`"),
         "choice": (f'`"{field.default}"`', ", ".join(f'`"{each}"`' for each in field.choices)),
         "mask": ("all layers", "32 bits"),

@@ -23,7 +23,7 @@ def test_tracing_changes_nothing_and_is_empty_when_off():
 def test_a_refused_step_shows_both_rays_hitting():
     course = at_a_step(0.46, True)
     course.run(1, (0, 1))
-    slide, low, high, verdict, probe = trace_of(course.hero)
+    slide, low, high, verdict, probe, *_ = trace_of(course.hero)
     assert [slide.tag, probe.tag, verdict.tag] == [
         TraceTag.SLIDE,
         TraceTag.PROBE,

@@ -30,6 +30,7 @@ def test_no_combination_crashes_or_leaves_the_capsule_in_a_wall(spot):
         field = chance.choice(fields)
         values = {
             "number": (*field.slider, chance.uniform(*field.slider)),
+            "count": field.slider,
             "switch": (True, False),
             "choice": field.choices,
         }[field.kind]

@@ -134,6 +134,11 @@ def _number_format(span: float, unit: str) -> str:
     return f"%.{decimals}f {unit.replace('%', '%%')}"
 
 
+def _count(field: FieldInfo, value: int) -> int:
+    moved_to = bar_slider(f"##{field.name}", value, *field.slider, "%.0f")
+    return round(moved_to)
+
+
 def _switch(field: FieldInfo, value: bool) -> bool:
     return imgui.checkbox(f"##{field.name}", value)[1]
 
@@ -156,4 +161,4 @@ def _mask(field: FieldInfo, mask: int) -> int:
     return mask
 
 
-_CONTROLS = {"switch": _switch, "choice": _choice, "mask": _mask}
+_CONTROLS = {"count": _count, "switch": _switch, "choice": _choice, "mask": _mask}

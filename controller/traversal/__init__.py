@@ -1,0 +1,1 @@
+"""The modes that take the place of walking and falling: on ledges, on ladders and in water."""

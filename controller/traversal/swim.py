@@ -1,0 +1,195 @@
+"""The swim mode: steer in three dimensions, drift with the current, and float at the surface."""
+
+import math
+from typing import NamedTuple
+
+from ...world.collision.tables import NONE
+from ...world.jit.compiling import compiled
+from ...world.math.transform import direction_to_world
+from ...world.math.vec3 import FORWARD, RIGHT, UP, ZERO, Vec3, horizontal, length, normalize, with_y
+from ..collide.commit import commit
+from ..collide.ground import find_ground_nearby
+from ..collide.planes import clip_in_air
+from ..collide.slide import NO_GROUND, Style, slide, stay
+from ..data.mover import Mover
+from ..data.state import AIR, LONG_AGO, NO_ANCHOR, NO_SUPPORT, SWIM, WALK, Support
+from ..data.trace import TraceTag
+from ..moves.platforms import change_base
+from ..moves.steer import approach, whole_move
+from ..moves.wall import ARMS_REACH
+from ..query.gate import (
+    body_info,
+    is_character,
+    is_walkable,
+    may_have_water,
+    padded_radius,
+    ray,
+    surface_velocity,
+    trace_decision,
+    water_above,
+)
+from ..query.support import UPRIGHT, SupportKind
+from ..query.tread import find_tread
+from .ledge_top import find_ledge, wall_ahead
+from .mantle import try_mantle
+
+# Depths of the feet, as shares of the standing height. The gaps between them stop any flicker.
+WADE = 0.64  # A swimmer that has ground in shallower water walks.
+CHEST = 0.68  # In deeper water it swims.
+FLOAT = 0.72  # It rests here, with its head out.
+SCRAMBLE = 0.54  # It rises as far as this to get onto an underwater step.
+
+DRAG = 3.0  # Each metre a second of difference adds this much acceleration. It ends a high dive.
+SETTLING = 5.0  # The distance to the level of rest shrinks by a factor of e this often a second.
+FEEL = 0.02  # Metres ahead at which a face is steered along.
+BANK_REACH = 4.0  # Radii from the axis, for a bank that leans away.
+DEEP = 1e4  # Metres. A surface is looked for no further up than this.
+AROUND = (ZERO, RIGHT, -RIGHT, FORWARD, -FORWARD)
+
+
+class Water(NamedTuple):
+    body: int  # NONE if the character is not in water.
+    surface: float  # Its height.
+
+
+@compiled
+def enter_water(mover: Mover) -> None:
+    state = mover.state
+    if (state.mode == WALK or state.mode == AIR) and may_have_water(mover):
+        water = _water_around(mover)
+        if water.body != NONE and state.position.y < _level(mover, water, CHEST):
+            commit(mover, stay(state.position, state.velocity, NO_GROUND))
+            state.mode, state.anchor = SWIM, NO_ANCHOR
+            state.air.sliding, state.air.tuck = False, 0.0
+            state.jump.since_grounded, state.jump.can_cut = LONG_AGO, False
+            _join(mover, water)
+
+
+@compiled
+def is_afloat(mover: Mover) -> bool:
+    """Would the water carry it here?"""
+    water = _water_around(mover)
+    return water.body != NONE and mover.state.position.y < _level(mover, water, FLOAT)
+
+
+@compiled
+def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
+    """Swim for the time that is `left` of the tick, or use none and hand over."""
+    state, water = mover.state, _water_around(mover)
+    state.jump.since_press = LONG_AGO  # The button rises here, and must not jump on the beach.
+    if water.body == NONE:
+        state.mode = AIR
+        return 0.0
+    rest = _level(mover, water, FLOAT)
+    if state.position.y > rest:
+        ground = find_ground_nearby(mover, state.position)
+        if ground.kind != SupportKind.NONE:
+            rest = state.position.y  # Or it would creep down a beach.
+            if state.position.y > _level(mover, water, WADE):
+                commit(mover, stay(state.position, state.velocity, ground))
+                state.visual.step_lag -= ground.shift.y
+                return 0.0
+    current = _join(mover, water)
+    if steers:
+        goal = _goal(mover, water, current, rest, dt)
+        rate = mover.params.swim_acceleration + DRAG * length(goal - state.velocity)
+        state.velocity = approach(state.velocity, goal, rate * dt)
+    move = slide(mover, Style.PUSH, state.position, state.velocity, left, NO_SUPPORT)
+    commit(mover, move)
+    state.mode = SWIM
+    return left
+
+
+@compiled
+def climb_out(mover: Mover) -> None:
+    """A swimmer that pushes against a bank mantles it, unless it can just swim up onto it."""
+    state = mover.state
+    if state.mode != SWIM or state.mantle.grab_wait > 0 or _rise_asked(mover) < -0.5:
+        return
+    wall = wall_ahead(mover, ARMS_REACH)
+    if wall.body == NONE:
+        return
+    water = _water_around(mover)
+    if water.body == NONE or _way_over(mover, water, wall.point, wall.normal, wall.body) < math.inf:
+        return
+    toward, eye = -normalize(horizontal(wall.normal)), with_y(state.position, water.surface)
+    shore = ray(mover, eye, toward, BANK_REACH * state.radius, TraceTag.LEDGE_WALL)
+    ledge = find_ledge(mover, shore if shore.body != NONE and wall.normal.y > UPRIGHT else wall)
+    if ledge.top.body != NONE and ledge.edge.y > _level(mover, water, FLOAT):
+        try_mantle(mover, ledge)
+
+
+@compiled
+def _goal(mover: Mover, water: Water, current: Vec3, rest: float, dt: float) -> Vec3:
+    """The velocity to steer for. It rises no faster than will bring it to `rest` at that height."""
+    state, params, intent = mover.state, mover.params, mover.intent
+    goal = horizontal(whole_move(intent)) * params.swim_speed + state.push.shove + current
+    heading = normalize(horizontal(goal))
+    count = slide(mover, Style.FEEL, state.position, heading, FEEL, NO_SUPPORT).plane_count
+    top = math.inf
+    for index in range(count):
+        plane = mover.planes[index]
+        top = min(top, _way_over(mover, water, plane.point, plane.normal, plane.body))
+    if top < math.inf:
+        rest = max(rest, top)
+
+    asked, way = _rise_asked(mover), rest - state.position.y
+    rise = asked * params.swim_speed + (1 - abs(asked)) * params.float_speed + current.y
+    easing = abs(way) * (1 - math.exp(-SETTLING * dt)) / dt
+    arrival = math.copysign(min(easing, math.sqrt(params.swim_acceleration * abs(way))), way)
+    goal = with_y(goal, min(rise, arrival))
+    if count and top == math.inf:  # Or a push would carry it up a steep bank, out of the water.
+        goal = with_y(clip_in_air(mover, horizontal(goal), count, False), goal.y)
+    return goal
+
+
+@compiled
+def _rise_asked(mover: Mover) -> float:
+    intent = mover.intent
+    buttons = (1.0 if intent.jump else 0.0) - (1.0 if intent.crouch else 0.0)
+    return min(max(whole_move(intent).y + buttons, -1.0), 1.0)
+
+
+@compiled
+def _way_over(mover: Mover, water: Water, point: Vec3, normal: Vec3, body: int) -> float:
+    """The height of the feet at which it passes what it touches, if it can. Or else infinity."""
+    state = mover.state
+    if is_character(body) or normal.y < -UPRIGHT:
+        return math.inf
+    if is_walkable(mover, body, normal):
+        return state.position.y
+    foot = with_y(state.position, min(state.position.y, _level(mover, water, FLOAT)))
+    riser = padded_radius(state) * length(horizontal(normal))
+    tread, _ = find_tread(mover, point, normal, riser, Support(foot, UP, body))
+    is_low = tread.body != NONE and tread.point.y < _level(mover, water, SCRAMBLE)
+    return tread.point.y + state.current_skin if is_low else math.inf
+
+
+@compiled
+def _join(mover: Mover, water: Water) -> Vec3:
+    """Make the water's body the base, as a pool on a ship needs. Returns the current in it."""
+    body = body_info(mover, water.body)
+    current = direction_to_world(body.transform, body.surface_velocity)
+    change_base(mover.state, surface_velocity(mover, water.body, mover.state.position) - current)
+    trace_decision(mover, TraceTag.WATER_DEPTH, water.surface - mover.state.position.y)
+    return current
+
+
+@compiled
+def _level(mover: Mover, water: Water, depth: float) -> float:
+    return water.surface - depth * mover.params.height
+
+
+@compiled
+def _water_around(mover: Mover) -> Water:
+    """The water that holds the capsule's centre.
+
+    A swimmer is in it until its side is out too, or it would flicker where a current flows out.
+    """
+    state = mover.state
+    center = state.position + UP * (state.height / 2)
+    for side in range(len(AROUND) if state.mode == SWIM else 1):
+        slot, depth = water_above(mover, center + AROUND[side] * state.radius, DEEP)
+        if slot != NONE:
+            return Water(slot, center.y + depth)
+    return Water(NONE, 0.0)
