@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ...controller import Intent
+from ...controller import Character, Intent, Mode
 from ...world import Vec3
-from ...world.math.pose import yaw_of
-from ...world.math.vec3 import horizontal
+from ...world.math.pose import Pose, yaw_of
+from ...world.math.vec3 import ZERO, horizontal
 from ..errors import SceneError
 from ..format.scene import Leg, Scene, Wait
 from ..run.running import Mishap, RunningScene
@@ -23,6 +23,7 @@ _IN_PLACE = 0.1  # metres between a solid and where it is waited for
 _AIR_LOOK_AHEAD = 0.2  # seconds. Aiming from where it will soon be makes it brake over the target.
 _SLOWS_WITHIN = 0.3  # metres
 _TURN_RATE = 5.0  # per second: how quickly the view follows the heading
+_FREE_MODES = ("climbing", "swimming")  # In these, a move along up counts too.
 
 # Runs one tick, given the intent and the view's yaw. Returns what `RunningScene.tick` does.
 TickFunction = Callable[[Intent, float], Mishap | None]
@@ -56,7 +57,7 @@ def walk_route(running: RunningScene, tick: TickFunction | None = None) -> TourR
         try:
             for intent in _intents(running, leg):
                 feet = hero.position
-                yaw = _turned(yaw + hero.turn, leg.to - feet)
+                yaw = _turned(yaw + hero.turn, _in_own_frame(hero, leg.to - feet))
                 if (mishap := tick(intent, yaw)) is not None:
                     raise _Lost("fell" if mishap == Mishap.FELL else "was crushed")
         except _Lost as lost:
@@ -76,20 +77,35 @@ def _intents(running: RunningScene, leg: Leg) -> Iterator[Intent]:
 
     nearest, deadline = math.inf, math.inf
     jumping, has_left = leg.jump, False
-    while not (hero.grounded and _is_at(hero.position, leg.to)):
+    while not _has_arrived(hero, leg) or (leg.jump and not has_left and not hero.grounded):
         if (distance := math.dist(hero.position, leg.to)) < nearest - _NEARER:
             nearest, deadline = distance, running.time + MAX_STALL
         if running.time > deadline:
             raise _Lost("got stuck")
-        way = horizontal(leg.to - hero.position)
-        if not hero.grounded:
-            way -= horizontal(hero.velocity) * _AIR_LOOK_AHEAD
-        way /= max(way.length(), _SLOWS_WITHIN)
-        yield Intent(move=(way.x, way.z), jump=jumping, sprint=leg.sprint, crouch=leg.crouch)
+        yield Intent(move=_steering(hero, leg), jump=jumping, sprint=leg.sprint, crouch=leg.crouch)
         has_left |= not hero.grounded
         jumping &= not (has_left and hero.grounded)
     if leg.jump:  # The button must be seen up before the next leg can press it.
-        yield Intent(move=_heading(hero.velocity), sprint=leg.sprint, crouch=leg.crouch)
+        move = _heading(_in_own_frame(hero, hero.velocity))
+        yield Intent(move=move, sprint=leg.sprint, crouch=leg.crouch)
+
+
+def _in_own_frame(hero: Character, vector: Vec3) -> Vec3:
+    """With Y as the character's up, wherever that points in the world."""
+    return Pose(ZERO, hero.rotation).to_local(vector)
+
+
+def _steering(hero: Character, leg: Leg) -> tuple[float, ...]:
+    if hero.mode in _FREE_MODES:
+        way = leg.to - hero.position
+        return way / max(way.length(), _SLOWS_WITHIN)
+    way = _in_own_frame(hero, leg.to - hero.position)
+    # A leg that ends on a wall or a ladder has to push into it, and not brake before it.
+    if not hero.grounded and leg.mode == Mode.GROUNDED:
+        way -= _in_own_frame(hero, hero.velocity) * _AIR_LOOK_AHEAD
+    way = horizontal(way)
+    way /= max(way.length(), _SLOWS_WITHIN)
+    return way.x, way.z
 
 
 def _heading(velocity: Vec3) -> tuple[float, float]:
@@ -97,8 +113,10 @@ def _heading(velocity: Vec3) -> tuple[float, float]:
     return velocity.x / speed, velocity.z / speed
 
 
-def _is_at(feet: Vec3, goal: Vec3) -> bool:
-    return horizontal(goal - feet).length() <= REACH and abs(goal.y - feet.y) <= HEIGHT_REACH
+def _has_arrived(hero: Character, leg: Leg) -> bool:
+    off = _in_own_frame(hero, leg.to - hero.position)
+    is_near = horizontal(off).length() <= (leg.within or REACH)
+    return hero.mode == leg.mode and is_near and abs(off.y) <= (leg.within or HEIGHT_REACH)
 
 
 def _is_over(wait: Wait, running: RunningScene) -> bool:

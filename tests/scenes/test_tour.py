@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 
 import pytest
@@ -83,3 +84,20 @@ def test_a_failed_tour_says_where_and_why(leg, words):
 def test_a_bad_route(route, words):
     with pytest.raises(SceneError, match=words):
         walk_route(RunningScene(scene_from_text(YARD + route)))
+
+
+def test_a_route_laps_a_planet():
+    legs = ", ".join(
+        f"{{ to = [{4 * math.sin(angle)}, {4 * math.cos(angle)}, 0] }}"
+        for angle in map(math.radians, range(60, 361, 60))
+    )
+    scene = scene_from_text(
+        f"""format = 1
+        spawn.position = [0, 4, 0]
+        sphere = [{{ radius = 4 }}, {{ radius = 9, gravity = "center" }}]
+        route.legs = [{legs}]"""
+    )
+    running = RunningScene(scene)
+    result = walk_route(running)
+    assert result.arrived, result.message
+    assert running.time == pytest.approx(math.tau * 4 / running.hero.settings.walk_speed, rel=0.2)

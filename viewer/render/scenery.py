@@ -12,7 +12,7 @@ from ...scenes.format.colors import read_color
 from ...scenes.format.scene import Solid
 from ...world import Body, Vec3
 from ...world.math.pose import Pose
-from ...world.math.vec3 import UP, ZERO
+from ...world.math.vec3 import ZERO
 from ...world.unchecked import water_over
 from .crowd_figures import CrowdFigures
 from .daylight import FOG_DENSITY, SLOPE_TINTS, Daylight
@@ -148,7 +148,7 @@ class Scenery:
             apply_finish(node, solid)
 
     def _show_water(self, eye: Vec3) -> None:
-        up = UP
+        up = self._running.hero.up
         found = water_over(self._running.world, eye, up, _DEEPEST) if self.waters else None
         skin = None if found is None else self.waters.get(found[0])
         self.is_under_water = skin is not None
