@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...world.collision.casts import Capsule
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
+from ...world.math.aabb import Aabb, union
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
 from ...world.math.vec3 import UP, ZERO, Vec3, length, normalize
 from ..data.frame import tilted_up
@@ -18,13 +19,13 @@ from .depenetrate import WORK_BUDGET, push_clear
 # Radians. A step is taken whole or not at all, so a capsule that is held up rests and cannot creep.
 MAX_STEP = math.radians(5)
 MAX_STEPS = 256  # A needle of a capsule needs more, and goes on in the next tick.
-MAX_ROUNDS = 4  # Of giving way to the world and to neighbours in turn.
+MAX_ROUNDS = 6  # Of giving way to the world and to neighbours in turn.
 
 
 class Leeway(NamedTuple):
     angle: float  # How far it gets, in radians.
     push: Vec3  # By which it has to give way to what it meets.
-    obstacle: Vec3  # The way in which it was last pushed.
+    obstacle: Vec3  # The normal of a face that stopped it, or ZERO.
 
 
 @compiled
@@ -36,17 +37,18 @@ def swing(mover: Mover, pivot: float, axis: Vec3, angle: float) -> Leeway:
     steps = math.ceil(angle * max(1 / MAX_STEP, 2 * arm / state.radius))
     # More than this, and it would be squeezed out of a gap like a pip.
     most = 2 * arm * angle / steps + mover.params.skin + SAME_PLACE
-    done, total, obstacle = 0.0, ZERO, ZERO
+    done, total = 0.0, ZERO
     for step in range(1, min(steps, MAX_STEPS) + 1):
         tried = angle * (step / steps)
         shape = _tilted_capsule(state, state.position + total, pivot, tilted_up(axis, tried))
         push, fits = _make_room(mover, shape)
-        obstacle = push if length(push) > 0 else obstacle
         is_near = length(push) <= most and length(total + push) <= state.height / 2
         if not (fits and is_near) or mover.result.work > limit:
-            break
+            return Leeway(
+                done, total, mover.overlaps[0].contact.normal if overlap(mover, shape) else ZERO
+            )
         done, total = tried, total + push
-    return Leeway(done, total, obstacle)
+    return Leeway(done, total, ZERO)
 
 
 @compiled
@@ -87,12 +89,15 @@ def _make_room(mover: Mover, shape: Capsule) -> tuple[Vec3, bool]:
         total += push
         if not is_clear:
             break
+        # The pushes are boxed and not summed, so that the neighbours' order changes no bit.
+        bare, pushes = Capsule(shape.a + total, shape.b + total, state.radius), Aabb(ZERO, ZERO)
         for index in range(mover.result.neighbor_count):
-            bare = Capsule(shape.a + total, shape.b + total, state.radius)
             other = neighbor_at(mover, index, bare)
             # One that it is inside already is no obstacle. The two are being parted.
             if other.gap < -2 * SLOP and neighbor_at(mover, index, present).gap >= -SAME_PLACE:
-                total, is_clear = total - other.normal * other.gap, False
-        if is_clear:
+                away = other.normal * -other.gap
+                pushes = union(pushes, Aabb(away, away))
+        if pushes.low == pushes.high:
             return total, True
+        total += pushes.low + pushes.high
     return total, False

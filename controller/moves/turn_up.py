@@ -77,11 +77,10 @@ def _reverse_another_way(
     A part of the turn would settle its axis for good, and there may soon be room about another.
     """
     across = normalize(horizontal(way.obstacle))
-    if length(across) == 0:
-        return axis, way
-    other = swing(mover, pivot, across, math.pi)
-    if other.angle == math.pi:
-        return across, other
+    if length(across) > 0:
+        other = swing(mover, pivot, across, math.pi)
+        if other.angle == math.pi:
+            return across, other
     return axis, way if way.angle > math.pi / 2 else Leeway(0.0, ZERO, ZERO)
 
 
