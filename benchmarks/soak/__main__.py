@@ -8,6 +8,7 @@ seed alone.
 
 import argparse
 import collections
+import contextlib
 import functools
 import gc
 import sys
@@ -21,8 +22,10 @@ import numpy as np
 from checker import CHECKS, find_faults
 from clutter import random_clutter
 from crowds import CROWD_CHECKS, crowd_faults
+from planets import PLANET_CHECKS, planet_faults
 from player import RATES, Episode, random_settings
 from rooms import SETTLING, TWINS
+from turned_worlds import random_turn, turned_worlds
 from twins import find_mismatches
 
 from surefoot.controller import Settings, warm_up
@@ -34,6 +37,7 @@ EPISODE_TICKS = 2500
 # The checks of a plain episode know of nothing but solids. A seed's scene depends on this order.
 PLAIN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
 CLUTTER_SHARE = 0.6
+TURNED_EVERY, FIRST_TURNED = 8, 1  # These episodes are played again in a turned world.
 AFTERMATH = 60  # Ticks that are recorded after the last fault.
 SHOWN = (26, 3)  # Ticks that are printed before a fault, and after it.
 SEEN = ("grounded", "mantling", "jumped", "crushed")  # Counted, to show what the play covers.
@@ -64,8 +68,26 @@ def play_episode(seed, levels, ticks, recorder=None):
     return scene.name, episode.play(rng, ticks)
 
 
+def turned_by(seed):
+    return turned_worlds(random_turn(np.random.default_rng([seed, 3])))
+
+
 def soak(seed, options):
     """The kinds of the faults, and the counts of what was seen."""
+    with turned_by(seed) if options.turned else contextlib.nullcontext():
+        kinds, seen = soak_level(seed, options)
+    others = planet_faults(seed, options.checks)
+    if seed % TURNED_EVERY == FIRST_TURNED and "any-up" in options.checks and not options.turned:
+        with turned_by(seed):
+            _, log = play_episode(seed, options.levels, EPISODE_TICKS)
+        others += [(f"any-up {kind}", tick, detail) for kind, tick, detail in find_faults(log)]
+    for kind, tick, detail in others:
+        print(f"{kind}: seed {seed}, tick {tick}: {detail}", flush=True)
+    return kinds + [kind for kind, *_ in others], seen
+
+
+def soak_level(seed, options):
+    """The part of an episode that knows of no up but +Y."""
     name, log = play_episode(seed, options.levels, EPISODE_TICKS)
     faults, lines = find_faults(log, options.checks), []
     is_finite = all(fault.kind != "not finite" for fault in faults)
@@ -133,7 +155,7 @@ def describe_tuning(dt, settings):
 
 
 def check_names(text):
-    names, known = text.split(","), [*CHECKS, *TWINS, *CROWD_CHECKS]
+    names, known = text.split(","), [*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, "any-up"]
     if unknown := [name for name in names if name not in known]:
         raise argparse.ArgumentTypeError(f'no check is "{unknown[0]}"; there are {",".join(known)}')
     return names
@@ -146,13 +168,15 @@ def read_options(arguments=None):
     add("--ticks", type=int, default=1_000_000)
     add("--seed", type=int, default=0, help="of the first episode")
     add("--show", type=int, metavar="SEED", help="play this one, and print the ticks at each fault")
-    every = ",".join([*CHECKS, *TWINS, *CROWD_CHECKS])
+    every = ",".join([*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, "any-up"])
     add("--checks", type=check_names, default=every, help="run only some of %(default)s")
     add("--stretches", type=int, default=1, help="how many to play in twins, in each episode")
     add("--jobs", type=int, default=1, help="processes to use")
     add("--failures", type=Path, default=Path("soak-failures"), help="the folder for recordings")
     add("--no-save", dest="failures", action="store_const", const=None, help="record nothing")
+    add("--turned", action="store_true", help="turn every world at random, and record nothing")
     options = parser.parse_args(arguments)
+    options.failures = None if options.turned else options.failures
     if options.show is not None:
         options.seed, options.ticks = options.show, EPISODE_TICKS
     options.show = options.show is not None

@@ -136,6 +136,7 @@ def test_extreme_ticks_end_inside_the_walls(hero, dt):
         assert max(map(abs, hero.position)) < 4
 
 
+@pytest.mark.upright
 def test_a_second_start_loads_the_compiled_code_from_disk():
     warm_up()
     code = "from surefoot.controller import warm_up; warm_up(print); print('ready')"

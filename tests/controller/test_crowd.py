@@ -139,6 +139,7 @@ def test_bad_positions_leave_nobody_in_the_world():
     assert world.bodies == ()
 
 
+@pytest.mark.upright
 def test_other_threads_run_during_a_step():
     from surefoot.controller.tick import tick
 
@@ -165,6 +166,7 @@ def test_other_threads_run_during_a_step():
     assert any(100 < count < 1500 for count in seen)
 
 
+@pytest.mark.upright
 def test_a_member_takes_under_four_kilobytes():
     world, starts = yard(), script(1000, 1, spread=25)[0]
     Crowd(yard(), starts[:2]).step(np.ones((2, 2)), DT)

@@ -78,6 +78,15 @@ def test_head_on_both_come_to_rest(make, rate, heading, speed):
     assert max(each.velocity.length() for each in group.members) < 1e-6
 
 
+def test_one_that_stands_up_and_sprints_in_one_tick_is_still_blocked(make):
+    for gap in np.linspace(0.7, 1.6, 10):
+        group = make(30)
+        group.add((0, 0, 0), walk_speed=25, acceleration=1000)
+        group.add((0, 0, gap), mass=1e9)
+        group.run(0.1, crouch=[True, False])
+        assert group.run(1 / 30, [(0, 1), (0, 0)])[0, 0, 2] < gap - APART + 1e-6
+
+
 def test_a_glancing_contact_slides_past(make):
     group = make()
     walker, post = group.add((0.4, 0, 0)), group.add((0, 0, 3), mass=1e9)

@@ -39,6 +39,6 @@ def nearest(triangles, a, b, motion=(0, 0, 0), within=np.inf):
 
 def overlap_of(hero, triangles):
     """How deep the character's capsule is in some triangles."""
-    feet, up = np.array(hero.position), np.array((0, 1.0, 0))
+    feet, up = np.array(hero.position), np.array(hero.up)
     a, b = feet + up * hero.radius, feet + up * (hero.height - hero.radius)
     return hero.radius - nearest(triangles, a, b, within=hero.radius)
