@@ -4,7 +4,7 @@ from .character import Character, warm_up
 from .crowd.crowd import Crowd
 from .crowd.snapshots import CrowdSnapshot
 from .data.intent import Intent
-from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode
+from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode, Push
 from .data.settings import Settings
 from .snapshots.character_snapshot import Snapshot
 
@@ -19,6 +19,7 @@ __all__ = [
     "Intent",
     "Mantle",
     "Mode",
+    "Push",
     "Settings",
     "Snapshot",
     "warm_up",

@@ -9,8 +9,9 @@ from ..world.math.vec3 import horizontal
 from ..world.world import body_in
 from .data.frame import FrameState, frame_vector, world_point, world_vector
 from .data.mover import MAX_CONTACTS
-from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode
+from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode, Push
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK, State
+from .loose.pushes import Pusher, pushes_of
 from .moves.jump import can_jump
 from .row_view import RowView
 
@@ -104,6 +105,18 @@ class Readings(RowView):
             for each in touched
             if (body := self._body(each.body))
         )
+
+    @property
+    def pushes(self) -> tuple[Push, ...]:
+        """What the last step did to bodies with a `mass`: one push for each, or its weight."""
+        state, frame, dt = self._state, self._frame, self._result.push_time
+        if not dt:
+            return ()
+        velocity = world_vector(frame, self._result.push_velocity)
+        carrier = self._body(state.walk.foothold.body if state.mode == AIR else state.anchor.body)
+        capsule = self.position, frame.transform.up, state.radius, state.height
+        pusher = Pusher(self._settings, *capsule, velocity, self.ground, carrier, dt)
+        return pushes_of(pusher, self.contacts)
 
     @property
     def events(self) -> tuple[Event, ...]:

@@ -13,6 +13,7 @@ from .data.intent import Command, command_of, frame_command
 from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK
 from .data.trace import TraceRow
+from .loose.effort import note_effort
 from .moves.air import air_move
 from .moves.jump import update_jump
 from .moves.naive import touches_anything
@@ -90,6 +91,7 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
     turn_up(mover, dt)  # 2
     mover = Mover(frame_command(state.frame, mover.intent), *mover[1:])
     is_free = depenetrate(mover, edits != state.seen_edits)  # 3
+    arrival = state.velocity + state.base_velocity
     if is_free:
         _find_footing(mover)  # 4
         if is_solid:
@@ -104,6 +106,7 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
     if state.frame.is_turned:
         ease_turn(state, dt)  # 12
     _finish(mover, dt)  # 13
+    note_effort(mover, dt, arrival)  # 14
     state.just_placed, state.seen_moves, state.seen_edits = not is_free, moves, edits
 
 

@@ -22,6 +22,7 @@ from ..query.gate import (
 )
 from .commit import displace
 from .depenetrate import WORK_BUDGET, fit_in, push_clear
+from .passing import pass_through_overlaps
 
 NOT_SEARCHING, STANDING, CROUCHING, THROUGH_FACES = range(4)  # The values of `search.attempt`.
 DIRECTIONS, CENTER = 27, 13  # The sides, edges and corners of a cube, and its centre.
@@ -37,9 +38,13 @@ def depenetrate(mover: Mover, world_edited: bool) -> bool:
     if state.search.attempt == NOT_SEARCHING:
         squeezed, state.crushed = state.crushed or mover.result.events & CRUSHED != 0, False
         center = state.position + UP * (state.height / 2)
-        buried = (squeezed or state.just_placed or world_edited) and is_inside_solid(mover, center)
-        if not buried and fit_in(mover):
-            return True
+        may_be_buried = squeezed or state.just_placed or world_edited
+        while True:
+            buried = may_be_buried and is_inside_solid(mover, center)
+            if not buried and fit_in(mover):
+                return True
+            if state.just_placed or not pass_through_overlaps(mover):
+                break
         if squeezed or (not (buried or state.just_placed) and _touches_moving_body(mover)):
             state.crushed, state.current_skin = True, 0.0
             mover.result.events |= CRUSHED

@@ -8,12 +8,14 @@ import numpy as np
 from ...world import Body, World
 from ...world.world import store_of
 from ..character import Character
-from ..data.intent import Command, Intent, IntentRow
+from ..data.intent import Command, Intent, IntentRow, frame_command
 from .crowd import Crowd
 from .rows import column
 from .schedule import step_members
 
 _EVENTS, _TURN, _BASE = column("result.events"), column("result.turn"), column("state.anchor")
+_IS_TURNED, _PUSH_TIME = column("state.frame.is_turned"), column("result.push_time")
+_WORLD_SCALE = Command._fields.index("world_scale")
 
 
 class OpenCrowd(Crowd):
@@ -31,11 +33,14 @@ class OpenCrowd(Crowd):
         values = chain.from_iterable([intent._command for intent in intents])
         commands = np.fromiter(values, np.float64).reshape(len(intents), -1)
         for name, values in zip(Command._fields, commands.T, strict=True):
-            if name in IntentRow.fields:
-                table = rows.numbers if IntentRow.fields[name].kind is float else rows.words
-                table[rows.indices, column(f"intent.{name}")] = values
+            table = rows.numbers if IntentRow.fields[name].kind is float else rows.words
+            table[rows.indices, column(f"intent.{name}")] = values
         step_members(store_of(self._world), rows, self._solid, self._threads, dt)
-        return commands[:, :2]
+        ways = commands[:, :2]
+        # A move of three numbers is in the world, which is the frame of most.
+        for index in np.flatnonzero(commands[:, _WORLD_SCALE] * self._words(_IS_TURNED)).tolist():
+            ways[index] = frame_command(self[index]._frame, intents[index]._command)[:2]
+        return ways
 
     @property
     def turns(self) -> np.ndarray:
@@ -44,12 +49,18 @@ class OpenCrowd(Crowd):
         return rows.numbers[rows.indices, _TURN]
 
     def with_events(self) -> list[Character]:
-        return [self._members[index] for index in np.flatnonzero(self._words(_EVENTS)).tolist()]
+        return self._with(_EVENTS)
 
-    def carried_by(self, bodies: Iterable[Body]) -> list[int]:
+    def with_pushes(self) -> list[Character]:
+        return self._with(_PUSH_TIME)
+
+    def carried_by(self, bodies: Iterable[Body]) -> set[int]:
         """The indices of the members that stand or hang on one of these bodies."""
         slots = [body._rows.slot for body in bodies]
-        return np.flatnonzero(np.isin(self._words(_BASE), slots)).tolist()
+        return set(np.flatnonzero(np.isin(self._words(_BASE), slots)).tolist())
+
+    def _with(self, place: int) -> list[Character]:
+        return [self._members[index] for index in np.flatnonzero(self._words(place)).tolist()]
 
 
 def set_solid(character: Character, on: bool) -> None:

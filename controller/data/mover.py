@@ -32,6 +32,8 @@ class TickResult(Record):
     step_rise: float
     turn: float
     deflection: Vec3  # The velocity at which other bodies pushed or held it, against its base.
+    push_time: float  # The tick's length if it touched a loose body, and otherwise 0.
+    push_velocity: Vec3  # At which it then tried to move.
     filter: Filter  # What the gate's queries see at this point of the tick.
     work: int  # Triangles that overlap queries have tested.
     contact_count: int

@@ -94,3 +94,15 @@ class Hold:
     """The horizontal direction toward the ledge or the ladder, with length 1."""
     body: Body
     """The body that is held."""
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    """What a character did in a step to a body with a `mass`, for the engine that moves it."""
+
+    body: Body
+    """The body that was pushed, or stood on."""
+    point: Vec3
+    """Where in the world the impulse acts."""
+    impulse: Vec3
+    """The impulse on the body, in newton-seconds."""

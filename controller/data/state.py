@@ -14,6 +14,8 @@ from .frame import WORLD_FRAME, FrameState
 
 # The values of `State.mode`. Each has a file of its own, and a line in the dispatch in tick.py.
 WALK, AIR, MANTLE, HANG, CLIMB, SWIM = range(6)
+# The values of `State.passing`: which loose bodies it passes through. See loose/passing.py.
+PASSES_NONE, PASSES_BUT_GROUND, PASSES_ALL = range(3)
 
 LONG_AGO = 1e9  # Seconds since something that has not happened, or has been used up.
 INSTANT = 1e-9  # Seconds. Sums of ticks round, and a window must not gain or lose a tick by it.
@@ -144,6 +146,7 @@ class State(Record):
     anchor: Anchor
     just_placed: bool
     crushed: bool
+    passing: int
     seen_moves: int  # The world's counts at the last tick.
     seen_edits: int
 

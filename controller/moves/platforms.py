@@ -21,9 +21,21 @@ from ...world.math.transform import (
 from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import STILL, displace
 from ..collide.ground import find_ground
+from ..collide.passing import end_passing, pass_through
 from ..collide.slide import Style, amend
 from ..data.mover import CRUSHED, Mover
-from ..data.state import AIR, NO_ANCHOR, NO_SUPPORT, SWIM, WALK, Anchor, State, Support, is_holding
+from ..data.state import (
+    AIR,
+    NO_ANCHOR,
+    NO_SUPPORT,
+    PASSES_NONE,
+    SWIM,
+    WALK,
+    Anchor,
+    State,
+    Support,
+    is_holding,
+)
 from ..query.gate import (
     body_info,
     capsule_at,
@@ -41,11 +53,15 @@ from .steer import own_wish
 from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
+# Radii. If a loose body presses in further, depenetration could shoot us out from under it.
+LOOSE_SQUEEZE = 1 / 16
 
 
 @compiled
 def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
     state = mover.state
+    if state.passing != PASSES_NONE:
+        end_passing(mover)
     start, carry, belt = lower_center(state), ZERO, ZERO
     if is_attached(mover):
         body = body_info(mover, state.anchor.body)
@@ -148,17 +164,21 @@ def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
 @compiled
 def _give_way(mover: Mover, start: Vec3) -> None:
     """Let every moved body push, until none has to."""
-    state, deepest = mover.state, 0.0
+    state, deepest, pusher = mover.state, 0.0, NONE
     for _ in range(MAX_PUSH_ROUNDS):
         deepest = 0.0
         reach = padded_radius(state) + length(lower_center(state) - start)
         near = capsule_at(state, state.position, reach)
         slot = next_moved_body(mover, near, NONE)
         while slot != NONE:
-            deepest = max(deepest, _be_pushed(mover, slot, start))
+            depth = _be_pushed(mover, slot, start)
+            if depth > deepest:
+                deepest, pusher = depth, slot
             slot = next_moved_body(mover, near, slot)
         if deepest == 0:
             break
+    if deepest > LOOSE_SQUEEZE * state.radius and pass_through(mover, pusher):
+        return
     if deepest > state.radius / 2:  # A thin, fast body may be past us before an overlap shows it.
         mover.result.events |= CRUSHED
 

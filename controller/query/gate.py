@@ -6,7 +6,7 @@ Stages ask, and are answered, in the character's frame. Only the trace is kept i
 from typing import NamedTuple
 
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
-from ...world.collision.filter import SKIP_CHARACTERS, Filter
+from ...world.collision.filter import SKIP_CHARACTERS, Filter, skip_loose_but
 from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
 from ...world.collision.store import NO_BODY
 from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
@@ -18,7 +18,7 @@ from ...world.math.transform import Transform
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
 from ..data.frame import frame_transform, frame_vector, world_point
 from ..data.mover import Mover
-from ..data.state import State
+from ..data.state import PASSES_BUT_GROUND, PASSES_NONE, State
 from ..data.trace import TraceTag
 from .framing import frame_contact, frame_hit, world_capsule, world_cast, world_hit
 from .gravity import find_up
@@ -67,6 +67,10 @@ def upright_capsule(feet: Vec3, radius: float, height: float, skin: float) -> Ca
 
 @compiled
 def set_filter(mover: Mover, ignore: int, flags: int) -> None:
+    state = mover.state
+    if state.passing != PASSES_NONE:
+        is_spared = state.passing == PASSES_BUT_GROUND
+        flags |= skip_loose_but(state.walk.foothold.body if is_spared else NONE)
     mover.result.filter = Filter(mover.params.collision_mask, ignore, flags, mover.presence.ignored)
 
 

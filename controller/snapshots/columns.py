@@ -5,6 +5,7 @@ A snapshot that lacks a field gives it the value that a character has when it is
 
 from ...world.collision.overlaps import ContactRow
 from ...world.collision.store import TELEPORTS
+from ...world.inputs.checks import MAX_DT
 from ...world.jit.records import Record
 from ...world.snapshots.columns import UNIT, Columns
 from ..collide.unstick import DIRECTIONS, THROUGH_FACES
@@ -12,7 +13,7 @@ from ..data.fields import describe
 from ..data.mover import MAX_CONTACTS, TickResult
 from ..data.results import EventKind
 from ..data.settings import Settings
-from ..data.state import SWIM, State, just_placed_state
+from ..data.state import PASSES_ALL, SWIM, State, just_placed_state
 
 GONE = -2  # In place of a body that had been removed when the snapshot was taken.
 _SETTINGS = {field.name: field.valid for field in describe(Settings) if field.kind == "number"}
@@ -28,6 +29,7 @@ RANGES = {
     "anchor.generation": (0, TELEPORTS),
     "anchor.forward": UNIT,
     "up.assigned": UNIT,
+    "passing": (0, PASSES_ALL),
     "seen_moves": (0, 2**53),
     "seen_edits": (0, 2**53),
     "jump.air_jumps_used": (0, 2**53),
@@ -42,6 +44,7 @@ RANGES = {
     "push.parting_ticks": (0, 2**53),
     "push.held_back": (0, 1),
     "result.events": (0, 2 ** len(EventKind) - 1),
+    "result.push_time": (0, MAX_DT),
     "result.work": (0, 2**53),
     "result.contact_count": (0, MAX_CONTACTS),
 }

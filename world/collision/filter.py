@@ -12,6 +12,8 @@ ONLY_TRIGGERS = 4  # See the triggers in place of the solid bodies.
 ONLY_ONE = 8  # See only the body that `ignore` would leave out.
 SKIP_ONE_WAY = 16
 ONLY_LADDERS = 32
+SKIP_LOOSE = 128  # Leave out the bodies with a mass, but for one. See `skip_loose_but`.
+SPARED_SHIFT = 16
 
 
 class Filter(NamedTuple):
@@ -19,6 +21,12 @@ class Filter(NamedTuple):
     ignore: int  # A body's slot, or NONE.
     flags: int
     ignored: int  # The first of a list of bodies to pass through, or NONE. See `is_listed`.
+
+
+@compiled
+def skip_loose_but(spared: int) -> int:
+    """The flags for `SKIP_LOOSE`, with the slot of the body to spare, or NONE, in the high bits."""
+    return SKIP_LOOSE | (spared - NONE) << SPARED_SHIFT
 
 
 @compiled
@@ -31,8 +39,10 @@ def root_for(geometry: Geometry, filter: Filter) -> int:
 def accepts(geometry: Geometry, filter: Filter, slot: int) -> bool:
     """The one place that decides whether a hit on a body counts."""
     body = geometry.bodies[slot]
+    spared = (filter.flags >> SPARED_SHIFT) + NONE
     is_skipped = (
         (slot == filter.ignore) != (filter.flags & ONLY_ONE != 0)
+        or (filter.flags & SKIP_LOOSE != 0 and body.mass > 0 and slot != spared)
         or (body.moved and filter.flags & SKIP_MOVED != 0)
         or (body.one_way and filter.flags & SKIP_ONE_WAY != 0)
         or (not body.ladder and filter.flags & ONLY_LADDERS != 0)

@@ -1,0 +1,1 @@
+"""How characters push loose bodies, which another engine moves."""
