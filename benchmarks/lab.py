@@ -63,7 +63,7 @@ def frames(laps):
     for _ in range(laps):
         for everything, taken in times.items():
             taken += lap(everything)
-    seen = {moment.stance.action for moment in playground.lab.observer.moments}
+    seen = {moment.stance.state for moment in playground.lab.observer.moments}
     print(f"{len(times[True])} frames of each, with {', '.join(sorted(seen))}\n")
     print("| frame | median ms | 99% ms | to plain |\n|---|---|---|---|")
     plain = statistics.median(times[False])

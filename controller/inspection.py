@@ -58,6 +58,11 @@ def trace_of(hero: Character) -> list[TracedCast | Decision]:
     return entries
 
 
+def ignored_by(hero: Character) -> int:
+    """The list of the bodies that it passes through, as a `Filter` takes it."""
+    return hero._presence[1]
+
+
 def windows_of(hero: Character) -> Windows:
     state, settings = hero._state, hero.settings
     return Windows(

@@ -32,12 +32,23 @@ def sweep(
     *,
     only: Body | None = None,
     flags: int = 0,
+    ignored: int = NONE,
+    may_leave: bool = True,
 ) -> RawHit | None:
     """Unlike `World.capsule_cast`, this may leave or slide along what it starts out touching."""
     slot, flags = (NONE, flags) if only is None else (only._rows.slot, flags | ONLY_ONE)
-    cast = Cast(shape, direction, distance, True)
-    hit = run_cast.run(world._store.geometry, cast, Filter(mask, slot, flags, NONE))
+    cast = Cast(shape, direction, distance, may_leave)
+    hit = run_cast.run(world._store.geometry, cast, Filter(mask, slot, flags, ignored))
     return None if hit.body == NONE else hit
+
+
+def moved_bodies(world: World) -> dict[Body, Pose]:
+    """The bodies that the last `World.step` moved, and where each was before it."""
+    rows = {body: body._row() for body in world._registry.moved if body._store is not None}
+    return {
+        body: Pose(row.previous_transform.position, row.previous_rotation)
+        for body, row in rows.items()
+    }
 
 
 def overlaps(world: World, a: Vec3, b: Vec3, radius: float, mask: int) -> bool:

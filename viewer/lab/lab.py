@@ -9,7 +9,9 @@ from ...world.math.pose import rotated
 from ...world.math.vec3 import UP
 from ..config.lab_options import MAX_CAMERA_DISTANCE, MIN_CAMERA_DISTANCE, LabOptions
 from ..player.chase_camera import ChaseCamera
+from ..player.drawn_world import poses_between_ticks
 from ..player.first_person import View
+from ..player.look import limit_pitch
 from ..player.probe import probe
 from ..render.daylight import Daylight
 from ..render.figure import Figure
@@ -22,7 +24,7 @@ from .observer import Observer
 _PLOT_INTERVAL = 0.04  # seconds, in which the plots move by two pixels
 _SHADOW_REACH = 3.0  # heights of the character, over which its contact shadow fades
 _ZOOM = 1.15  # times a notch of the wheel
-_IN_THE_FIGURE = 1.6  # radii: a camera nearer than this sees past the figure
+_TILT = 14.0  # degrees down in third person, so that a level look shows the feet
 
 
 class Lab:
@@ -98,14 +100,18 @@ class Lab:
         feet, shows_figure = view.feet, from_outside
         if options.third_person and not from_outside:
             height = before.visual_height + (now.visual_height - before.visual_height) * blend
-            distance = options.camera_distance
-            view = self.camera.view(hero, feet, height, view.yaw, pitch, distance, frame_time)
-            shows_figure = self.camera.boom > _IN_THE_FIGURE * hero.radius
+            distance = options.camera_distance * now.stance.scale
+            look = view._replace(pitch=limit_pitch(pitch + _TILT))
+            poses = poses_between_ticks(hero.world, blend)
+            view = self.camera.view(hero, look, height, distance, frame_time, poses)
+            shows_figure = not self.camera.is_in_the_figure(hero)
 
         if shows_figure:
             self.figure = self.figure or Figure(self._daylight.near)
             self.figure.root.show()
-            self.figure.show(self._daylight.local(feet), before.stance.toward(now.stance, blend))
+            stance = before.stance.toward(now.stance, blend)
+            self.figure.place(self._daylight.local(feet), view.horizon, stance.yaw)
+            self.figure.show(stance)
         elif self.figure is not None:
             self.figure.root.hide()
         self._shade_the_floor(feet, shows_figure)

@@ -60,7 +60,7 @@ class Observer:
         self.moments: list[Moment] = []
         self._table = np.zeros((2 * KEPT, REGROUND + 1))
         self._cursor = -1
-        self._animator = Animator(0.0)
+        self._animator = Animator(0.0, hero.settings)
         self.cut(time)
 
     @property

@@ -1,155 +1,162 @@
-"""Poses the figure from what the character reports, a tick at a time. It draws nothing.
-
-A pose is six points in the figure's own frame: +X is its right, +Z its front, and the origin is
-`visual_position`. They are metres on a figure 1.8 m tall. Elbows and knees follow from them.
-"""
+"""Turns and poses the figure from what the character reports, a tick at a time."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...controller import Character, Intent, Mantle, Mode
+from ...controller import Character, Intent, Mode, Settings
 from ...world import Vec3
-from ...world.math.pose import yaw_of
+from ...world.math.pose import Pose, direction_of_yaw, yaw_of
+from ...world.math.vec3 import ZERO, horizontal
+from . import poses
+from .animation_state import LANDING_TIME, AnimationState, StateChooser
+from .poses import FIGURE_HEIGHT, IDLE, Joints
 
-Joints = NDArray[np.float64]
-PELVIS, NECK, LEFT_HAND, RIGHT_HAND, LEFT_FOOT, RIGHT_FOOT = range(6)
-HANDS = slice(LEFT_HAND, LEFT_FOOT)
-FIGURE_HEIGHT = 1.8
-ANKLE = 0.06
+# Rates, per second.
+_TURN_RATE = 14.0
+_RESPONSE = 16.0  # Of the limbs to a change of velocity, or to a load.
+_SWIM_RESPONSE = 5.0
 
+_BLEND_TIME = 0.18  # Seconds from one state's pose to the next's.
+_SQUAT = 0.5  # The share of a crouch that a landing sinks to.
+_MAX_TURN_SPEED = 1080.0  # Degrees a second.
+_MAX_RISE = 5.0  # Metres a second.
+_SHEER = 0.3  # The most that the normal of a wall has along up. Other faces are slopes.
+_NO_DIRECTION = 1e-6
 
-def _pose(*points: tuple[float, float, float]) -> Joints:
-    return np.array(points, float)
-
-
-# The pelvis and the neck, the left and right hands, then the left and right feet.
-# fmt: off
-IDLE = _pose((0, 0.95, 0), (0, 1.47, 0.01),
-    (-0.25, 0.86, 0.04), (0.25, 0.86, 0.04), (-0.12, ANKLE, 0), (0.12, ANKLE, 0))
-RUN = _pose((0, 0.87, 0), (0, 1.38, 0.13),
-    (-0.23, 1.02, 0.16), (0.23, 1.02, 0.16), (-0.09, ANKLE, -0.06), (0.09, ANKLE, -0.06))
-CROUCH = _pose((0, 0.38, -0.2), (0, 0.8, 0.1),
-    (-0.22, 0.45, 0.32), (0.22, 0.45, 0.32), (-0.15, ANKLE, 0.06), (0.15, ANKLE, -0.08))
-JUMP = _pose((0, 0.95, 0), (0, 1.47, 0.05),
-    (-0.34, 1.0, -0.22), (0.36, 1.4, 0.36), (-0.1, 0.5, 0.16), (0.1, 0.1, -0.2))
-FALL = _pose((0, 0.93, 0), (0, 1.45, 0),
-    (-0.7, 1.52, 0.1), (0.7, 1.52, 0.1), (-0.16, 0.14, 0.16), (0.16, 0.22, -0.14))
-HANG = _pose((0, 0.95, 0), (0, 1.47, 0.1),
-    (0, 0, 0), (0, 0, 0), (-0.11, 0.25, 0.06), (0.11, 0.1, 0.05))
-# These are measured from the ledge's edge. A high one is pressed up, and a low one vaulted.
-VAULT = _pose((0, 0.48, -0.32), (0, 0.66, 0.16),
-    (0, 0, 0), (0, 0, 0), (-0.11, -0.25, -0.45), (0.14, 0.04, -0.2))
-PRESS = _pose((0, 0.1, -0.24), (0, 0.54, 0.04),
-    (0, 0, 0), (0, 0, 0), (-0.11, -0.72, -0.24), (0.14, -0.45, -0.4))
-KNEEL = _pose((0, 0.46, -0.08), (0, 0.82, 0.29),
-    (-0.26, 0.26, 0.26), (0.26, 0.26, 0.3), (-0.11, -0.05, -0.4), (0.13, ANKLE, 0.16))
-# fmt: on
-_GRIP = np.array([(-0.26, 0.04, 0.06), (0.26, 0.04, 0.06)])  # from the edge
-_KNEE, _CHEST = 0.5, 1.3  # the heights of a low and a high ledge
-_PRESSED, _KNEELING = 0.6, 0.8  # shares of the mantle
-
-_RUNNING_SPEED = 4.0  # m/s at which the run is at full swing
-_TURN_RATE = 14.0  # per second
-_BLEND_RATE = 18.0  # per second, from one action to the next
-_RISING = 3.0  # m/s upward that is all jump, and downward that is all fall
+_S = AnimationState
+_ON_FOOT = (_S.IDLE, _S.WALK, _S.RUN, _S.CROUCH)  # One cycle serves all of these.
 
 
 class Stance(NamedTuple):
-    action: str  # idle, run, crouch, jump, fall or mantle
+    state: AnimationState
     pose: Joints
-    yaw: float  # degrees
+    yaw: float  # Degrees, in the frame of the character's rotation.
     scale: float
 
     def toward(self, later: "Stance", blend: float) -> "Stance":
-        pose = self.pose + (later.pose - self.pose) * blend
-        return Stance(later.action, pose, self.yaw + (later.yaw - self.yaw) * blend, later.scale)
+        yaw = self.yaw + (later.yaw - self.yaw) * blend
+        return later._replace(pose=poses.mix(self.pose, later.pose, blend), yaw=yaw)
 
 
 class Animator:
-    def __init__(self, yaw: float) -> None:
-        self.resume(Stance("idle", IDLE, yaw, 1.0))
+    def __init__(self, yaw: float, settings: Settings) -> None:
+        self.resume(Stance(_S.IDLE, IDLE, yaw, settings.height / FIGURE_HEIGHT))
 
     def resume(self, stance: Stance) -> None:
-        self._last = stance
-        self._stride = 0.0  # radians
-        self._mode: Mode | None = None
-        self._left_over = np.zeros_like(IDLE)
+        """Go on from an earlier stance."""
+        self.stance, self.chooser = stance, StateChooser(stance.state)
+        self.velocity = ZERO  # Eased, in the character's frame, and for a figure of usual height.
+        self._stride = 0.0  # Radians.
+        self._push = 0.0  # The share of the pushing pose.
+        self._swimming = poses.swimming_style(ZERO)
+        self._held = ZERO  # The point that the hands are on.
+        self._kind: object = None
+        self._left_over, self._age = np.zeros_like(IDLE), 0.0  # From the start of this kind.
 
-    def follow(self, hero: Character, intent: Intent, dt: float) -> Stance:
-        """The stance after a tick."""
-        scale, mantle, mode = hero.settings.height / FIGURE_HEIGHT, hero.mantle, hero.mode
-        if mantle is not None:
-            action, pose = "mantle", _climbing(hero, mantle, scale)
-        elif mode == Mode.GROUNDED:
-            action, pose = self._walking(hero, scale, dt)
-        else:
-            rise = min(max(hero.velocity.y / _RISING, -1.0), 1.0)
-            action = "jump" if rise > 0 else "fall"
-            pose = _mix(_mix(FALL, JUMP, (rise + 1) / 2), CROUCH, _crouch_of(hero, scale))
+    def follow(
+        self, hero: Character, intent: Intent, dt: float, turn_speed: float = _MAX_TURN_SPEED
+    ) -> Stance:
+        """The stance after a tick. `turn_speed` is the most degrees a second that it turns."""
+        last, scale = self.stance, hero.settings.height / FIGURE_HEIGHT
+        state = self.chooser.follow(hero, intent, dt)
+        self._feel(hero, intent, state, scale, dt)
+        wall = _sheer_wall(hero) if state == _S.SLIDE else None
 
-        # A new mode starts from the old pose, and the difference fades.
-        if self._mode not in (None, mode):
-            self._left_over = self._last.pose - pose
-        self._mode = mode
-        self._left_over = self._left_over * math.exp(-_BLEND_RATE * dt)
+        # A new kind of pose starts from the old one, and the difference fades.
+        kind = state in _ON_FOOT or state, wall is None
+        self._age = dt + (self._age if kind == self._kind else 0.0)
+        pose = self._pose(hero, state, wall is not None, scale, dt)
+        if kind != self._kind:
+            self._kind, self._left_over = kind, last.pose - pose
+        pose = pose + self._left_over * (1 - poses.eased(min(self._age / _BLEND_TIME, 1.0)))
 
-        x, z = intent.move if mantle is None else (mantle.facing.x, mantle.facing.z)
-        yaw = self._last.yaw + hero.turn
-        if x or z:
-            to_turn = (yaw_of(Vec3(x, 0.0, z)) - yaw + 180) % 360 - 180
-            yaw += to_turn * (1 - math.exp(-_TURN_RATE * dt))
-        self._last = Stance(action, pose + self._left_over, yaw, scale)
-        return self._last
+        yaw, way = last.yaw + hero.turn, _way_to_face(hero, intent, state, wall)
+        if math.hypot(way.x, way.z) > _NO_DIRECTION:
+            turn = ((yaw_of(way) - yaw + 180) % 360 - 180) * (1 - math.exp(-_TURN_RATE * dt))
+            yaw += min(max(turn, -turn_speed * dt), turn_speed * dt)
+        self.stance = Stance(state, pose, yaw, scale)
+        return self.stance
 
-    def _walking(self, hero: Character, scale: float, dt: float) -> tuple[str, Joints]:
-        speed, crouch = hero.velocity.length() / scale, _crouch_of(hero, scale)
-        effort = min(speed / _RUNNING_SPEED, 1.0)
-        reach = min(0.2 * math.sqrt(speed), 0.52) * (1 - 0.3 * crouch)
-        self._stride += dt * (6.0 + 1.3 * min(speed, 10.0))
-        swing, lift = math.sin(self._stride), math.cos(self._stride)
-        high = reach * (0.4 + 0.4 * effort) * (1 - 0.6 * crouch)
-        bob = 0.03 * effort * (swing * swing - 0.5)
-        cycle = (
-            (0, bob, 0),
-            (0, bob, 0),
-            (0, -0.2 * reach * swing, -0.55 * reach * swing),
-            (0, 0.2 * reach * swing, 0.55 * reach * swing),
-            (0, high * max(lift - 0.4 * swing, 0), reach * swing),
-            (0, high * max(0.4 * swing - lift, 0), -reach * swing),
-        )
-        action = "crouch" if hero.crouched else "run" if speed > 0.1 else "idle"
-        return action, _mix(_mix(IDLE, RUN, effort), CROUCH, crouch) + cycle
+    def _feel(
+        self, hero: Character, intent: Intent, state: AnimationState, scale: float, dt: float
+    ) -> None:
+        """Ease whatever a pose depends on and a tick can change at once."""
+        share = 1 - math.exp(-_RESPONSE * dt)
+        x, y, z = _in_frame(hero, hero.velocity) / scale
+        if not self.chooser.is_moving and hero.mode == Mode.GROUNDED:
+            x = z = 0.0  # It glides.
+        if (
+            hero.hold is None
+        ):  # A faster rise or fall looks the same, and would only jerk the limbs.
+            y = min(max(y, -_MAX_RISE), _MAX_RISE)
+        self.velocity += (Vec3(x, y, z) - self.velocity) * share
+        # A swimmer that only drifts, or bobs up, treads water.
+        is_swimming = state == _S.SWIM and (self.chooser.is_moving or intent.crouch or intent.jump)
+        style = poses.swimming_style(self.velocity if is_swimming else ZERO)
+        self._swimming += (style - self._swimming) * (1 - math.exp(-_SWIM_RESPONSE * dt))
+        is_pushing = state in _ON_FOOT and bool(hero.pushes)
+        self._push += (is_pushing - self._push) * share / 2
+        if hold := hero.hold:
+            self._held = _seen(hero, hold.point, hold.facing) / scale
+
+    def _pose(
+        self, hero: Character, state: AnimationState, is_at_a_wall: bool, scale: float, dt: float
+    ) -> Joints:
+        velocity = self.velocity
+        crouch = max(FIGURE_HEIGHT - hero.visual_height / scale, 0.0) / poses.CROUCH_DEPTH
+        crouch = min(crouch, 1.1)
+        if mantle := hero.mantle:
+            edge, feet = (_seen(hero, at, mantle.facing) for at in (mantle.edge, hero.position))
+            return poses.mantling(edge / scale, feet / scale, mantle.progress)
+        match state:
+            case _S.JUMP | _S.FALL:
+                return poses.flying(velocity.y, crouch)
+            case _S.SLIDE:
+                sliding = poses.WALL_SLIDE if is_at_a_wall else poses.SLIDE
+                return poses.mix(sliding, poses.CROUCH, crouch)
+            case _S.HANG:
+                sideways = velocity.dot(direction_of_yaw(self.stance.yaw + 90))
+                self._stride += dt * 7.0 * min(abs(sideways), 2.0)
+                return poses.hanging(self._held, sideways, self._stride)
+            case _S.CLIMB:
+                # At this rate the hand that holds on stays by its rung.
+                self._stride += dt * min(max(velocity.y, -4.0), 4.0) / poses.RUNG_REACH
+                return poses.climbing(self._held.z, self._stride)
+            case _S.SWIM:
+                effort, tip = self._swimming.tolist()
+                self._stride += dt * (3.5 + 3.0 * effort)
+                return poses.swimming(effort, tip, self._stride)
+            case _:
+                speed = horizontal(velocity).length()
+                self._stride += dt * (6.0 + 1.3 * min(speed, 10.0))
+                if state == _S.LAND:
+                    crouch += _SQUAT * math.sin(math.pi * min(self._age / LANDING_TIME, 1.0))
+                return poses.walking(speed, self._stride, crouch, self._push)
 
 
-def _crouch_of(hero: Character, scale: float) -> float:
-    """0 standing, and 1 at the height that CROUCH was made for."""
-    return min(max((FIGURE_HEIGHT - hero.visual_height / scale) / 0.7, 0.0), 1.1)
+def _way_to_face(hero: Character, intent: Intent, state: AnimationState, wall: Vec3 | None) -> Vec3:
+    """In the character's frame. Zero leaves the figure as it is."""
+    if hold := hero.hold or hero.mantle:
+        return _in_frame(hero, hold.facing)
+    if state == _S.SLIDE:
+        return _in_frame(hero, hero.velocity if wall is None else -wall)
+    move = intent.move
+    return Vec3(move[0], 0.0, move[1]) if len(move) == 2 else _in_frame(hero, Vec3(*move))
 
 
-def _climbing(hero: Character, mantle: Mantle, scale: float) -> Joints:
-    """From hanging where the body is locked, over the planted hands, to standing."""
-
-    def seen(point: Vec3) -> tuple[float, float, float]:
-        way = (point - hero.visual_position) / scale
-        return 0.0, way.y, way.dot(mantle.facing)
-
-    edge, hanging = seen(mantle.edge), seen(hero.position)
-    climb = min(max((edge[1] - hanging[1] - _KNEE) / (_CHEST - _KNEE), 0.0), 1.0)
-    hang, press, kneel = HANG + hanging, _mix(VAULT, PRESS, climb) + edge, KNEEL + edge
-    hang[HANDS] = press[HANDS] = _GRIP + edge
-    if mantle.progress < _PRESSED:
-        return _mix(hang, press, _eased(mantle.progress / _PRESSED))
-    if mantle.progress < _KNEELING:
-        return _mix(press, kneel, (mantle.progress - _PRESSED) / (_KNEELING - _PRESSED))
-    return _mix(kneel, IDLE, _eased((mantle.progress - _KNEELING) / (1 - _KNEELING)))
+def _sheer_wall(hero: Character) -> Vec3 | None:
+    """The normal of a wall that it is against."""
+    wall = hero.wall
+    return wall.normal if wall and abs(wall.normal.dot(hero.up)) < _SHEER else None
 
 
-def _eased(share: float) -> float:
-    return share * share * (3 - 2 * share)
+def _in_frame(hero: Character, direction: Vec3) -> Vec3:
+    return Pose(ZERO, hero.rotation).to_local(direction)
 
 
-def _mix(start: Joints, end: Joints, share: float) -> Joints:
-    return start if share == 0 else start + (end - start) * share
+def _seen(hero: Character, point: Vec3, facing: Vec3) -> Vec3:
+    """How far above the drawn feet a point is, and how far ahead of them."""
+    way = point - hero.visual_position
+    return Vec3(0.0, way.dot(hero.up), way.dot(facing))

@@ -11,6 +11,7 @@ from ...scenes.run.running import Mishap
 from ...world.math.transform import IDENTITY
 from ..config.lab_options import LabOptions
 from ..lab.lab import Lab
+from ..player.eye import EYE_RADIUS, NEAR_PLANE
 from ..player.first_person import FirstPerson, View
 from ..player.fly_camera import FlyCamera
 from ..player.look import limit_pitch
@@ -132,7 +133,8 @@ class Stage:
         pitch = player.look.pitch - pitch_lag
         view = self.lab.draw(eyes, pitch, blend, frame_time, from_outside=flying is not None)
         self.view: View = flying.view(player.look) if flying else view
-        set_lens(self._app, field_of_view)
+        clearance = EYE_RADIUS if flying or self.is_first_person else self.lab.camera.clearance
+        set_lens(self._app, field_of_view, NEAR_PLANE * min(clearance / EYE_RADIUS, 1.0))
         look_through(self.view, self.daylight)
         self.daylight.set_max_slope(running.hero.settings.max_slope)
         earlier = timeline.moment(max(timeline.now - 1, timeline.first)).time

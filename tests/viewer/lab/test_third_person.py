@@ -1,62 +1,14 @@
-"""The chase camera and the figure's poses, with no window."""
-
-import math
+"""The figure's poses in the built-in scenes, with no window."""
 
 import numpy as np
 import pytest
-from scene_player import DT, NORTH, Player
+from scene_player import DT, NORTH
 from watched_player import Watched
 
-from surefoot.viewer.player.chase_camera import CLEARANCE, ChaseCamera
-from surefoot.viewer.player.stance import HANDS, LEFT_FOOT, NECK, RIGHT_FOOT
+from surefoot.viewer.player.poses import HANDS, LEFT_FOOT, NECK, RIGHT_FOOT
 
 
-def look(camera, hero, yaw=0.0, pitch=0.0, distance=4.0):
-    return camera.view(hero, hero.visual_position, hero.visual_height, yaw, pitch, distance, DT)
-
-
-@pytest.mark.parametrize("distance", [1, 4, 9])
-def test_in_the_open_the_camera_is_at_its_distance(distance):
-    hero = Player("walls", (0, 0, -5)).hero
-    eye = look(ChaseCamera(), hero, distance=distance).eye
-    assert math.dist(eye, hero.position + (0, 0.6 * 1.8, 0)) == pytest.approx(distance)
-    assert eye.z < hero.position.z
-
-
-def test_a_wall_pulls_it_in_at_once_and_it_returns_gently():
-    hero, camera = Player("walls", (20, 0, 0)).hero, ChaseCamera()
-    look(camera, hero, yaw=90)
-    assert look(camera, hero, yaw=-90).eye.x == pytest.approx(21 - CLEARANCE)
-    booms = [camera.boom]
-    for _ in range(120):
-        look(camera, hero, yaw=90)
-        booms.append(camera.boom)
-    assert np.diff(booms).min() > 0 and np.diff(booms).max() < 0.3
-    assert booms[-1] == pytest.approx(4, abs=0.01)
-
-
-@pytest.mark.parametrize(
-    ("scene", "at", "intent"),
-    [
-        ("walls", (7, 0, -6), {"move": (1, 0), "crouch": True}),
-        ("walls", (-11, 0, 1), {"move": NORTH, "jump": True}),
-        ("walls", (14.5, 0, 2), {"move": NORTH}),
-        ("ledges", (3, 0, 3), {"move": NORTH, "jump": True}),
-        ("stairs", (1.6, 0, 1), {"move": NORTH, "sprint": True}),
-    ],
-)
-def test_it_is_never_in_or_behind_anything(scene, at, intent):
-    player, camera = Player(scene, at), ChaseCamera()
-    hero, world = player.hero, player.running.world
-    for tick in range(150):
-        player.tick(**intent)
-        eye = look(camera, hero, yaw=tick * 37, pitch=85 * math.sin(tick)).eye
-        assert not world.overlap_sphere(eye, CLEARANCE - 1e-3)
-        way = hero.visual_position + (0, 0.6 * hero.visual_height, 0) - eye
-        assert way.length() < 0.5 or world.raycast(eye, way, way.length() - 0.3) is None
-
-
-def test_the_figure_has_a_pose_for_each_action_and_never_pops():
+def test_the_figure_has_a_pose_for_each_state_and_never_pops():
     player = Watched("ledges", (0, 0, -3))
     player.hold(0.3)
     player.hold(0.5, move=NORTH, crouch=True)
@@ -64,11 +16,11 @@ def test_the_figure_has_a_pose_for_each_action_and_never_pops():
     player.leap(NORTH)
     player.hold(1.5, move=NORTH)
     moments = player.observer.moments[1:]
-    actions = {moment.stance.action for moment in moments}
-    assert actions == {"idle", "run", "crouch", "jump", "fall", "mantle"}
+    states = {moment.stance.state for moment in moments}
+    assert states == {"idle", "walk", "crouch", "jump", "fall", "land", "mantle"}
     necks = np.array([moment.stance.pose[NECK] + moment.visual_position for moment in moments])
     assert np.linalg.norm(np.diff(necks, axis=0), axis=1).max() < 13 * DT
-    crouched = [moment.stance for moment in moments if moment.stance.action == "crouch"]
+    crouched = [moment.stance for moment in moments if moment.stance.state == "crouch"]
     assert crouched[-1].pose[NECK, 1] < 1.1 - 0.25  # with room for the head
 
 
