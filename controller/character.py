@@ -76,10 +76,12 @@ class Character(Readings):
             if dt < MIN_DT:
                 return
         store = self._store
-        tick.run(
+        has_crossed = tick.run(
             store.geometry, self._tables, self._index, 0, this_thread.scratch, self._trace,
             intent._command, dt, store.moves, store.edits, 0.0,
         )  # fmt: skip
+        if has_crossed:
+            self._note_crossing()
 
     @property
     def settings(self) -> Settings:

@@ -8,7 +8,7 @@ from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import horizontal
 from ..world.world import body_in
 from .data.frame import FrameState, frame_vector, world_point, world_vector
-from .data.mover import MAX_CONTACTS
+from .data.mover import CROSSED, MAX_CONTACTS
 from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode, Push
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK, State
 from .loose.pushes import Pusher, pushes_of
@@ -61,10 +61,13 @@ class Readings(RowView):
     @property
     def ground(self) -> Ground | None:
         """What it stands on, or None."""
-        support = self._state.ground
+        support, face = self._state.ground, self._state.walk.face
         frame, body = self._frame, self._body(support.body)
         return body and Ground(
-            world_vector(frame, support.normal), world_point(frame, support.point), body
+            world_vector(frame, support.normal),
+            world_point(frame, support.point),
+            body,
+            None if face == NONE else face,
         )
 
     @property
@@ -120,19 +123,25 @@ class Readings(RowView):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """What happened in the last step."""
+        """What happened in the last step. Those with triggers come last, in their order."""
         result, bits = self._result, self._result.events
         if not bits:
             return ()
-        return tuple(
+        own = tuple(
             Event(
                 kind,
                 speed=result.landing_speed if kind is EventKind.LANDED else 0.0,
                 height=result.step_rise if kind is EventKind.STEPPED else 0.0,
             )
             for bit, kind in enumerate(EventKind)
-            if bits >> bit & 1
+            if (bits & ~CROSSED) >> bit & 1
         )
+        return own + self._whereabouts.events if bits & CROSSED else own
+
+    @property
+    def inside(self) -> tuple[Body, ...]:
+        """The triggers that some of the capsule was in after the last step, the latest last."""
+        return self._whereabouts.inside
 
     @property
     def turn(self) -> float:

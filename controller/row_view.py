@@ -9,14 +9,16 @@ from ..world.collision.overlaps import ContactRow
 from ..world.collision.tables import NONE
 from ..world.world import new_character_body, store_of
 from .data.frame import FrameState
-from .data.mover import MAX_CONTACTS, CharacterRow, CharacterTables, TickResult
+from .data.mover import CROSSED, MAX_CONTACTS, CharacterRow, CharacterTables, TickResult
 from .data.roster import take_row
 from .data.settings import Settings
 from .data.state import State
 from .data.trace import NO_TRACE
+from .data.whereabouts import NOWHERE, Whereabouts
 from .presence import publish
 from .snapshots.character_snapshot import SavedTables
 from .snapshots.columns import ROWS, SavedRow
+from .triggers import after_crossing
 
 _RECORDS = ("_row", "_state", "_frame", "_result")
 _VIEWS = (*_RECORDS, "_index", "_memory", "_start", "_trace")
@@ -27,6 +29,7 @@ class RowView:
     """The row may move: a crowd keeps its members' rows together."""
 
     _settings: Settings
+    _whereabouts = NOWHERE
 
     def __init__(self, world: World, solid: bool) -> None:
         self._solid = solid
@@ -63,6 +66,7 @@ class RowView:
         self._take_row()
         self._row.params.take(self._settings)
         self._write_tables(*state["_tables"][:2])  # The copy of the world shows it already.
+        self._set_whereabouts(self._whereabouts)
 
     def __copy__(self) -> Self:
         """Another character in the same world, so it needs a body of its own."""
@@ -86,6 +90,15 @@ class RowView:
         else:
             self._state.push.taken_out = False
             self._publish()
+
+    def _note_crossing(self) -> None:
+        """The tick that this thread has just run has entered or left a trigger."""
+        before = self._whereabouts
+        self._set_whereabouts(after_crossing(self._world, self._tables, self._index, before))
+
+    def _set_whereabouts(self, whereabouts: Whereabouts) -> None:
+        self._whereabouts = whereabouts
+        self._tables.rows[self._index].presence.tokens = whereabouts.tokens
 
     def _set_ignored(self, serials: tuple[int, ...]) -> None:
         self._ignored, (capsule, first) = serials, self._presence
@@ -138,10 +151,14 @@ class RowView:
         for start in _PASSING:
             row[start : start + 8] = bytes(8)
         contacts = self._contact_bytes[: self._result.contact_count * ContactRow.size]
-        return bytes(row), bytes(contacts), self._ignored
+        whereabouts = self._whereabouts.saved(self._result.events & CROSSED != 0)
+        return bytes(row), bytes(contacts), self._ignored, whereabouts
 
-    def _load_tables(self, row: bytes, contacts: bytes, ignored: tuple[int, ...]) -> None:
+    def _load_tables(
+        self, row: bytes, contacts: bytes, ignored: tuple[int, ...], whereabouts: Whereabouts
+    ) -> None:
         self._write_tables(row, contacts)
+        self._set_whereabouts(whereabouts)
         if ignored != self._ignored:
             self._set_ignored(ignored)
         self._publish()

@@ -10,7 +10,7 @@ from .collide.resize import resize
 from .collide.unstick import depenetrate
 from .data.frame import frame_vector
 from .data.intent import Command, command_of, frame_command
-from .data.mover import MAX_CONTACTS, CharacterTables, Mover, Scratch
+from .data.mover import CROSSED, MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK
 from .data.trace import TraceRow
 from .loose.effort import note_effort
@@ -25,6 +25,7 @@ from .moves.wall import feel_wall
 from .presence import finish_move, show, stride_of
 from .query.gate import is_attached, set_filter
 from .query.neighbors import carry_due, gather
+from .query.path import begin_path, end_path, pass_by, restart_path
 from .smoothing import smooth_visuals
 from .traversal.climb import catch_ladder, climb_move
 from .traversal.hang import hang_move
@@ -47,21 +48,25 @@ def tick(
     moves: int,
     edits: int,
     widest: float,
-) -> None:
+) -> int:
     """Step one character, or, without the GIL, a chain of a crowd's `members` from `index` on.
 
     Both share this entry, because the tick takes long to compile. `moves` and `edits` are the
     world's counts, which tell what is new since the last tick. For `widest`, see `gather`.
+
+    It stops after one that has entered or left a trigger, and returns how many it has stepped, so
+    that Python can attend to the last. If none has, it returns 0.
     """
     thread = release_gil() if members else 0
-    planes, overlaps, constraints, neighbors = scratch
-    for _ in range(max(members, 1)):
+    planes, overlaps, constraints, neighbors, waypoints = scratch
+    stopped_after = 0
+    for done in range(max(members, 1)):
         row, first = characters.rows[index], index * MAX_CONTACTS
         command = command_of(row.intent) if members else intent
         mover = Mover(
             command, world, row.state, row.params, row.presence, row.result,
             characters.contacts[first : first + MAX_CONTACTS],
-            planes, overlaps, constraints, neighbors, trace,
+            planes, overlaps, constraints, neighbors, waypoints, trace,
         )  # fmt: skip
         carry, row.result.neighbor_count, is_solid = ZERO, 0, row.presence.capsule != NONE
         if is_solid:
@@ -70,14 +75,19 @@ def tick(
             stride = stride_of(world, row, command, carry, dt)
             gather(world, mover, stride, widest, dt, moves)
             carry = frame_vector(row.state.frame, carry)
+        begin_path(world, mover, moves != row.state.seen_moves)
         _run_stages(mover, dt, moves, edits, carry)
         if is_solid:
             show(world, row)
             if not members:
                 finish_move(world, row)
+        if end_path(world, mover):
+            row.result.events, stopped_after = row.result.events | CROSSED, done + 1
+            break
         index = row.next
     if members:
         take_gil(thread)
+    return stopped_after
 
 
 @compiled
@@ -88,6 +98,7 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
     set_filter(mover, NONE, 0)
 
     ride_platforms(mover, dt, moves != state.seen_moves)  # 1
+    pass_by(mover, state.position)
     turn_up(mover, dt)  # 2
     mover = Mover(frame_command(state.frame, mover.intent), *mover[1:])
     is_free = depenetrate(mover, edits != state.seen_edits)  # 3
@@ -123,7 +134,10 @@ def _find_footing(mover: Mover) -> None:
 def _move(mover: Mover, dt: float) -> None:
     """Let the present mode move until the time is used up. One tick may pass through several."""
     state, result, left, steers = mover.state, mover.result, dt, mover.intent.steer
+    if state.just_placed:  # It has not been where it had to be pushed out of.
+        restart_path(mover)
     for _ in range(2 * MAX_SUBSTEPS):
+        pass_by(mover, state.position)
         carried = state.base_velocity + (result.deflection if state.mode == AIR else ZERO)
         if state.mode == WALK:
             left -= walk_move(mover, dt, left, steers)

@@ -3,7 +3,7 @@
 from .body import Body
 from .math.transform import Quaternion
 from .math.vec3 import Vec3
-from .results import Contact, Hit
+from .results import Contact, Hit, Hits
 from .rotation import rotation_from_degrees
 from .snapshots.values import WorldSnapshot
 from .world import World
@@ -12,6 +12,7 @@ __all__ = [
     "Body",
     "Contact",
     "Hit",
+    "Hits",
     "Quaternion",
     "Vec3",
     "World",

@@ -194,8 +194,7 @@ class Body:
     def _option(self, key: str) -> Any:
         if self._rows.slot == NONE:  # A character's body has no row.
             return DEFAULT_OPTIONS[key]
-        row = self._row() if self._store else BodyRow(memoryview(self._last_row), 0)
-        return read_option(row, key)
+        return read_option(self._any_row(), key)
 
     def _set_option(self, key: str, value: Any) -> None:
         if self._rows.slot == NONE:
@@ -208,8 +207,7 @@ class Body:
         checked_options(new)  # It may contradict another.
         if key == "trigger" and is_trigger(new) and not value:
             raise ValueError("trigger cannot be False while the body has water or gravity")
-        if is_trigger(new):
-            store.enclose(self._rows)
+        store.prepare(self._rows, is_trigger(new), new["one_way"])
         write_options(row, new)
         if row.trigger != old["trigger"]:
             store.refit(self._rows.slot)
@@ -225,6 +223,9 @@ class Body:
         if self._store is None:
             raise ValueError("this body has been removed from its world")
         return self._store
+
+    def _any_row(self) -> BodyRow:
+        return self._row() if self._store else BodyRow(memoryview(self._last_row), 0)
 
     def _row(self) -> BodyRow:
         return self._home().geometry.bodies[self._rows.slot]

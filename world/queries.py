@@ -1,24 +1,30 @@
 """The questions that a world answers: ray, sphere and capsule casts, and overlaps."""
 
+import struct
 import threading
+from typing import Any
 
 from .body import Body
-from .collision.capsule_grid import CHARACTER_LAYER_BIT, cast_at_characters, overlap_characters
-from .collision.casts import Capsule, Cast, run_cast
-from .collision.filter import ONLY_TRIGGERS, Filter
-from .collision.overlaps import ContactRow, RawContact, run_overlap
+from .collision.overlaps import ContactRow
 from .collision.store import Store
 from .collision.tables import FIRST_CHARACTER, NONE
 from .inputs import checks
 from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
 from .jit.records import Table
+from .many_rays import hits_of, rays_of
 from .math.tolerances import SLOP
-from .math.vec3 import Vec3
+from .math.vec3 import Triple, Vec3
 from .options import Numbers
+from .query_entries import cast_one, cast_rays, overlap_one
 from .registry import Registry
-from .results import Contact, Hit
+from .results import Contact, Hit, Hits, OpenContact, OpenHit
 
 MIN_RADIUS = 100 * SLOP
+
+# The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
+_CONTACT = struct.Struct("=7dq")
+_POINT, _NORMAL, _DEPTH, _BODY = slice(0, 3), slice(3, 6), 6, 7
+_new = tuple.__new__
 
 
 class _PerThread(threading.local):
@@ -47,8 +53,27 @@ class Queries:
         triggers: bool = False,
     ) -> Hit | None:
         """The first hit along a ray, or None if there is none within `distance`."""
-        start = checks.vector("origin", origin)
-        return self._cast(Capsule(start, start, 0.0), direction, distance, mask, triggers)
+        start = checks.point("origin", origin)
+        return self._cast(start, start, 0.0, direction, distance, mask, triggers)
+
+    def raycast_many(
+        self,
+        origins: Any,
+        directions: Any,
+        distance: Any,
+        *,
+        mask: int = ALL_LAYERS,
+        triggers: bool = False,
+    ) -> Hits:
+        """The first hit of each of many rays, in one call.
+
+        `origins` and `directions` have a last axis of 3. Their other axes and those of `distance`
+        broadcast as in NumPy, so one origin serves a whole fan of directions.
+        """
+        mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
+        rays, shape = rays_of(origins, directions, distance)
+        cast_rays.run(self._store.geometry, rays, mask, triggers, bool(self._registry.characters))
+        return hits_of(rays, shape, self._body_at)
 
     def sphere_cast(
         self,
@@ -61,7 +86,8 @@ class Queries:
         triggers: bool = False,
     ) -> Hit | None:
         """The first hit of a moving sphere, or None. One that only grazes a surface misses it."""
-        return self._cast(_sphere(center, radius), direction, distance, mask, triggers)
+        middle, radius = checks.point("center", center), checked_radius(radius)
+        return self._cast(middle, middle, radius, direction, distance, mask, triggers)
 
     def capsule_cast(
         self,
@@ -75,13 +101,15 @@ class Queries:
         triggers: bool = False,
     ) -> Hit | None:
         """The first hit of a moving capsule whose ends are centred on `a` and `b`, or None."""
-        return self._cast(checked_capsule(a, b, radius), direction, distance, mask, triggers)
+        start, end = checks.point("a", a), checks.point("b", b)
+        return self._cast(start, end, checked_radius(radius), direction, distance, mask, triggers)
 
     def overlap_sphere(
         self, center: Numbers, radius: float, *, mask: int = ALL_LAYERS, triggers: bool = False
     ) -> list[Contact]:
         """The surfaces inside a sphere, deepest first. A flat face gives one contact."""
-        return self._overlap(_sphere(center, radius), mask, triggers)
+        middle = checks.point("center", center)
+        return self._overlap(middle, middle, checked_radius(radius), mask, triggers)
 
     def overlap_capsule(
         self,
@@ -93,49 +121,61 @@ class Queries:
         triggers: bool = False,
     ) -> list[Contact]:
         """The surfaces inside a capsule whose ends are centred on `a` and `b`, deepest first."""
-        return self._overlap(checked_capsule(a, b, radius), mask, triggers)
+        start, end = checks.point("a", a), checks.point("b", b)
+        return self._overlap(start, end, checked_radius(radius), mask, triggers)
 
     def _cast(
-        self, shape: Capsule, direction: Numbers, distance: float, mask: int, triggers: bool
+        self,
+        a: Triple,
+        b: Triple,
+        radius: float,
+        direction: Numbers,
+        distance: float,
+        mask: int,
+        triggers: bool,
     ) -> Hit | None:
-        heading = Vec3(*checks.normalized("direction", direction, 3))
-        distance, mask = checks.number("distance", distance, 0), checks.mask(mask)
-        # A little further, so that a shape that only just arrives has sunk in enough to count.
-        reach = min(distance, 10 * MAX_COORDINATE) + 2 * SLOP
-        cast, geometry = Cast(shape, heading, reach, False), self._store.geometry
-        hit = run_cast.run(geometry, cast, Filter(mask, NONE, 0, NONE))
-        if triggers is not False and checks.switch("triggers", triggers):
-            cast = cast if hit.body == NONE else cast._replace(distance=hit.distance)
-            nearer = run_cast.run(geometry, cast, Filter(mask, NONE, ONLY_TRIGGERS, NONE))
-            hit = hit if nearer.body == NONE else nearer
-        if self._registry.characters and mask & CHARACTER_LAYER_BIT:
-            cast = cast if hit.body == NONE else cast._replace(distance=hit.distance)
-            nearer = cast_at_characters.run(geometry, cast)
-            hit = hit if nearer.body == NONE else nearer
-        if hit.body == NONE:
+        heading = checks.direction("direction", direction)
+        if type(distance) not in (float, int) or not 0 <= distance <= MAX_COORDINATE:
+            distance = checks.number("distance", distance, 0)
+        if mask is not ALL_LAYERS or triggers is not False:
+            mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
+        geometry, characters = self._store.geometry, bool(self._registry.characters)
+        slot, travelled, point, normal, face_normal, face = cast_one.run(
+            geometry, a, b, radius, heading, float(distance), mask, triggers, characters
+        )
+        if slot == NONE:
             return None
-        travelled, face = min(hit.distance, distance), None if hit.face == NONE else hit.face
-        return Hit(travelled, hit.point, hit.normal, hit.face_normal, self._body_at(hit.body), face)
+        normal = _new(Vec3, normal)
+        hit = OpenHit(
+            travelled, _new(Vec3, point), normal, _new(Vec3, face_normal) if radius else normal,
+            self._body_at(slot), None if face == NONE else face,
+        )  # fmt: skip
+        hit.__class__ = Hit
+        return hit
 
-    def _overlap(self, shape: Capsule, mask: int, triggers: bool) -> list[Contact]:
-        mask = checks.mask(mask)
-        raws = self._raw_contacts(shape, mask, 0)
-        if triggers is not False and checks.switch("triggers", triggers):
-            raws += self._raw_contacts(shape, mask, ONLY_TRIGGERS)
-        if len(raws) > 1:
-            raws.sort(key=lambda raw: (-raw.depth, self._rank(raw.body), raw.point))
-        return [Contact(raw.point, raw.normal, raw.depth, self._body_at(raw.body)) for raw in raws]
-
-    def _raw_contacts(self, shape: Capsule, mask: int, flags: int) -> list[RawContact]:
-        geometry, found = self._store.geometry, _this_thread.contacts
+    def _overlap(
+        self, a: Triple, b: Triple, radius: float, mask: int, triggers: bool
+    ) -> list[Contact]:
+        if mask is not ALL_LAYERS or triggers is not False:
+            mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
+        geometry, characters = self._store.geometry, bool(self._registry.characters)
         while True:
-            count = run_overlap.run(geometry, shape, mask, flags, found)
-            if self._registry.characters and mask & CHARACTER_LAYER_BIT and flags != ONLY_TRIGGERS:
-                count = overlap_characters.run(geometry, shape, found, count)
+            found = _this_thread.contacts
+            count = overlap_one.run(geometry, a, b, radius, mask, triggers, characters, found)
             # Half full at most: a table that overflowed may have been thinned out afterwards.
             if count <= len(found) // 2:
-                return [found[index].contact for index in range(count)]
-            found = _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
+                break
+            _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
+        raws = list(_CONTACT.iter_unpack(found.memory[: count * _CONTACT.size]))
+        if count > 1:
+            raws.sort(key=lambda raw: (-raw[_DEPTH], self._rank(raw[_BODY]), raw[_POINT]))
+        return [self._contact(raw) for raw in raws]
+
+    def _contact(self, raw: tuple[Any, ...]) -> Contact:
+        point, normal = _new(Vec3, raw[_POINT]), _new(Vec3, raw[_NORMAL])
+        contact = OpenContact(point, normal, raw[_DEPTH], self._body_at(raw[_BODY]))
+        contact.__class__ = Contact
+        return contact
 
     def _rank(self, slot: int) -> int:
         return self._store.rank(slot) if slot < FIRST_CHARACTER else NONE
@@ -144,14 +184,7 @@ class Queries:
         return self._registry.bodies.get(slot) or self._registry.characters[slot]
 
 
-def _sphere(center: Numbers, radius: float) -> Capsule:
-    middle = checks.vector("center", center)
-    return Capsule(middle, middle, _radius(radius))
-
-
-def checked_capsule(a: Numbers, b: Numbers, radius: float) -> Capsule:
-    return Capsule(checks.vector("a", a), checks.vector("b", b), _radius(radius))
-
-
-def _radius(radius: float) -> float:
+def checked_radius(radius: float) -> float:
+    if type(radius) is float and MIN_RADIUS <= radius <= MAX_COORDINATE:
+        return radius
     return checks.number("radius", radius, MIN_RADIUS, MAX_COORDINATE)

@@ -2,7 +2,7 @@
 
 import hashlib
 import weakref
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, MutableMapping
 from typing import Any
 
 from .body import Body
@@ -21,6 +21,11 @@ def rank_of_name(name: str) -> int:
     return FIRST_NAMED_RANK + (int.from_bytes(digest, "big") >> 2)
 
 
+def lasting_key(body: Body) -> str | int:
+    """What tells a body from others even once it has been removed."""
+    return body._name or body._any_row().rank
+
+
 class Registry:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -36,6 +41,8 @@ class Registry:
         self.keeps_removed = False
         self._kept: dict[Rows, weakref.ref[Body] | None] = {}
         self._abandoned: list[Rows] = []
+        # By name, or else by rank. A character has yet to report leaving a trigger that is gone.
+        self.departed: MutableMapping[str | int, Body] = weakref.WeakValueDictionary()
 
     def check_name(self, name: str | None) -> None:
         if name in self.names:
@@ -57,6 +64,7 @@ class Registry:
 
     def leave(self, body: Body) -> None:
         body._last_row = bytes(body._row().memory)
+        self.departed[lasting_key(body)] = body
         self.store.take_out(body._rows.slot)
         del self.bodies[body._rows.slot]
         self.goals.pop(body, None)
@@ -96,7 +104,10 @@ class Registry:
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no snapshots, so nothing can come back to it."""
         gone = {"_kept": dict.fromkeys(self._kept), "_abandoned": list(self._kept)}
-        return vars(self) | gone | {"census": None, "keeps_removed": False}
+        return vars(self) | gone | {"census": None, "keeps_removed": False, "departed": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, departed=weakref.WeakValueDictionary())
 
     def _free_abandoned(self) -> None:
         while self._abandoned:

@@ -1,6 +1,9 @@
 """What queries return."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, make_dataclass
+from typing import Any
+
+import numpy as np
 
 from .body import Body
 from .math.vec3 import Vec3
@@ -26,6 +29,24 @@ class Hit:
     """
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Hits:
+    """What many rays hit. Each array has an entry for each ray, in the shape that they came in."""
+
+    hit: np.ndarray
+    """Whether the ray hit anything."""
+    distance: np.ndarray
+    """How far it went before it did. It is infinite for a miss."""
+    point: np.ndarray
+    """Where it hit, with a last axis of 3. It is NaN for a miss."""
+    normal: np.ndarray
+    """The normal there, on the side that was hit, with a last axis of 3. It is NaN for a miss."""
+    body: np.ndarray
+    """The `Body` that it hit. It is None for a miss."""
+    face: np.ndarray
+    """The face that it hit, as in `Hit`. It is -1 for a miss or a capsule."""
+
+
 @dataclass(frozen=True, slots=True)
 class Contact:
     """A place where a shape touches or overlaps a body."""
@@ -38,3 +59,14 @@ class Contact:
     """How far the shape must move along `normal` to be clear."""
     body: Body
     """The body that is touched."""
+
+
+def _open_twin(frozen: type) -> Any:
+    """A class with the same slots that is not frozen. Fill one in, and assign its `__class__`.
+
+    A frozen class is built through `object.__setattr__`, which takes longer than casting a ray.
+    """
+    return make_dataclass(frozen.__name__, [each.name for each in fields(frozen)], slots=True)
+
+
+OpenHit, OpenContact = _open_twin(Hit), _open_twin(Contact)

@@ -5,13 +5,14 @@ from typing import Unpack
 from .body import Body
 from .collision.casts import Capsule, Cast, RawHit, run_cast
 from .collision.filter import ONLY_ONE, Filter
-from .collision.overlaps import ContactRow, run_overlap
+from .collision.overlaps import ContactRow
 from .collision.tables import NONE
 from .collision.volumes import find_water
 from .jit.records import Table
 from .math.pose import Pose
 from .math.vec3 import Vec3
 from .options import BodyOptions
+from .query_entries import overlap_one
 from .shapes import Mesh
 from .world import World
 
@@ -53,7 +54,7 @@ def moved_bodies(world: World) -> dict[Body, Pose]:
 
 def overlaps(world: World, a: Vec3, b: Vec3, radius: float, mask: int) -> bool:
     """Whether any surface is inside a capsule."""
-    return run_overlap.run(world._store.geometry, Capsule(a, b, radius), mask, 0, _IGNORED) > 0
+    return overlap_one.run(world._store.geometry, a, b, radius, mask, False, False, _IGNORED) > 0
 
 
 def water_over(world: World, point: Vec3, up: Vec3, limit: float) -> tuple[Body, float] | None:

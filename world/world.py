@@ -14,12 +14,13 @@ from .math.vec3 import ZERO
 from .options import (
     DEFAULT_OPTIONS,
     AddOptions,
+    BodyOptions,
     Numbers,
     checked_options,
     is_trigger,
     write_options,
 )
-from .queries import Queries, checked_capsule
+from .queries import Queries, checked_radius
 from .registry import Registry
 from .snapshots.census import Census, census_of
 from .snapshots.values import WorldSnapshot, restore_world, save_world
@@ -86,7 +87,7 @@ class World(Queries):
 
         A sphere or a capsule that is wholly inside it does overlap it.
         """
-        a, b, radius = checked_capsule(a, b, radius)
+        a, b, radius = checks.vector("a", a), checks.vector("b", b), checked_radius(radius)
         return self._add(shapes.capsule((b - a) / 2, radius), (a + b) / 2, **options)
 
     def add_ramp(self, position: Numbers, size: Numbers, **options: Unpack[AddOptions]) -> Body:
@@ -173,7 +174,7 @@ class World(Queries):
         layer, name = checks.whole("layer", given.get("layer", 0), 0, 31), options.get("name")
         moving = checks.switch("moving", given.get("moving", options.get("mass") is not None))
         self._registry.check_name(name)
-        rows = self._add_shape(mesh, layer, must_be_closed=is_trigger(options))
+        rows = self._add_shape(mesh, layer, options)
         self._store.edits += 1
         body = Body(self._store, self._goals, rows, *pose, layer, moving)
         body._serial = self._store.last_serial
@@ -183,16 +184,15 @@ class World(Queries):
         body._place(*pose, 0.0)
         return body
 
-    def _add_shape(self, mesh: shapes.Mesh, layer: int, must_be_closed: bool) -> Rows:
+    def _add_shape(self, mesh: shapes.Mesh, layer: int, options: BodyOptions) -> Rows:
         rows = self._store.add(mesh.vertices, mesh.faces, layer, mesh.solid)
         if mesh.capsule:
             self._store.make_capsule(rows.slot, *mesh.capsule)
-        if must_be_closed:
-            try:
-                self._store.enclose(rows)
-            except ValueError:
-                self._store.free(rows)
-                raise
+        try:
+            self._store.prepare(rows, is_trigger(options), options.get("one_way", False))
+        except ValueError:
+            self._store.free(rows)
+            raise
         return rows
 
     def _move_bodies(self, dt: float) -> None:
@@ -225,6 +225,11 @@ def serial_in(world: World, body: Body, may_be_removed: bool) -> int:
     if not is_ours or (body._store is None and not may_be_removed):
         checks.refuse("body", "a body that is in this world", body)
     return body._serial
+
+
+def token_in(body: Body) -> int:
+    """See `BodyRow.token`. This is not public."""
+    return body._any_row().token
 
 
 def census_in(world: World) -> Census:

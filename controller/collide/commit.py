@@ -38,6 +38,7 @@ def commit(mover: Mover, move: Move) -> None:
     ):
         state.walk.foothold = Support(ground.hit.point, UP, ground.hit.body)
     state.mode, state.ground = WALK, Support(ground.hit.point, ground.normal, ground.hit.body)
+    state.walk.face = ground.hit.face
     state.velocity = project_keep_speed(ground.normal, planar)
     state.walk.sinking, state.walk.sink_speed = ground.kind == SupportKind.EDGE, 0.0
     state.air.sliding, state.air.tuck, state.jump.can_cut = False, 0.0, False

@@ -22,6 +22,7 @@ NO_SPEED = 1e-12  # Metres a second.
 def add_plane(mover: Mover, index: int, hit: RawHit, kind: SupportKind) -> None:
     plane, state = mover.planes[index], mover.state
     plane.point, plane.normal, plane.body, plane.kind = hit.point, hit.normal, hit.body, kind.value
+    plane.face = hit.face
     plane.velocity = surface_velocity(mover, hit.body, hit.point) - state.base_velocity
     # An edge lifts the feet onto itself and no further, or they would bump a lintel that they fit.
     is_edge = kind == SupportKind.STAIR or kind == SupportKind.EDGE

@@ -18,6 +18,7 @@ from ..data.mover import Mover
 from ..data.state import Support
 from ..data.trace import TraceTag
 from ..query.gate import SAME_FACING, is_walkable, record_contact, surface_velocity, sweep
+from ..query.path import pass_by
 from ..query.slope import project_keep_speed
 from ..query.support import SupportKind, classify_support, classify_walkable, walking_normal
 from .planes import (
@@ -112,6 +113,8 @@ def slide(
             ground = _resting_place(mover, hit, first_here, count + 1, foothold)
         elif style != Style.FEEL:
             record_contact(mover, hit)
+            if style == Style.FLY:  # A flight is never only a trial, and its legs may be long.
+                pass_by(mover, position)
             if style == Style.FLY and _may_land(mover, hit, velocity):
                 ground = ground_at(mover, hit, ZERO, foothold)
         if ground.kind != SupportKind.NONE:
@@ -182,5 +185,5 @@ def _resting_place(
         holds = holds and is_walkable(mover, mover.planes[index].body, combined)
         lowest = index if mover.planes[index].point.y < mover.planes[lowest].point.y else lowest
     plane = mover.planes[lowest]
-    wedge = RawHit(0.0, plane.point, combined, combined, plane.body, NONE, False)
+    wedge = RawHit(0.0, plane.point, combined, combined, plane.body, plane.face, False)
     return GroundHit(SupportKind.SLOPE, wedge, combined, ZERO) if holds else ground

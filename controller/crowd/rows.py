@@ -23,7 +23,7 @@ class MemberRows:
     """It holds nothing that lasts: each member takes its row along when it comes or goes."""
 
     def __init__(self, room: int = 0) -> None:
-        self._members: list[Character] = []
+        self.members: list[Character] = []
         self._queue_up([])
         self._allocate(room)
 
@@ -32,19 +32,19 @@ class MemberRows:
 
     def follow(self, members: list[Character]) -> None:
         """Have a row for each of these, and for no others."""
-        if members == self._members:
+        if members == self.members:
             return
-        for member in set(self._members).difference(members):
+        for member in set(self.members).difference(members):
             if member._tables is self.tables:
                 member._move_row(None)
         if len(members) > len(self.tables.rows):
-            self._allocate(max(len(members), len(self._members) * 5 // 4))
+            self._allocate(max(len(members), len(self.members) * 5 // 4))
         taken = {member._index for member in members if member._tables is self.tables}
         free = (index for index in range(len(self.tables.rows)) if index not in taken)
         for member in members:
             if member._tables is not self.tables:
                 member._move_row((self.tables, next(free)))
-        self._members = list(members)
+        self.members = list(members)
         self._queue_up([member._index for member in members])
 
     def _queue_up(self, indices: list[int]) -> None:

@@ -35,11 +35,17 @@ def step_members(
         chain(rows, rows.indices)
 
     def step_share(share: tuple[int, int]) -> None:
-        first = int(rows.indices[rows.order[share[0]]])
-        tick.run(
-            geometry, tables, first, share[1] - share[0], this_thread.scratch,
-            NO_TRACE, _UNUSED, dt, store.moves, store.edits, widest,
-        )  # fmt: skip
+        start, stop = share
+        while start < stop:
+            first = int(rows.indices[rows.order[start]])
+            stopped_after = tick.run(
+                geometry, tables, first, stop - start, this_thread.scratch,
+                NO_TRACE, _UNUSED, dt, store.moves, store.edits, widest,
+            )  # fmt: skip
+            if not stopped_after:
+                break
+            start += stopped_after
+            rows.members[rows.order[start - 1]]._note_crossing()
 
     try:
         if threads == 1 or count < 4 * MIN_SHARE:

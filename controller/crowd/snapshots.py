@@ -21,7 +21,8 @@ from ...world.snapshots.envelope import (
 )
 from ...world.world import census_in, store_of
 from ..character import Character
-from ..data.mover import MAX_CONTACTS, CharacterTables
+from ..data.mover import CROSSED, MAX_CONTACTS, CharacterTables
+from ..data.whereabouts import NOWHERE
 from ..presence import show_all
 from ..snapshots.columns import ROWS, SavedRow
 from ..snapshots.stored import CONTACT_COUNT, SavedStates, StoredCharacters, load, store
@@ -29,7 +30,7 @@ from .rows import MemberRows, column
 from .schedule import chain
 
 _WIDTH, _CAPSULE = SavedRow.size // 8, column("presence.capsule")
-_TAKEN_OUT = column("state.push.taken_out")
+_TAKEN_OUT, _EVENTS = column("state.push.taken_out"), column("result.events")
 
 
 class StoredCrowd(Stored):
@@ -85,7 +86,13 @@ def save_crowd(
     words = rows.words[rows.indices, :_WIDTH]
     words[:, ROWS.passing] = 0
     ignored = {row: member._ignored for row, member in enumerate(members) if member._ignored}
-    states = SavedStates(words, _contact_words(rows)[_contacts_in_use(rows, words)], ignored)
+    whereabouts = {
+        row: member._whereabouts.saved(words[row, _EVENTS] & CROSSED != 0)
+        for row, member in enumerate(members)
+        if member._whereabouts is not NOWHERE
+    }
+    contacts = _contact_words(rows)[_contacts_in_use(rows, words)]
+    states = SavedStates(words, contacts, ignored, whereabouts)
     numbers = [membership.numbers[member] for member in members]
     return CrowdSnapshot(
         SavedCrowd(membership, membership.joined, list(members), numbers, states, census_in(world))
@@ -129,6 +136,8 @@ def _write(world: World, members: list[Character], states: SavedStates, rows: Me
     for row, member in enumerate(members):
         if member._ignored != (ignored := states.ignored.get(row, ())):
             member._set_ignored(ignored)
+        if member._whereabouts is not (whereabouts := states.whereabouts.get(row, NOWHERE)):
+            member._set_whereabouts(whereabouts)
     if not (members and members[0]._solid):
         return
     is_out = rows.words[rows.indices, _CAPSULE] == NONE

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...world.collision.filter import Filter
 from ...world.collision.overlaps import ContactRow
+from ...world.collision.passage import Passage, Waypoint
 from ...world.collision.tables import Geometry
 from ...world.jit.compiling import compiled
 from ...world.jit.records import Record, Table
@@ -16,11 +17,12 @@ from .trace import TraceRow
 
 MAX_CONTACTS = 16
 MAX_NEIGHBORS = 2048  # Within one tick's reach. Any more are passed through.
+MAX_WAYPOINTS = 1024  # More than a tick has substeps.
 MAX_CONSTRAINTS = 32  # A slide's walls times its floors.
 
-# Bits of `TickResult.events`, in the order of `EventKind`.
-JUMPED, BUMPED_HEAD, LANDED, STEPPED, MANTLE_STARTED, MANTLE_FINISHED, CRUSHED = (
-    1 << bit for bit in range(7)
+# Bits of `TickResult.events`, in the order of `EventKind`. The last stands for all trigger events.
+JUMPED, BUMPED_HEAD, LANDED, STEPPED, MANTLE_STARTED, MANTLE_FINISHED, CRUSHED, CROSSED = (
+    1 << bit for bit in range(8)
 )
 
 
@@ -39,6 +41,7 @@ class TickResult(Record):
     contact_count: int
     trace_count: int
     neighbor_count: int
+    passage: Passage
 
 
 class ContactPlane(Record):
@@ -47,16 +50,18 @@ class ContactPlane(Record):
     point: Vec3
     normal: Vec3
     body: int
+    face: int
     velocity: Vec3  # Of that body at the point, relative to the character's base.
     kind: int  # A `SupportKind` for a floor that a walk follows. Anything else has NONE.
     max_height: float  # How high it may push the feet.
 
 
 class Presence(Record):
-    """Where the world keeps what it knows of a character. Either may be NONE."""
+    """Where the world keeps what it knows of a character."""
 
-    capsule: int  # Its row of the capsules, if it is solid.
+    capsule: int  # Its row of the capsules, or NONE unless it is solid.
     ignored: int  # As in `Filter`.
+    tokens: int  # As in `Whereabouts`.
 
 
 class NeighborRow(Record):
@@ -88,6 +93,7 @@ class Scratch(NamedTuple):
     overlaps: Table[ContactRow]  # The last overlap query's.
     constraints: Table[Plane]  # For the plane solver.
     neighbors: Table[NeighborRow]
+    waypoints: Table[Waypoint]
 
 
 class Mover(NamedTuple):
@@ -104,6 +110,7 @@ class Mover(NamedTuple):
     overlaps: Table[ContactRow]
     constraints: Table[Plane]
     neighbors: Table[NeighborRow]
+    waypoints: Table[Waypoint]
     trace: Table[TraceRow]  # It has no rows unless tracing is on.
 
 

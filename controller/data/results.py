@@ -1,6 +1,6 @@
 """What a character reports about its last step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ...world import Body, Vec3
@@ -44,6 +44,10 @@ class EventKind(StrEnum):
     """A moving body leaves it no room. This comes on every such tick, and only then may the capsule
     overlap something. Respawn the character, or move the body back.
     """
+    ENTERED = "entered"
+    """Some part of the capsule has come into a trigger."""
+    EXITED = "exited"
+    """It is no longer in a trigger, whatever the cause. Every `entered` gets one in the end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,8 @@ class Event:
     """For `landed`, how fast the character fell, relative to the ground."""
     height: float = 0.0
     """For `stepped`, how much higher the new ground is."""
+    body: Body | None = None
+    """For `entered` and `exited`, the trigger. It may have been removed from the world."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +74,8 @@ class Ground:
     """The point where the capsule rests."""
     body: Body
     """The body that is stood on."""
+    face: int | None = field(default=None, compare=False)
+    """The index of the triangle that is stood on, as in `Hit`."""
 
 
 @dataclass(frozen=True, slots=True)

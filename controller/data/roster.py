@@ -5,12 +5,14 @@ import weakref
 
 from ...world import World
 from ...world.collision.overlaps import ContactRow
+from ...world.collision.passage import VisitRow, Waypoint
 from ...world.jit.records import Table
 from ...world.math.plane_solver import Plane
 from .mover import (
     MAX_CONSTRAINTS,
     MAX_CONTACTS,
     MAX_NEIGHBORS,
+    MAX_WAYPOINTS,
     CharacterRow,
     CharacterTables,
     ContactPlane,
@@ -42,7 +44,10 @@ class _PerThread(threading.local):
     def __init__(self) -> None:
         planes, overlaps = Table.of(ContactPlane, MAX_CONTACTS), Table.of(ContactRow, MAX_CONTACTS)
         constraints = Table.of(Plane, MAX_CONSTRAINTS)
-        self.scratch = Scratch(planes, overlaps, constraints, Table.of(NeighborRow, MAX_NEIGHBORS))
+        neighbors = Table.of(NeighborRow, MAX_NEIGHBORS)
+        waypoints = Table.of(Waypoint, MAX_WAYPOINTS)
+        self.scratch = Scratch(planes, overlaps, constraints, neighbors, waypoints)
+        self.visits = Table.of(VisitRow, 16)  # It grows as needed. See triggers.py.
 
 
 this_thread = _PerThread()

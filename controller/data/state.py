@@ -45,6 +45,7 @@ class WalkState(Record):
     stairs_left: float  # Metres to walk before the last riser is forgotten.
     sinking: bool  # Gravity, and not snapping, takes it down to its ground. See moves/sink.py.
     sink_speed: float
+    face: int  # Of the ground.
 
 
 class AirState(Record):
@@ -176,6 +177,7 @@ def just_placed_state() -> bytes:
     state.jump.since_grounded = state.jump.since_press = state.jump.since_takeoff = LONG_AGO
     state.walk.foothold = state.wall.touch = NO_SUPPORT
     state.mantle.since_wall_contact = LONG_AGO
+    state.walk.face = NONE
     state.frame.transform, state.frame.rotation = WORLD_FRAME, IDENTITY
     state.up.assigned, state.up.body, state.up.visual_rotation = UP, NONE, IDENTITY
     return bytes(state.memory)

@@ -10,6 +10,7 @@ from ..data.params import Params
 from ..data.state import AIR, CLIMB, INSTANT, LONG_AGO, NO_SUPPORT, SWIM, WALK, State
 from ..data.trace import TraceTag
 from ..query.gate import trace_decision
+from .drop_through import drop_through
 from .wall import can_kick, kick
 
 # Running uphill may rise faster than a jump. It then gets this share of the jump on top.
@@ -56,7 +57,10 @@ def _has_ground(state: State, params: Params) -> bool:
 def _try_jump(mover: Mover) -> None:
     """The ground comes first, then a wall, and only then is a jump in the air used up."""
     state, params, rise = mover.state, mover.params, mover.state.velocity.y
-    if _has_ground(state, params):
+    if drop_through(mover):
+        launch(state)
+        state.jump.since_press = LONG_AGO
+    elif _has_ground(state, params):
         jump_now(mover)
     elif can_jump(state, params):
         if can_kick(state, params):

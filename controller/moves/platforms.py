@@ -199,4 +199,4 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
         return 0.0
     record_contact(mover, hit)
     be_moved(mover, hit.normal * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.
-    return depth
+    return 0.0 if body.one_way else depth  # Where that cannot push, it passes through.

@@ -8,6 +8,7 @@ from ..data.intent import Command
 from ..data.mover import Mover
 from ..data.params import Params
 from ..data.state import CLIMB, HANG, NO_SUPPORT, SWIM, WALK, State
+from ..query.gate import body_info
 from ..query.slope import planar_velocity, project_keep_speed
 
 NEAR_FACE = 0.1  # Radii. A slide down a crease meets its sides in turn, and both must count.
@@ -51,6 +52,7 @@ def own_wish(state: State, params: Params, intent: Command) -> Vec3:
 def steer_on_ground(mover: Mover, dt: float) -> None:
     state, wish = mover.state, wish_velocity(mover.state, mover.params, mover.intent)
     rate = mover.params.acceleration if length(wish) > 0 else mover.params.braking
+    rate *= body_info(mover, state.ground.body).friction
     planar = approach(planar_velocity(state.velocity), wish, rate * dt)
     state.velocity = project_keep_speed(state.ground.normal, planar)
 

@@ -23,6 +23,7 @@ from ..data.trace import TraceTag
 from .framing import frame_contact, frame_hit, world_capsule, world_cast, world_hit
 from .gravity import find_up
 from .neighbors import Neighbor, describe, neighbor_index, sweep_neighbors
+from .one_way_rules import cast_core, overlap_rule, without_one_ways
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
 
@@ -141,7 +142,7 @@ def _cast_shape(mover: Mover, cast: Cast, tag: TraceTag) -> RawHit:
     frame, result = mover.state.frame, mover.result
     if frame.is_turned:
         cast = world_cast(frame, cast)
-    hit = cast_world(mover.world, cast, result.filter)
+    hit = cast_world(mover.world, cast, result.filter, cast_core(mover.world, mover.state))
     if result.trace_count < len(mover.trace):
         row = mover.trace[result.trace_count]
         row.tag, row.cast, row.hit = tag.value, cast, hit
@@ -152,7 +153,8 @@ def _cast_shape(mover: Mover, cast: Cast, tag: TraceTag) -> RawHit:
 @compiled
 def cast_at_body(mover: Mover, cast: Cast, slot: int) -> RawHit:
     frame = mover.state.frame
-    return back_out(frame_hit(frame, cast_body(mover.world, world_cast(frame, cast), slot)), cast)
+    hit = cast_body(mover.world, world_cast(frame, cast), slot, cast_core(mover.world, mover.state))
+    return back_out(frame_hit(frame, hit), cast)
 
 
 @compiled
@@ -165,7 +167,9 @@ def next_moved_body(mover: Mover, shape: Capsule, last: int) -> int:
 
 @compiled
 def is_inside_solid(mover: Mover, point: Vec3) -> bool:
-    return is_enclosed(mover.world, world_point(mover.state.frame, point), mover.result.filter)
+    return is_enclosed(
+        mover.world, world_point(mover.state.frame, point), without_one_ways(mover.result.filter)
+    )
 
 
 @compiled
@@ -213,8 +217,9 @@ def trace_decision(mover: Mover, tag: TraceTag, value: float) -> None:
 def overlap(mover: Mover, shape: Capsule) -> int:
     """Put the surfaces inside the shape in `mover.overlaps`, and count them."""
     frame, found = mover.state.frame, mover.overlaps
+    filter, core = overlap_rule(mover.world, mover, shape.radius)
     count, tested = overlap_world(
-        mover.world, world_capsule(frame, shape), mover.result.filter, found, False
+        mover.world, world_capsule(frame, shape), filter, core, found, False
     )
     mover.result.work += tested
     for index in range(count if frame.is_turned else 0):

@@ -2,6 +2,7 @@
 
 from ...world.collision.casts import Capsule, Cast, cast_world
 from ...world.collision.filter import ONLY_ONE, ONLY_TRIGGERS, Filter
+from ...world.collision.one_way import ANY_SIDE
 from ...world.collision.tables import NONE, Geometry
 from ...world.collision.volumes import down_in, gravity_zone_at, has_triggers
 from ...world.jit.compiling import compiled
@@ -48,4 +49,4 @@ def _ruling_zone(world: Geometry, state: State, filter: Filter, center: Vec3) ->
         return found
     ball = Cast(Capsule(center, center, state.height / 2), UP, 0.0, False)
     only_present = Filter(filter.mask, present, ONLY_TRIGGERS | ONLY_ONE, filter.ignored)
-    return found if cast_world(world, ball, only_present).body == NONE else present
+    return found if cast_world(world, ball, only_present, ANY_SIDE).body == NONE else present

@@ -8,11 +8,12 @@ from ...world import World
 from ...world.snapshots.census import Census
 from ...world.snapshots.envelope import damaged, seal, unseal
 from ...world.world import census_in
+from ..data.whereabouts import NOWHERE, Whereabouts
 from .columns import CONTACTS, ROWS
 from .stored import SavedStates, StoredCharacters, load, store
 
-# Its row, its contacts, and the serials of the bodies that it ignores.
-SavedTables: TypeAlias = tuple[bytes, bytes, tuple[int, ...]]
+# Its row, its contacts, the serials of the bodies that it ignores, and its triggers.
+SavedTables: TypeAlias = tuple[bytes, bytes, tuple[int, ...], Whereabouts]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,9 @@ class Snapshot:
         """For a file or the network. `restore` reads them in this and any later version."""
         if isinstance(self._origin, bytes):
             return self._origin
-        row, contacts, ignored = self._tables
-        states = SavedStates(ROWS.words(row), CONTACTS.words(contacts), {0: ignored})
+        row, contacts, ignored, whereabouts = self._tables
+        words = ROWS.words(row), CONTACTS.words(contacts)
+        states = SavedStates(*words, {0: ignored}, {0: whereabouts})
         return seal(b"C", store(states, self._origin))
 
     def __deepcopy__(self, memo: Any) -> "Snapshot":
@@ -38,7 +40,8 @@ class Snapshot:
         return self
 
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
-        return Snapshot, (self._tables, self.to_bytes())
+        *tables, whereabouts = self._tables  # Its bodies would bring their whole world along.
+        return Snapshot, ((*tables, Whereabouts((), (), whereabouts.tokens)), self.to_bytes())
 
 
 def tables_for(world: World, snapshot: Any) -> SavedTables:
@@ -49,5 +52,5 @@ def tables_for(world: World, snapshot: Any) -> SavedTables:
     stored = unseal(b"C", snapshot.to_bytes() if is_value else snapshot, StoredCharacters)
     if stored.count != 1:
         damaged(f"it has {stored.count} characters")
-    row, contacts, ignored = load(stored, census, strict=not is_value)
-    return row.tobytes(), contacts.tobytes(), ignored.get(0, ())
+    row, contacts, ignored, whereabouts = load(stored, census, strict=not is_value)
+    return row.tobytes(), contacts.tobytes(), ignored.get(0, ()), whereabouts.get(0, NOWHERE)

@@ -5,13 +5,13 @@ A snapshot that lacks a field gives it the value that a character has when it is
 
 from ...world.collision.overlaps import ContactRow
 from ...world.collision.store import TELEPORTS
+from ...world.collision.tables import NONE
 from ...world.inputs.checks import MAX_DT
 from ...world.jit.records import Record
 from ...world.snapshots.columns import UNIT, Columns
 from ..collide.unstick import DIRECTIONS, THROUGH_FACES
 from ..data.fields import describe
-from ..data.mover import MAX_CONTACTS, TickResult
-from ..data.results import EventKind
+from ..data.mover import CROSSED, MAX_CONTACTS, TickResult
 from ..data.settings import Settings
 from ..data.state import PASSES_ALL, SWIM, State, just_placed_state
 
@@ -30,6 +30,7 @@ RANGES = {
     "anchor.forward": UNIT,
     "up.assigned": UNIT,
     "passing": (0, PASSES_ALL),
+    "walk.face": (NONE, 2**53),
     "seen_moves": (0, 2**53),
     "seen_edits": (0, 2**53),
     "jump.air_jumps_used": (0, 2**53),
@@ -43,13 +44,13 @@ RANGES = {
     "search.shortest": (0, 1e5),
     "push.parting_ticks": (0, 2**53),
     "push.held_back": (0, 1),
-    "result.events": (0, 2 ** len(EventKind) - 1),
     "result.push_time": (0, MAX_DT),
+    "result.events": (0, 2 * CROSSED - 1),
     "result.work": (0, 2**53),
     "result.contact_count": (0, MAX_CONTACTS),
 }
 # These mean nothing between ticks.
-_PASSING = ("result.filter.", "result.trace_count", "result.neighbor_count")
+_PASSING = ("result.filter.", "result.passage.", "result.trace_count", "result.neighbor_count")
 
 
 class SavedRow(Record):

@@ -18,7 +18,9 @@ from ...world.snapshots.census import BodyLabel, Census
 from ...world.snapshots.envelope import Count, Stored, damaged
 from ..data.frame import WORLD_FRAME
 from ..data.state import CLIMB, HANG, MANTLE, WALK
+from ..data.whereabouts import Whereabouts
 from .columns import CONTACTS, GONE, ROWS
+from .stored_triggers import StoredTriggers, load_triggers, store_triggers
 
 _ANCHOR, _GENERATION = ROWS.at("anchor.body"), ROWS.at("anchor.generation")
 _SEEN_EDITS, CONTACT_COUNT = ROWS.at("seen_edits"), ROWS.at("result.contact_count")
@@ -30,6 +32,7 @@ class StoredCharacters(Stored):
     contacts: dict[str, bytes]  # Each character's, after those of the one before it.
     bodies: list[BodyLabel]
     ignored: dict[Count, list[Count]] = msgspec.field(default_factory=dict)  # By row.
+    triggers: dict[Count, StoredTriggers] = msgspec.field(default_factory=dict)
 
 
 class SavedStates(NamedTuple):
@@ -38,6 +41,7 @@ class SavedStates(NamedTuple):
     rows: np.ndarray
     contacts: np.ndarray
     ignored: dict[int, tuple[int, ...]]  # The serials of bodies, for each row that has some.
+    whereabouts: dict[int, Whereabouts]  # The same for triggers.
 
 
 def store(states: SavedStates, census: Census) -> StoredCharacters:
@@ -59,6 +63,7 @@ def store(states: SavedStates, census: Census) -> StoredCharacters:
     return StoredCharacters(
         len(rows), ROWS.store(rows), CONTACTS.store(contacts), list(map(census.label, kept)),
         {row: sorted(places[slot] for slot in found) for row, found in ignored.items()},
+        store_triggers(states.whereabouts, census),
     )  # fmt: skip
 
 
@@ -71,13 +76,17 @@ def load(stored: StoredCharacters, census: Census, strict: bool) -> SavedStates:
     contacts = CONTACTS.load(stored.contacts, int(rows[:, CONTACT_COUNT].sum()))
     indices, seen = _bodies_in(rows, contacts)
     highest = max(chain([indices.max(initial=NONE)], *stored.ignored.values()))
-    if highest >= len(stored.bodies) or max(stored.ignored, default=-1) >= stored.count:
+    if (
+        highest >= len(stored.bodies)
+        or max([*stored.ignored, *stored.triggers], default=-1) >= stored.count
+    ):
         damaged("it refers to a body or a character that it does not list")
     if any(stored.bodies[at].is_character for at in set(rows[:, _ANCHOR].tolist()) if at >= 0):
         damaged("a character is carried by another")
     _check(rows)
     _check_frames(rows)
     found = [census.find(label) if strict else census.look_for(label) for label in stored.bodies]
+    triggers = {row: load_triggers(each, census, strict) for row, each in stored.triggers.items()}
     slots = np.array([*found, NO_BODY, NONE])[indices]  # GONE and NONE index from the end.
     for slot, edits in set(zip(slots.tolist(), seen.tolist(), strict=True)):
         census.backdate(slot, edits)
@@ -89,7 +98,7 @@ def load(stored: StoredCharacters, census: Census, strict: bool) -> SavedStates:
         row: tuple(sorted({census.serial_at(found[at]) for at in each if found[at] != NO_BODY}))
         for row, each in stored.ignored.items()
     }
-    return SavedStates(rows, contacts, ignored)
+    return SavedStates(rows, contacts, ignored, triggers)
 
 
 def _check(rows: np.ndarray) -> None:

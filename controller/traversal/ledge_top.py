@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...world.collision.casts import MISS, RawHit
+from ...world.collision.filter import SKIP_ONE_WAY
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
@@ -18,6 +19,7 @@ from ..query.gate import (
     is_walkable,
     padded_radius,
     ray,
+    set_filter,
     sweep,
     trace_decision,
 )
@@ -51,7 +53,9 @@ def reach_of(mover: Mover) -> float:
 @compiled
 def find_ledge(mover: Mover, wall: RawHit) -> Ledge:
     toward = -normalize(horizontal(wall.normal))
+    set_filter(mover, NONE, SKIP_ONE_WAY)  # Hands go through a one-way floor, as the head does.
     top = _find_top(mover, wall, toward)
+    set_filter(mover, NONE, 0)
     return Ledge(top, top.point - toward * (INSETS[0] * mover.state.radius), toward)
 
 

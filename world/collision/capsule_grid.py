@@ -102,7 +102,7 @@ def unlink_capsule(capsules: Table[CapsuleRow], index: int) -> None:
     capsules[index].serial = 0
 
 
-@entry
+@compiled
 def cast_at_characters(geometry: Geometry, cast: Cast) -> RawHit:
     """The first hit. A cast that starts inside a character, as from its eye, passes it."""
     capsules, shape, best = geometry.capsules, cast.shape, MISS
@@ -128,7 +128,7 @@ def cast_at_characters(geometry: Geometry, cast: Cast) -> RawHit:
     return back_out(best, cast)
 
 
-@entry
+@compiled
 def overlap_characters(
     geometry: Geometry, shape: Capsule, found: Table[ContactRow], count: int
 ) -> int:

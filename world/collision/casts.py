@@ -10,6 +10,7 @@ from ..math.transform import direction_to_local, direction_to_world, point_to_lo
 from ..math.vec3 import ZERO, Vec3, dot, length
 from .distance import CROSSING, Capsule, ClosestPoints, closest_points, closest_to_capsule
 from .filter import Filter, accepts, root_for
+from .one_way import ANY_SIDE, GIVE, MIN_TOP_Y, is_sunk, stops
 from .tables import NONE, Geometry, Triangle, next_leaf
 
 PARALLEL = 1e-12  # The sine of an angle too small to tell from none.
@@ -39,12 +40,12 @@ NO_IMPACT = ClosestPoints(-1.0, ZERO, ZERO)
 
 @entry
 def run_cast(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
-    return cast_world(geometry, cast, filter)
+    return cast_world(geometry, cast, filter, ANY_SIDE)
 
 
 @compiled
-def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
-    """The first hit on a body that the filter accepts.
+def cast_world(geometry: Geometry, cast: Cast, filter: Filter, core: float) -> RawHit:
+    """The first hit on a body that the filter accepts. For `core`, see one_way.py.
 
     All hits within `DISTANCE_EPSILON` of the nearest are tied. So the answer does not depend on
     the order in which the tree holds the bodies.
@@ -57,7 +58,8 @@ def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
     while leaf != NONE:
         slot, onward = nodes[leaf].first, nodes[leaf].skip
         if accepts(geometry, filter, slot):
-            hit = cast_body(geometry, Cast(shape, cast.direction, reach, cast.may_leave), slot)
+            shortened = Cast(shape, cast.direction, reach, cast.may_leave)
+            hit = cast_body(geometry, shortened, slot, core)
             if hit.body != NONE and hit.distance <= nearest + DISTANCE_EPSILON:
                 if best.body == NONE or best.distance > hit.distance + DISTANCE_EPSILON:
                     if nearest <= hit.distance + DISTANCE_EPSILON:
@@ -73,7 +75,7 @@ def cast_world(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
 
 
 @compiled
-def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
+def cast_body(geometry: Geometry, cast: Cast, slot: int, core: float) -> RawHit:
     """Where the shape has sunk `SLOP` into one body. `back_out` turns that into a touch."""
     nodes, body = geometry.nodes, geometry.bodies[slot]
     transform, radius = body.transform, max(cast.shape.radius - SLOP, 0.0)
@@ -83,22 +85,30 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int) -> RawHit:
     direction = direction_to_local(transform, cast.direction)
     swept = make_swept_aabb(shape.a, shape.b, radius, direction)
     best, reach = MISS, cast.distance
+    is_one_way, is_passing = body.one_way and core != ANY_SIDE, False
+    if is_one_way:
+        core = max(min(core, radius - GIVE), 0.0)  # Rays and small balls pass the tops above them.
+        is_passing = is_sunk(geometry, body, shape, core)
     leaf = next_leaf(nodes, body.root, swept, reach)
     if body.radius > 0 and leaf != NONE:
         capsule = Capsule(-body.half_axis, body.half_axis, body.radius)
         best = _cast_at_hollow(capsule, Cast(shape, direction, reach, cast.may_leave), slot)
+        if is_one_way and (best.normal.y < MIN_TOP_Y or is_passing):
+            best = MISS
         leaf = NONE
     while leaf != NONE:
         node = nodes[leaf]
         for index in range(node.first, node.first + node.count):
-            triangle = geometry.faces[index].triangle
+            face = geometry.faces[index]
+            triangle = face.triangle
             closest = _time_of_impact(triangle, Cast(shape, direction, reach, cast.may_leave))
-            if closest.distance >= 0:
+            if closest.distance >= 0 and (
+                not is_one_way or stops(face, closest.normal, shape, core, is_passing)
+            ):
                 behind = dot(closest.normal, triangle.normal) < 0
                 face_normal = -triangle.normal if behind else triangle.normal
                 distance, point, normal = closest
-                face = geometry.faces[index].number
-                hit = RawHit(distance, point, normal, face_normal, slot, face, behind)
+                hit = RawHit(distance, point, normal, face_normal, slot, face.number, behind)
                 if _beats(hit, best, direction):
                     best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
         leaf = next_leaf(nodes, node.skip, swept, reach)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..jit.compiling import compiled, entry
+from ..jit.compiling import compiled
 from ..jit.records import Record, Table
 from ..math.aabb import SweptAabb, is_near, make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON
@@ -11,6 +11,7 @@ from ..math.vec3 import UP, ZERO, Vec3, dot
 from .casts import Capsule, Cast, cast_body
 from .distance import CROSSING, closest_points, closest_to_capsule
 from .filter import Filter, accepts, root_for
+from .one_way import ANY_SIDE, MIN_TOP_Y, is_sunk, stops
 from .tables import NONE, Geometry, next_leaf
 
 BOXES_PER_TRIANGLE = 8  # About how many boxes can be tested in the time of one triangle.
@@ -27,20 +28,18 @@ class ContactRow(Record):
     contact: RawContact
 
 
-@entry
-def run_overlap(
-    geometry: Geometry, shape: Capsule, mask: int, flags: int, found: Table[ContactRow]
-) -> int:
-    return overlap_world(geometry, shape, Filter(mask, NONE, flags, NONE), found, True)[0]
-
-
 @compiled
 def overlap_world(
-    geometry: Geometry, shape: Capsule, filter: Filter, found: Table[ContactRow], each_body: bool
+    geometry: Geometry,
+    shape: Capsule,
+    filter: Filter,
+    core: float,
+    found: Table[ContactRow],
+    each_body: bool,
 ) -> tuple[int, int]:
     """Fill `found` with the deepest contacts. Returns their count, and the triangles tested.
 
-    See `_keep` for `each_body`.
+    See one_way.py for `core`, and `_keep` for `each_body`.
     """
     nodes = geometry.nodes
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
@@ -49,10 +48,10 @@ def overlap_world(
     while leaf != NONE:
         slot = nodes[leaf].first
         if accepts(geometry, filter, slot) and is_near(swept, geometry.bodies[slot].bounds):
-            count, more = _overlap_body(geometry, shape, slot, found, count, each_body)
+            count, more = _overlap_body(geometry, shape, slot, core, found, count, each_body)
             tested, bodies = tested + more, bodies + 1
             if count > 0 and bodies > 1 and not each_body:
-                return _overlap_by_rank(geometry, shape, filter, found)
+                return _overlap_by_rank(geometry, shape, filter, core, found)
         leaf = next_leaf(nodes, nodes[leaf].skip, swept, 0.0)
     return count, tested
 
@@ -83,14 +82,14 @@ def next_by_rank(
 
 @compiled
 def _overlap_by_rank(
-    geometry: Geometry, shape: Capsule, filter: Filter, found: Table[ContactRow]
+    geometry: Geometry, shape: Capsule, filter: Filter, core: float, found: Table[ContactRow]
 ) -> tuple[int, int]:
     """Start again. Where bodies hide each other's contacts, their order decides which are kept."""
     swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
     count = tested = bodies = 0
     slot = next_by_rank(geometry, swept, filter, NONE, False)
     while slot != NONE:
-        count, more = _overlap_body(geometry, shape, slot, found, count, False)
+        count, more = _overlap_body(geometry, shape, slot, core, found, count, False)
         tested, bodies = tested + more, bodies + 1
         slot = next_by_rank(geometry, swept, filter, slot, False)
     return count, tested + bodies * bodies // BOXES_PER_TRIANGLE
@@ -106,7 +105,7 @@ def is_enclosed(geometry: Geometry, point: Vec3, filter: Filter) -> bool:
         node = nodes[leaf]
         if geometry.bodies[node.first].solid and accepts(geometry, filter, node.first):
             ray = Cast(Capsule(point, point, 0.0), UP, node.box.high.y - point.y + 1, False)
-            if cast_body(geometry, ray, node.first).from_behind:
+            if cast_body(geometry, ray, node.first, ANY_SIDE).from_behind:
                 return True
         leaf = next_leaf(nodes, node.skip, swept, 0.0)
     return False
@@ -117,16 +116,20 @@ def _overlap_body(
     geometry: Geometry,
     shape: Capsule,
     slot: int,
+    core: float,
     found: Table[ContactRow],
     count: int,
     each_body: bool,
 ) -> tuple[int, int]:
     nodes, body = geometry.nodes, geometry.bodies[slot]
     a, b = point_to_local(body.transform, shape.a), point_to_local(body.transform, shape.b)
+    is_one_way, local = body.one_way and core != ANY_SIDE, Capsule(a, b, shape.radius)
+    is_passing = is_one_way and is_sunk(geometry, body, local, core)
     if body.radius > 0:
         closest = closest_to_capsule(Capsule(-body.half_axis, body.half_axis, body.radius), a, b)
         depth = shape.radius - closest.distance
-        if depth > DISTANCE_EPSILON:
+        is_passing = is_passing or (is_one_way and closest.normal.y < MIN_TOP_Y)
+        if depth > DISTANCE_EPSILON and not is_passing:
             point = point_to_world(body.transform, closest.point)
             normal = direction_to_world(body.transform, closest.normal)
             count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
@@ -137,8 +140,13 @@ def _overlap_body(
         node = nodes[leaf]
         tested += node.count
         for index in range(node.first, node.first + node.count):
-            closest = closest_points(geometry.faces[index].triangle, a, b)
+            face = geometry.faces[index]
+            closest = closest_points(face.triangle, a, b)
             depth = shape.radius - closest.distance
+            if is_one_way and (
+                closest.distance < core or not stops(face, closest.normal, local, core, is_passing)
+            ):
+                continue
             if depth > DISTANCE_EPSILON:
                 if closest.distance < CROSSING:  # The end that went through has to come back too.
                     depth += max(

@@ -1,6 +1,8 @@
 """Owns the tables of a world: puts a body's triangles in, and takes them out again."""
 
+import contextlib
 import copy
+import hashlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -26,6 +28,7 @@ from .tables import (
     Geometry,
     Node,
 )
+from .volumes import mark_tops
 
 # A triangle's height over its longest side. Below this it has no area and no normal to trust.
 THINNEST = 1e-10
@@ -88,8 +91,9 @@ class Store:
         nodes[leaf].left, nodes[leaf].right = leaf, spare
         row = self.geometry.bodies[slot]
         row.root, row.leaf, row.layer_bit, row.solid = root, leaf, 1 << layer, solid
-        row.radius = row.volume = 0.0
+        row.radius, row.volume, row.has_tops = 0.0, 0.0, False
         row.generation = self.take_serial() << SERIAL_SHIFT
+        row.token = _token_of(self.last_serial)
         return Rows(slot, first, count, used)
 
     def make_capsule(self, slot: int, half_axis: Vec3, radius: float) -> None:
@@ -99,11 +103,16 @@ class Store:
         root = self.geometry.nodes[row.root]
         root.box, root.left, root.count = around(-half_axis, half_axis, radius), NONE, 0
 
-    def enclose(self, rows: Rows) -> None:
-        """Measure a body that is to be a trigger. Raises ValueError if it is not closed."""
+    def prepare(self, rows: Rows, trigger: bool, one_way: bool) -> None:
+        """Work out what a body needs for these options. Raises ValueError for an open trigger."""
         row = self.geometry.bodies[rows.slot]
-        if row.volume == 0:
-            row.volume, row.center, row.is_wound_alike = enclosure_of(self.triangles(rows))
+        if trigger:
+            self._enclose(rows)
+        if one_way and not row.has_tops:
+            if not row.solid:
+                with contextlib.suppress(ValueError):  # An open mesh just has no undersides.
+                    self._enclose(rows)
+            mark_tops.run(self.geometry, rows.slot, rows.first_face, rows.face_count)
 
     def take_serial(self) -> int:
         self.last_serial += 1
@@ -206,6 +215,11 @@ class Store:
             table.memory[:] = content
         self._publish()
 
+    def _enclose(self, rows: Rows) -> None:
+        row = self.geometry.bodies[rows.slot]
+        if row.volume == 0:
+            row.volume, row.center, row.is_wound_alike = enclosure_of(self.triangles(rows))
+
     def _publish(self) -> None:
         self.geometry = Geometry(*(getattr(self, name).table for name in _POOLS))
 
@@ -235,6 +249,12 @@ class Store:
 
 _NUMBER = Face.fields["number"].offset // 8
 _POOLS = ("_bodies", "_nodes", "_faces", "_capsules")
+
+
+def _token_of(serial: int) -> int:
+    """See `BodyRow.token`."""
+    digest = hashlib.blake2b(serial.to_bytes(8), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
 
 
 def _scrambled(numbers: np.ndarray) -> np.ndarray:

@@ -29,6 +29,7 @@ class Triangle(NamedTuple):
 class Face(Record):
     triangle: Triangle
     number: int  # Its place among the faces that the body was made from.
+    is_top: bool  # One can land on it. This is worked out once its body is one-way.
 
 
 class Node(Record):
@@ -55,6 +56,7 @@ class BodyRow(Record):
     solid: bool  # Closed and wound outward, so it has an inside.
     generation: int  # Changes when the row is given to another body, or the body teleports.
     rank: int  # Settles ties. Unlike the slot, it does not depend on how the world was built.
+    token: int  # Random bits. The XOR of some bodies' tokens stands for that set of bodies.
     bounds: Aabb  # Round its last move. Its leaf's box is larger, by how it moved before that.
     radius: float  # Over 0 for a true capsule, whose faces are only for drawing.
     half_axis: Vec3  # From that capsule's middle to the centre of one end.
@@ -73,6 +75,7 @@ class BodyRow(Record):
     volume: float  # These three are its `Enclosure`, once it has been a trigger.
     center: Vec3
     is_wound_alike: bool
+    has_tops: bool  # Its faces have their `is_top`.
 
 
 class CapsuleRow(Record):

@@ -4,10 +4,11 @@ from ..inputs.checks import ALL_LAYERS
 from ..jit.compiling import compiled, entry
 from ..math.aabb import make_swept_aabb
 from ..math.transform import direction_to_world, point_to_local, point_to_world
-from ..math.vec3 import ZERO, Vec3, cross, dot, normalize
+from ..math.vec3 import UP, ZERO, Vec3, cross, dot, normalize
 from .casts import Capsule, Cast, cast_body
 from .distance import closest_to_capsule
 from .filter import Filter, accepts
+from .one_way import ANY_SIDE, MIN_TOP_Y
 from .tables import NONE, TRIGGER_TREE, BodyRow, Geometry, Triangle, next_leaf
 
 # Rays in these directions tell inside from outside. They line up with nothing that people build.
@@ -19,6 +20,7 @@ PROBES = (
 FAR = 1e9  # Metres. No body is as large.
 NEAR_EDGE = 1e-4  # The share of a face's width within which a ray may hit its neighbour too.
 ON_FACE = 1e-10  # Metres. A point this near a face is inside, so that none falls between two pools.
+BESIDE = 1e-5  # Metres from a face at which to ask which side of it is the inside.
 WATER_SEAM = 1e-4  # Metres. Pools that are nearer to each other than this are one.
 MAX_WATER_FACES = 64  # That `water_depth` goes through before it takes the water for endless.
 
@@ -46,7 +48,7 @@ def water_depth(
             return depth
         gone = dot(start - point, direction)
         ray = Cast(Capsule(start, start, 0.0), direction, max(limit - gone, 0.0), False)
-        hit = cast_body(geometry, ray, slot)
+        hit = cast_body(geometry, ray, slot, ANY_SIDE)
         depth = gone + hit.distance
         if hit.body == NONE or depth >= limit:
             break
@@ -76,13 +78,33 @@ def down_in(zone: BodyRow, point: Vec3) -> Vec3:
 
 @compiled
 def holds(geometry: Geometry, slot: int, point: Vec3) -> bool:
-    """Is the point inside a trigger?
+    """Is the point inside a trigger?"""
+    body = geometry.bodies[slot]
+    return _encloses(geometry, body, point_to_local(body.transform, point))
+
+
+@entry
+def mark_tops(geometry: Geometry, slot: int, first: int, count: int) -> None:
+    """Set `is_top` for a body's faces. The underside of a closed shape is no top."""
+    body = geometry.bodies[slot]
+    for index in range(first, first + count):
+        face = geometry.faces[index]
+        a, b, c, normal = face.triangle
+        face.is_top = (normal.y if body.solid else abs(normal.y)) >= MIN_TOP_Y
+        if face.is_top and not body.solid and body.volume > 0:
+            middle, lift = (a + b + c) / 3, UP * BESIDE
+            is_under_it = _encloses(geometry, body, middle + lift)
+            face.is_top = not is_under_it or _encloses(geometry, body, middle - lift)
+    body.has_tops = True
+
+
+@compiled
+def _encloses(geometry: Geometry, body: BodyRow, point: Vec3) -> bool:
+    """The point is in the body's own frame.
 
     A ray from inside leaves the shape once more than it enters it. That also holds for a shape
     made of parts that overlap, and for one that is wound inward.
     """
-    body = geometry.bodies[slot]
-    point = point_to_local(body.transform, point)
     if body.radius > 0:
         capsule = Capsule(-body.half_axis, body.half_axis, body.radius)
         return closest_to_capsule(capsule, point, point).distance < 0

@@ -8,13 +8,14 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..math.vec3 import Vec3
+from ..math.vec3 import Triple, Vec3
 from .spelling import did_you_mean
 
 # Metres. Beyond this a float64 is too coarse for the collision tolerances.
 MAX_COORDINATE = 1e8
 MAX_DT = 3600.0  # Seconds.
 ALL_LAYERS = 0xFFFFFFFF
+_TUPLES, _PLAIN = {tuple, Vec3}, {float, int}
 
 
 def refuse(name: str, allowed: str, value: object, hint: str = "") -> NoReturn:
@@ -76,7 +77,7 @@ def numbers_of(
 ) -> list[float]:
     """Each is at most `limit`, and at least `low`, which by default is minus the limit."""
     low = -limit if low is None else low
-    if isinstance(value, tuple) and len(value) == count:  # The usual case, made quick.
+    if isinstance(value, (tuple, list)) and len(value) == count:  # The usual case, made quick.
         for part in value:
             if type(part) is not float or not low < part < limit:
                 break
@@ -94,6 +95,27 @@ def numbers_of(
 
 def vector(name: str, value: Any, limit: float = MAX_COORDINATE, low: float | None = None) -> Vec3:
     return tuple.__new__(Vec3, numbers_of(name, value, 3, limit, low))
+
+
+def point(name: str, value: Any) -> Triple:
+    """As `vector`, but quicker, for where any tuple of numbers will do."""
+    if type(value) in _TUPLES and len(value) == 3:
+        x, y, z = value
+        is_plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
+        if is_plain and abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
+            return value
+    return vector(name, value.tolist() if type(value) is np.ndarray else value)
+
+
+def direction(name: str, value: Any) -> Triple:
+    """As `normalized`, but quicker."""
+    if type(value) in _TUPLES and len(value) == 3:
+        x, y, z = value
+        is_plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
+        if is_plain and 1e-100 < abs(x) + abs(y) + abs(z) < 1e100:
+            size = math.hypot(x, y, z)
+            return x / size, y / size, z / size
+    return Vec3(*normalized(name, value.tolist() if type(value) is np.ndarray else value, 3))
 
 
 def extent(name: str, value: Any) -> Vec3:

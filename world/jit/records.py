@@ -114,6 +114,8 @@ def numba_type(kind: Any) -> Any:
         return _SCALARS[kind]
     if get_origin(kind) is Table:
         return types.Array(_RecordType(get_args(kind)[0]), 1, "C")
+    if get_origin(kind) is tuple:
+        return types.BaseTuple.from_types([numba_type(part) for part in get_args(kind)])
     if issubclass(kind, Record):
         return _RecordType(kind)
     return types.BaseTuple.from_types([numba_type(part) for part in _parts(kind)], kind)

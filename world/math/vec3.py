@@ -10,6 +10,8 @@ from numba.extending import overload
 
 from ..jit.compiling import HELPER_OPTIONS, compiled
 
+Triple = tuple[float, float, float]
+
 
 class Vec3(NamedTuple):
     """An immutable tuple of three floats, with vector arithmetic: `+`, `-`, `*` and `/`."""

@@ -12,7 +12,7 @@ from ..collision.body_tree import SlotRow
 from ..collision.store import NO_BODY, TELEPORTS, Store
 from ..collision.tables import BodyRow
 from ..jit.records import Table
-from ..registry import FIRST_NAMED_RANK, Registry
+from ..registry import FIRST_NAMED_RANK, Registry, lasting_key
 from .envelope import Count, Stored
 
 RANK = BodyRow.fields["rank"].offset // 8
@@ -24,6 +24,7 @@ class BodyLabel(Stored):
     key: str | Annotated[int, msgspec.Meta(ge=0)]  # Its name, or its place among the unnamed.
     shape: int
     is_character: bool = False  # Then the key is its place among the solid characters.
+    is_removed: bool = False  # Then the key is its name or its rank, and the shape is 0.
 
 
 class StoredRoll(Stored):
@@ -150,6 +151,18 @@ class Census:
         if (slot := self.look_for(label)) == NO_BODY:
             raise ValueError(f"{describe(label.key)} has another shape than in the snapshot")
         return slot
+
+    def label_of(self, body: Body) -> BodyLabel:
+        """For a body that may have been removed."""
+        if self.bodies.get(body._rows.slot) is body:
+            return self.label(body._rows.slot)
+        return BodyLabel(lasting_key(body), 0, is_removed=True)
+
+    def body_for(self, label: BodyLabel, strict: bool) -> Body | None:
+        """If it is `strict`, only a body that had been removed may be missing."""
+        if label.is_removed:
+            return self.registry.departed.get(label.key)
+        return self.bodies.get(self.find(label) if strict else self.look_for(label))
 
     def first_generation(self, slot: int) -> int:
         """The generation of a body before any teleport. For NO_BODY, one that it never has."""

@@ -129,10 +129,11 @@ def _check_options(states: np.ndarray) -> None:
         damaged("a body has options that contradict each other")
 
 
-def enclose_triggers(store: Store, bodies: list[Body], states: np.ndarray) -> None:
-    """Measure the bodies that are about to become triggers. Raises ValueError if one is open."""
-    for index in np.flatnonzero(states[:, _STATES.at("trigger")]).tolist():
-        store.enclose(bodies[index]._rows)
+def prepare_bodies(store: Store, bodies: list[Body], states: np.ndarray) -> None:
+    """For the options that they are about to get. Raises ValueError for an open trigger."""
+    trigger, one_way = (states[:, _STATES.at(name)] != 0 for name in ("trigger", "one_way"))
+    for index in np.flatnonzero(trigger | one_way).tolist():
+        store.prepare(bodies[index]._rows, trigger[index], one_way[index])
 
 
 def check_rotations(rotations: np.ndarray) -> None:

@@ -12,7 +12,7 @@ from ..math.vec3 import Vec3
 from ..registry import Registry, rank_of_name
 from .census import Census, Roll, StoredRoll, census_of, describe
 from .envelope import Count, Stored, damaged
-from .group import apply_states, check_rotations, enclose_triggers, read_states, still_group
+from .group import apply_states, check_rotations, prepare_bodies, read_states, still_group
 
 _Metres = Annotated[float, msgspec.Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]  # And not NaN.
 _Pose = tuple[tuple[_Metres, _Metres, _Metres], tuple[_Metres, _Metres, _Metres, _Metres]]
@@ -58,8 +58,8 @@ def restore_stored(registry: Registry, stored: StoredWorld) -> None:
         bodies = _match(census, wanted)
         still_bodies, moving_bodies = bodies[:split], bodies[split:]
     if still_states is not None:
-        enclose_triggers(store, still_bodies, still_states)
-    enclose_triggers(store, moving_bodies, moving_states)
+        prepare_bodies(store, still_bodies, still_states)
+    prepare_bodies(store, moving_bodies, moving_states)
 
     if not has_same_bodies:
         still, moving = _take_bodies(registry, wanted, still_bodies, moving_bodies)
