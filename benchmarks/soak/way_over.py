@@ -107,10 +107,12 @@ def _touches_something_high(stance, top):
     steep, center = stance.around[~stance.is_walkable], stance.center
     if not len(steep):
         return False
-    found = np.zeros(len(steep), bool)
+    found, contacts = np.zeros(len(steep), bool), {}
     for point in center + np.outer(np.arange(0, max(top - center[1], TOUCH), SPACING), UP):
         ways = steep.nearest_points(point) - point
-        found |= (np.linalg.norm(ways, axis=1) < stance.reach + TOUCH) & (ways @ stance.heading > 0)
+        met = (np.linalg.norm(ways, axis=1) < stance.reach + TOUCH) & (ways @ stance.heading > 0)
+        found |= met
+        contacts |= {row: point + ways[row] for row in np.flatnonzero(met)}
     # Follow the sloping faces that join the touched ones. Upright ones may be the next risers.
     corners = np.unique(steep.triangles.reshape(-1, 3).round(6), axis=0, return_inverse=True)[1]
     corners, count = corners.reshape(-1, 3), 0
@@ -118,7 +120,22 @@ def _touches_something_high(stance, top):
         count = found.sum()
         found |= np.isin(corners, corners[found]).any(axis=1) & (steep.slopes < UPRIGHT)
     is_sloping = found & (steep.slopes < UPRIGHT)
-    return (steep.triangles[is_sloping, :, 1] > top).any()
+    if (steep.triangles[is_sloping, :, 1] > top).any():
+        return True
+    banks = [point for row, point in contacts.items() if is_sloping[row]]
+    return any(_leads_to_a_riser(stance, steep[is_sloping], point, top) for point in banks)
+
+
+def _leads_to_a_riser(stance, bank, point, top):
+    """Straight uphill, is the bank's top less than `step_min_depth` from something high?"""
+    for _ in range(round(WIDEST / SPACING)):
+        above = point + UP * 10 * SPACING
+        nearest = bank.nearest_points(above)
+        point = nearest[np.linalg.norm(nearest - above, axis=1).argmin()]
+    steep = stance.around[~stance.is_walkable]
+    high = steep[(steep.triangles[:, :, 1] > top).any(axis=1)]
+    start = np.array([point, (point[0], top, point[2])])
+    return high.distances(start[:1], start[1:], stance.step_min_depth)[0] < stance.step_min_depth
 
 
 def _run_to_a_stand(stance, ground, top):

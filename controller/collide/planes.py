@@ -15,7 +15,7 @@ from ..query.slope import project_keep_horizontal, project_keep_speed, rise_alon
 from ..query.support import UPRIGHT, SupportKind
 
 CEILING = -0.5  # A normal with a lower upward part ends a jump. Others only deflect it.
-NO_SPEED = 1e-12  # Metres a second.
+NO_SPEED = 1e-7  # Metres a second. Between walls at a sharp angle, rounding can leave almost this.
 
 
 @compiled

@@ -41,6 +41,7 @@ from ..query.gate import (
     capsule_at,
     cast_at_body,
     is_attached,
+    is_on_face,
     lower_center,
     next_moved_body,
     padded_radius,
@@ -195,7 +196,9 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     cast = Cast(shape, normalize(motion), length(motion), True)
     hit = cast_at_body(mover, cast, slot)
     depth = (cast.distance - hit.distance) * -dot(cast.direction, hit.normal)
-    if hit.body == NONE or depth < SLOP or (hit.from_behind and body.solid):
+    # At a rim, one of the two faces may be met from behind by what is outside too.
+    is_way_out = body.solid and hit.from_behind and is_on_face(hit)
+    if hit.body == NONE or depth < SLOP or is_way_out:
         return 0.0
     record_contact(mover, hit)
     be_moved(mover, hit.normal * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.

@@ -44,7 +44,10 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
         gain = dot(move.position + ground.shift - blocked.position, wanted)
         if ground.kind != SupportKind.NONE and gain > 0:
             _report(mover, ground.hit.point.y - state.ground.point.y)
-            return Move(move.position, move.velocity, ground, 0.0, 0, move.met_wall, True)
+            # What the capsule slips back down is a wall still, which the lifted slide did not meet.
+            has_slipped = length(horizontal(ground.shift)) > RAY_OFFSET
+            velocity = blocked.velocity if has_slipped else move.velocity
+            return Move(move.position, velocity, ground, 0.0, 0, move.met_wall or has_slipped, True)
     if has_tried:
         trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
     return blocked

@@ -90,9 +90,10 @@ def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
     What walls took from its stride may be spent on slipping back down them.
     """
     state, params = mover.state, mover.params
-    near = params.probe_distance + max(feet.y - state.position.y, 0.0)
+    rise = max(feet.y - state.position.y, 0.0)
+    near = params.probe_distance + rise
     drop = near if state.walk.sinking else max(near, params.snap_distance)
-    slip = max(near, stride - length(feet - state.position))
+    slip = max(min(near, rise + stride / 2), stride - length(feet - state.position))
     return find_ground(mover, feet, drop, slip, state.walk.foothold)
 
 

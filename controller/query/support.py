@@ -98,7 +98,8 @@ def _floor_beside(mover: Mover, edge: Vec3, outward: Vec3) -> float:
         hit = sphere_cast(mover, start, radius, DOWN, deepest, TraceTag.SUPPORT)
         if hit.body == NONE:
             break
-        is_valley = dot(hit.normal, outward) < 0 and is_walkable(mover, hit.body, UP)
+        rises_again = hit.distance == 0 or dot(hit.normal, outward) < 0
+        is_valley = rises_again and is_walkable(mover, hit.body, UP)
         if is_valley or is_walkable(mover, hit.body, hit.normal) or is_top(mover, hit.point):
             return hit.point.y
         # That was a steep bank. Send a ray to where its foot must be, if it is a low one.

@@ -99,7 +99,7 @@ def find_tread(
 def _gentle_top(mover: Mover, face: RawHit, ceiling: float) -> tuple[RawHit, TraceTag]:
     """With a small `max_slope`, balls would only creep up a gentle top that is too steep for it.
 
-    So look where that face or crest would get higher than a step. If it has ended by then, it is low.
+    So look where that face or crest would be higher than a step. If it ends before, it is low.
     """
     uphill = -normalize(horizontal(face.normal))
     slope, rise = rise_along(face.normal, uphill), ceiling - face.point.y
