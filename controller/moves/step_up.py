@@ -8,13 +8,22 @@ from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET
-from ...world.math.vec3 import UP, Vec3, dot, horizontal, length, normalize, with_y
+from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
 from ..collide.slide import Move, Style, slide
 from ..data.mover import STEPPED, ContactPlane, Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
-from ..query.gate import free_distance, is_character, padded_radius, ray, sweep, trace_decision
+from ..query.gate import (
+    free_distance,
+    is_character,
+    is_walkable,
+    padded_radius,
+    ray,
+    sweep,
+    trace_decision,
+)
+from ..query.slope import rise_along
 from ..query.support import UPRIGHT, SupportKind
 from ..query.tread import find_tread, height_over
 
@@ -36,7 +45,9 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
             break
         lift = free_distance(sweep(mover, start, UP, needed, TraceTag.STEP_SWEEP), needed)
         move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, NO_SUPPORT)
-        foothold, last_tread, has_tried = base, Support(tread.point, UP, tread.body), True
+        foothold, has_tried = base, True
+        if is_walkable(mover, tread.body, tread.normal):
+            last_tread = Support(tread.point, UP, tread.body)
     if lift > 0:
         slack = mover.params.probe_distance
         drop = move.position.y - start.y + slack
@@ -68,7 +79,7 @@ def _tread_among(mover: Mover, count: int, last_tread: Support) -> tuple[RawHit,
             continue
         toward = -normalize(horizontal(wall.normal))
         offset = padded_radius(state) * length(horizontal(wall.normal))
-        base = last_tread if _rises_from(mover, last_tread, wall) else state.walk.foothold
+        base = _floor_before(mover, wall, last_tread)
         foot = wall.point.y - height_over(mover, base, wall.point)
 
         # Where the low ray passes under an open tread, the contact stands in for it.
@@ -84,10 +95,19 @@ def _tread_among(mover: Mover, count: int, last_tread: Support) -> tuple[RawHit,
 
 
 @compiled
-def _rises_from(mover: Mover, tread: Support, wall: ContactPlane) -> bool:
-    """Is the tread both under the capsule and at the foot of the wall, as on a flight of stairs?"""
-    reach, way = padded_radius(mover.state), wall.point - tread.point
-    return max(length(horizontal(way)), length(horizontal(way + wall.normal * reach))) <= reach
+def _floor_before(mover: Mover, wall: ContactPlane, last_tread: Support) -> Support:
+    """What the wall's height counts from."""
+    reach, floor = padded_radius(mover.state), mover.state.walk.foothold
+    center = wall.point + wall.normal * reach
+    ways = horizontal(wall.point - last_tread.point), horizontal(center - last_tread.point)
+    if max(length(ways[0]), length(ways[1])) <= reach:
+        floor = last_tread  # It is under the capsule and at the wall's foot, as on stairs.
+    if rise_along(floor.normal, wall.normal) > 0:  # The slope leads down, but may have ended.
+        depth = height_over(mover, floor, center) - RAY_OFFSET
+        under = ray(mover, center, DOWN, max(depth, 0.0), TraceTag.SUPPORT)
+        if is_walkable(mover, under.body, under.normal):
+            floor = Support(under.point, under.normal, under.body)
+    return floor
 
 
 @compiled

@@ -110,7 +110,9 @@ def _gentle_top(mover: Mover, face: RawHit, ceiling: float) -> tuple[RawHit, Tra
     if dot(beyond.normal - UP, face.normal) > SLOP:  # It is more like this face than a floor is.
         return MISS, TraceTag.STEP_TOO_STEEP
     point = face.point + UP * min(slope * padded_radius(mover.state), rise)
-    return RawHit(0.0, point, UP, UP, face.body, face.face, False), TraceTag.STEP_TAKEN
+    return RawHit(
+        0.0, point, face.normal, face.normal, face.body, face.face, False
+    ), TraceTag.STEP_TAKEN
 
 
 @compiled

@@ -71,3 +71,13 @@ def test_a_wall_that_leans_by_rounding_does_not_count_as_a_slope(conditions):
     course.plan.add_hull([(x, y, z + y * 1e-5) for x in (-9, 9) for y in (-9, 9) for z in (0, 1)])
     run = course.start((0, 0, -REACH - 0.01)).run(0.5, (0, 1))
     assert {each.mode for each in run} == {"airborne"}
+
+
+@everywhere
+def test_a_step_at_the_foot_of_a_slope_counts_from_the_floor_there(conditions):
+    """The capsule is wedged between the two, and does not reach the floor."""
+    course = Course(conditions)
+    course.slope(49, run=2, heading=180)
+    course.block((-9, 0, REACH + 0.1), (9, STEP - 0.01, 9))
+    run = course.start((0, 1.3, -1)).run(1, (0, 1))
+    assert run[-1].position.y == pytest.approx(STEP - 0.01 + SKIN, abs=1e-3)
