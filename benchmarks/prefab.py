@@ -15,6 +15,7 @@ from time import thread_time
 from ursina import Entity, Mesh, Ursina, application, destroy, held_keys, mouse, scene, time
 from ursina.prefabs.first_person_controller import FirstPersonController as Stock
 
+from surefoot.controller import warm_up
 from surefoot.viewer.prefab import FirstPersonController as Surefoot
 
 FEWEST_ROUNDS, FRAMES = 3, 15
@@ -114,6 +115,7 @@ def clear():
 
 
 def main():
+    warm_up()
     held_keys["w"] = 1
     print(f"\nUrsina {version('ursina')}, Python {platform.python_version()}, {platform.machine()}")
     print("| scene | stock, µs | Surefoot, µs | ratio |\n|---|--:|--:|--:|")

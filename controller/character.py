@@ -7,7 +7,7 @@ from ..world import Body, Vec3, World
 from ..world.body import Numbers
 from ..world.collision.tables import NONE
 from ..world.inputs import checks
-from ..world.jit.compiling import load_all
+from ..world.jit.warming import load_all, start_loading
 from ..world.math.vec3 import UP, ZERO, with_y
 from ..world.world import census_in, serial_in
 from .data.frame import frame_vector, start_frame, world_vector
@@ -28,12 +28,19 @@ LEVEL_SHARE = 1e-6  # Wide enough for an engine that works out its directions in
 MIN_DT = 1e-9  # Seconds. A shorter one does nothing, like one of 0.
 
 
-def warm_up(progress: Callable[[float], object] | None = None) -> None:
+def warm_up(progress: Callable[[float], object] | None = None, *, wait: bool = True) -> bool:
     """Compile now, or load what an earlier run compiled, and not on first use.
 
     While it really compiles, `progress` is called many times with a share from 0 to 1.
+
+    With `wait=False`, another process compiles, and `progress` is called from another thread.
+    Until that is done, everything runs as plain Python, slowly but with the same results.
+    Returns whether the compiled code is in use, so you can call it again to ask.
     """
+    if not checks.switch("wait", wait):
+        return start_loading(progress)
     load_all(progress)
+    return True
 
 
 def checked_up(up: Numbers) -> Vec3:

@@ -11,6 +11,7 @@ from .collision.tables import FIRST_CHARACTER, NONE
 from .inputs import checks
 from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
 from .jit.records import Table
+from .jit.warming import before_heavy_work
 from .many_rays import hits_of, rays_of
 from .math.tolerances import SLOP
 from .math.vec3 import Triple, Vec3
@@ -22,6 +23,8 @@ from .results import Contact, Hit, Hits, OpenContact, OpenHit
 MIN_RADIUS = 100 * SLOP
 
 # The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
+MANY_RAYS = 2000  # Plain Python takes about a second to cast these.
+
 _CONTACT = struct.Struct("=7dq")
 _POINT, _NORMAL, _DEPTH, _BODY = slice(0, 3), slice(3, 6), 6, 7
 _new = tuple.__new__
@@ -72,6 +75,8 @@ class Queries:
         """
         mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
         rays, shape = rays_of(origins, directions, distance)
+        if len(rays) > MANY_RAYS:
+            before_heavy_work(cast_rays)
         cast_rays.run(self._store.geometry, rays, mask, triggers, bool(self._registry.characters))
         return hits_of(rays, shape, self._body_at)
 

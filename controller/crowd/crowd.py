@@ -17,7 +17,7 @@ from ..data.settings import Settings
 from ..data.state import WALK
 from .arguments import buttons_of, check_count, cut_moves, rows_of
 from .rows import MemberRows, column, span
-from .schedule import step_members
+from .schedule import expect_members, step_members
 from .snapshots import CrowdSnapshot, Membership, put_back, save_crowd, saved_for
 
 _MOVE, _WORLD_MOVE = span("intent.move_x", 2), span("intent.move_y", 2)
@@ -60,6 +60,7 @@ class Crowd:
         self._up = checked_up(up)
         self._members: list[Character] = []
         places = rows_of("positions", positions, (3,), checks.MAX_COORDINATE).tolist()
+        expect_members(len(places))
         self._membership = Membership(len(places))
         self._rows = MemberRows(len(places))
         if self._solid and places:

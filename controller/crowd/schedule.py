@@ -9,6 +9,7 @@ import numpy as np
 
 from ...world.collision.store import Store
 from ...world.collision.tables import NONE
+from ...world.jit.warming import before_heavy_work
 from ..data.intent import Command
 from ..data.roster import this_thread
 from ..data.trace import NO_TRACE
@@ -16,6 +17,7 @@ from ..tick import tick
 from .rows import MemberRows, column
 from .strips import line_up, refile_all, strip_starts
 
+MANY_MEMBERS = 12  # Plain Python cannot step more of them in real time.
 MIN_SHARE = 64  # Members. Waking a thread for fewer takes longer than stepping them.
 SHARES_PER_THREAD = 4  # Some members cost more than others, and small shares even that out.
 
@@ -23,10 +25,17 @@ _UNUSED = Command(0.0, 0.0, False, False, False, True, 1.0, 0.0, 0.0)
 _NEXT = column("next")
 
 
+def expect_members(count: int) -> None:
+    """While the tick is being compiled, a crowd that is too large for plain Python waits."""
+    if count > MANY_MEMBERS:
+        before_heavy_work(tick)
+
+
 def step_members(
     store: Store, rows: MemberRows, solid: bool, threads: int | None, dt: float
 ) -> None:
     """Each member's intent is in its row already."""
+    expect_members(len(rows.indices))
     tables, geometry, widest = rows.tables, store.geometry, 0.0
     threads, count = threads or _cores(), len(rows.indices)
     if solid:

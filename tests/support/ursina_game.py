@@ -6,6 +6,7 @@ import pytest
 from ursina import Entity, Ursina, application, destroy, held_keys, mouse, scene, time
 from ursina import Vec3 as UrsinaVec3
 
+from surefoot.controller import warm_up
 from surefoot.viewer.prefab import FirstPersonController
 
 SKIN = 0.01
@@ -15,6 +16,7 @@ JUMP_GRAVITY = 2 * 2 / JUMP_RISE**2
 
 @cache
 def _app():
+    warm_up()  # Or the prefab would start as plain Python, which is slow.
     app = Ursina(window_type="none", development_mode=False)
     application.calculate_dt = False
     return app

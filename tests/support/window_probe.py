@@ -12,6 +12,7 @@ import traceback
 
 from surefoot.viewer.cli import arguments as cli
 from surefoot.viewer.cli import launch
+from surefoot.viewer.render.engine import import_ursina
 
 FRAMES_A_PICTURE = 60  # Software rendering would take nearly all of the tests' time.
 questions = queue.SimpleQueue()
@@ -105,6 +106,10 @@ def start_window(size, real_start=launch.start_window):
 
 
 if __name__ == "__main__":
+    import_ursina()
+    from surefoot.controller import warm_up
+
+    warm_up()  # Or the tests would see the notice, and be slow.
     launch.start_window = start_window
     threading.Thread(target=listen, daemon=True).start()
     sys.exit(cli.main(sys.argv[1:]))

@@ -14,8 +14,7 @@ from ursina_game import (
     standing,
 )
 
-from surefoot.viewer.prefab import FirstPersonController
-from surefoot.viewer.prefab import first_person as prefab
+from surefoot.viewer.prefab import FirstPersonController, startup
 
 pytestmark = pytest.mark.usefixtures("game")
 # ruff: noqa: F811
@@ -120,7 +119,9 @@ def test_destroying_the_old_player_leaves_the_new_one_its_camera(game):
 
 def test_compiling_does_not_count_toward_the_games_first_frame(monkeypatch):
     clock = ClockObject.getGlobalClock()
-    monkeypatch.setattr(prefab, "warm_up", lambda _: clock.setRealTime(clock.getRealTime() + 900))
+    monkeypatch.setattr(
+        startup, "warm_up", lambda wait: clock.setRealTime(clock.getRealTime() + 900)
+    )
     start = clock.getRealTime()
     FirstPersonController()
     assert clock.getRealTime() - start < 450

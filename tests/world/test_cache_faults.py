@@ -5,11 +5,15 @@ import subprocess
 import sys
 
 import pytest
+from numba.core import config
+
+from surefoot.world.jit import caching
 
 MAIN = """
-from surefoot.world.jit.compiling import entry, load_all, _entries
+from surefoot.world.jit.compiling import ENTRIES, entry
+from surefoot.world.jit.warming import load_all
 
-_entries.clear()
+ENTRIES.clear()
 
 @entry
 def answer(start: float) -> float:
@@ -55,17 +59,13 @@ def zero_the_machine_code(data):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "damage"),
-    [
-        ("*.nbi", lambda data: b""),
-        ("*.nbc", lambda data: data[: len(data) // 2]),
-        ("*.nbc", zero_the_machine_code),
-    ],
-    ids=["an empty index", "half of the data", "a hole in the code"],
+    "damage",
+    [lambda data: b"", lambda data: data[: len(data) // 2], zero_the_machine_code],
+    ids=["an empty file", "half of the data", "a hole in the code"],
 )
-def test_a_damaged_cache_is_compiled_again_once(folder, pattern, damage):
+def test_a_damaged_cache_is_compiled_again_once(folder, damage):
     start(folder)
-    (file,) = folder.rglob(pattern)
+    (file,) = folder.rglob("*.nbc")
     file.write_bytes(damage(file.read_bytes()))
     assert [start(folder), start(folder)] == [(True, False), (False, False)]
 
@@ -78,6 +78,17 @@ def test_a_full_disk_is_reported_and_spoils_no_later_start(folder):
 def test_a_read_only_cache_is_used_if_it_is_whole_and_passed_over_if_not(folder):
     start(folder)
     assert start(folder, READ_ONLY) == (False, False)
-    (index,) = folder.rglob("*.nbi")
-    index.write_bytes(b"damaged")
+    (file,) = folder.rglob("*.nbc")
+    file.write_bytes(b"damaged")
     assert start(folder, READ_ONLY) == (True, True)
+
+
+def test_only_the_newest_versions_of_a_function_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path))
+    caching.save("tick.other-0.nbc", b"other")
+    for version in range(12):
+        caching.save(f"tick-{version}.nbc", b"code")
+        os.utime(tmp_path / "surefoot" / f"tick-{version}.nbc", (version, version))
+    kept = [version for version in range(12) if caching.read(f"tick-{version}.nbc")]
+    assert kept == list(range(12))[-caching.KEPT_VERSIONS :]
+    assert caching.read("tick.other-0.nbc") == b"other"

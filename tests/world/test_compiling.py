@@ -42,7 +42,7 @@ def test_the_cache_notices_a_changed_helper_in_another_file(tmp_path):
     for step in (1, 2):
         (tmp_path / "helper.py").write_text(HELPER.format(step))
         assert float(run(tmp_path / "main.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))) == 1 + step
-    assert list(tmp_path.rglob("*.nbi"))
+    assert list(tmp_path.rglob("*.nbc"))
 
 
 @pytest.mark.parametrize(("main", "helper"), [("game", "game/far"), ("game/near", "game/far")])
@@ -60,10 +60,8 @@ def test_the_cache_notices_a_changed_helper_in_another_folder(main, helper, tmp_
 def test_it_runs_with_nowhere_to_keep_a_cache(tmp_path):
     (tmp_path / "main.py").write_text(MAIN)
     (tmp_path / "helper.py").write_text(HELPER.format(1))
-    no_cache = "from numba.core import caching; caching.CacheImpl._locator_classes = []"
-    code = f"{no_cache}; import runpy; runpy.run_path('{(tmp_path / 'main.py').as_posix()}')"
-    assert float(run("-c", f"import sys; sys.path.append({str(tmp_path)!r}); {code}")) == 2
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert float(run(tmp_path / "main.py", NUMBA_CACHE_DIR=str(tmp_path / "main.py/cache"))) == 2
+    assert not list(tmp_path.rglob("*.nbc"))
 
 
 def test_the_tick_is_the_same_as_plain_python():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError
 from ..render.engine import has_display, import_ursina, start_window
-from .terminal import announce_compiling, require_folder
+from .terminal import require_folder
 
 if TYPE_CHECKING:
     from ..playground.playground import Playground
@@ -38,18 +38,16 @@ def play(options: Namespace) -> int:
     if record is not None:
         require_folder(record)
     open_app = cache(lambda: start_window(options.size))
-    compile_once = cache(lambda: _compile(open_app))
+    _start_compiling(open_app)
 
     def show_reading(share: float) -> None:
         if has_display():  # With none, a mistake in the file is still the first thing to tell.
-            compile_once()  # Finding a spawn in a mesh casts rays.
             screen.show_reading(share)
 
     with ExitStack() as at_exit:
         with LoadingScreen(open_app, f"Loading {path.name}", patience=_PATIENCE) as screen:
             scene = load_scene(name, scale=options.scale, up=options.up, progress=show_reading)
             app = open_app()
-            compile_once()
             running = RunningScene(scene, settings)
             recorder = None if record is None else at_exit.enter_context(Recorder(record))
             timeline = Timeline(running, recorder)
@@ -65,24 +63,30 @@ def watch(options: Namespace) -> int:
     from ...scenes.history.recording_reader import read_recording
     from ..playground.playground import Playground
 
+    open_app = cache(lambda: start_window(options.size))
+    _start_compiling(open_app)
     recording = read_recording(options.file)
-    app = start_window(options.size)
-    _compile(lambda: app)
+    app = open_app()
     playback = Playback(recording)
     return _run(app, Playground(app, playback.timeline, playback=playback))
 
 
-def _compile(open_app: Callable[[], Any]) -> None:
+def _start_compiling(open_app: Callable[[], Any]) -> None:
     from ...controller import warm_up
-    from ..ui.loading import LoadingScreen
+    from ...world.jit.warming import Warming
+    from ..ui.compile_notice import waiting_screen
 
-    note = "Only the first start does this."
-    screen = LoadingScreen(open_app, "Compiling the controller", note, patience=0.0)
-    with announce_compiling(), screen:
-        warm_up(screen.show_progress)
+    warm_up(wait=False)
+    if (warming := Warming.current) and has_display():
+        warming.waiting_screen = lambda: waiting_screen(open_app, within_frame=False)
 
 
 def _run(app: Any, playground: "Playground") -> int:
+    from ...world.jit.warming import Warming
+    from ..ui.compile_notice import show_notice
+
+    if warming := Warming.current:
+        show_notice(warming, app, playground.hud.overlay)
     # Being told to end is as good as closing the window: the recording and the options are kept.
     signal.signal(signal.SIGTERM, lambda *_: app.taskMgr.stop())
     with closing(playground):

@@ -4,13 +4,13 @@ from typing import Any
 
 from ursina.entity import Entity as _Entity
 
-from ...controller import Character, Intent, Settings, warm_up
+from ...controller import Character, Intent, Settings
 from ...world.inputs import checks
 from ..entities.audience import CHARACTER_TAG
 from .loop.callbacks import ask_for_intent
 from .loop.member import Member
 from .loop.simulation import Simulation
-from .startup import compile_notice
+from .startup import start_compiling
 
 Entity: Any = _Entity  # Its properties are generated, so a type checker cannot see them.
 
@@ -38,8 +38,7 @@ class CharacterEntity(Entity):
             checks.refuse("settings", "a Settings", settings)
         intent = Intent() if intent is None else _checked_intent(intent)
         turn_speed = _checked_turn_speed(turn_speed)
-        with compile_notice() as notice:
-            warm_up(notice)
+        start_compiling()
 
         super().__init__(**kwargs)
         self._simulation = simulation = Simulation.shared()

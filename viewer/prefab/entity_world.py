@@ -4,10 +4,9 @@ from typing import Any, ClassVar, Self
 
 from ursina.entity import Entity as _Entity
 
-from ...controller import warm_up
 from ...world import Body, World
 from .loop.simulation import Simulation
-from .startup import compile_notice
+from .startup import start_compiling
 
 Entity: Any = _Entity  # Its properties are generated, so a type checker cannot see them.
 
@@ -26,8 +25,7 @@ class EntityWorld(Entity):
 
     def __init__(self) -> None:
         if self is not EntityWorld._instance:
-            with compile_notice() as notice:
-                warm_up(notice)
+            start_compiling()
             super().__init__()
             EntityWorld._instance, self._is_listed = self, False
             self._simulation = Simulation.shared()

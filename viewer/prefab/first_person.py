@@ -8,7 +8,7 @@ from ursina.entity import Entity as _Entity
 from ursina.vec2 import Vec2
 from ursina.vec3 import Vec3
 
-from ...controller import Character, Intent, Settings, warm_up
+from ...controller import Character, Intent, Settings
 from ...world.math.vec3 import with_y
 from ..player.look import key_turn
 from .driver import Driver
@@ -17,7 +17,7 @@ from .loop.callbacks import ask_for_intent, report
 from .loop.simulation import Player, Simulation
 from .mouse_motion import MouseMotion
 from .rig import CameraRig
-from .startup import compile_notice, lock_mouse
+from .startup import lock_mouse, start_compiling
 from .stock_adapter import StockAdapter
 from .stock_rules import Rulebook, Rules
 
@@ -66,8 +66,7 @@ class FirstPersonController(Entity):
         # Bad arguments are refused before anything is added to the scene.
         rulebook, prefab_keys = Rulebook(settings), PrefabKeys(keys)
         rulebook.take_rules({name: kwargs[name] for name in Rules._fields if name in kwargs})
-        with compile_notice() as notice:
-            warm_up(notice)
+        start_compiling()
 
         self.cursor = Entity(
             parent=camera.ui, model="quad", color=color.pink, scale=0.008, rotation_z=45

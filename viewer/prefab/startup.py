@@ -1,24 +1,30 @@
 """What a controller does as it is made."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from functools import cache
 
-from panda3d.core import ClockObject
 from ursina import application, mouse
 
+from ...controller import warm_up
+from ...world.jit.warming import Warming
+from ..ui.compile_notice import off_the_clock, show_notice
 
-@contextmanager
-def compile_notice() -> Iterator[Callable[[float], object]]:
-    """Gives the argument for `warm_up`.
 
-    The wait is taken off the clock, or the game's first `time.dt` would fling things about.
-    """
-    clock = ClockObject.getGlobalClock()
-    start = clock.getRealTime()
-    notices = ["Surefoot is compiling its character controller. Only the first start does this."]
-    yield lambda share: notices and print(notices.pop(), file=sys.stderr)
-    clock.setRealTime(start)
+def start_compiling() -> None:
+    """Load the compiled controller, or else have it compiled while the game runs."""
+    with off_the_clock():
+        warm_up(wait=False)
+    if warming := Warming.current:
+        _announce(warming)
+
+
+@cache  # Once for all characters.
+def _announce(warming: Warming) -> None:
+    print("Surefoot is compiling its character controller while the game runs.", file=sys.stderr)
+    if application.window_type == "onscreen":
+        show_notice(warming, application.base)
+    else:
+        warming.waiting_screen = off_the_clock
 
 
 def lock_mouse(locked: bool) -> None:

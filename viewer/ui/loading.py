@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, ClassVar
 
 from ..render.label import Label
 from ..render.overlay import Overlay
@@ -19,6 +19,8 @@ class LoadingScreen(AbstractContextManager["LoadingScreen"]):
 
     `open_app` is called then. Within a frame of the playground, Panda3D's tasks cannot be run.
     """
+
+    _in_front: ClassVar[Overlay | None] = None  # Loading a level may itself have to wait.
 
     def __init__(
         self,
@@ -37,6 +39,9 @@ class LoadingScreen(AbstractContextManager["LoadingScreen"]):
     def __exit__(self, *_: object) -> None:
         if self._overlay is not None:
             self._overlay.root.removeNode()
+            LoadingScreen._in_front = self._behind
+            if self._behind is not None:
+                self._behind.root.unstash()
 
     def show_reading(self, share: float) -> None:
         self.show_progress(_READING_SHARE * share)
@@ -55,6 +60,8 @@ class LoadingScreen(AbstractContextManager["LoadingScreen"]):
         self._overlay.fit()
         if self._within_frame:
             app.graphicsEngine.renderFrame()
+            if app.win.isClosed():  # No task is running that would notice.
+                app.userExit()
         else:
             app.step()
         app.graphicsEngine.flipFrame()  # or the picture would wait for the next one
@@ -63,8 +70,12 @@ class LoadingScreen(AbstractContextManager["LoadingScreen"]):
         self._next_frame = now + max(_SECONDS_A_FRAME, 2 * (now - began) * self._within_frame)
 
     def _appear(self, app: Any) -> Overlay:
-        app.setBackgroundColor(0.16, 0.21, 0.30)
+        if not self._within_frame:
+            app.setBackgroundColor(0.16, 0.21, 0.30)
         overlay = Overlay(app)
+        self._behind, LoadingScreen._in_front = LoadingScreen._in_front, overlay
+        if self._behind is not None:
+            self._behind.root.stash()
         middle = overlay.middle
         Label(middle, 44, 26, ACCENT).show(self._title)
         self._percentage = Label(middle, -44, 15)

@@ -2,7 +2,7 @@
 
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table
-from ..math.aabb import Aabb, around, union
+from ..math.aabb import Aabb, highest, lowest, union
 from ..math.vec3 import FORWARD, RIGHT, UP, Vec3, dot
 from .tables import NONE, Face, Geometry, Node, Triangle
 
@@ -35,7 +35,8 @@ def _start(node: Node, first: int, count: int, skip: int) -> None:
 
 @compiled
 def _box_of(triangle: Triangle) -> Aabb:
-    return union(around(triangle.a, triangle.b, 0.0), Aabb(triangle.c, triangle.c))
+    a, b, c, _ = triangle
+    return Aabb(lowest(lowest(a, b), c), highest(highest(a, b), c))
 
 
 @compiled
@@ -47,11 +48,12 @@ def _center(box: Aabb) -> Vec3:
 def _measure(faces: Table[Face], first: int, count: int) -> tuple[Aabb, Aabb]:
     """The box round some faces, and the box round their centres."""
     whole = _box_of(faces[first].triangle)
-    centers = Aabb(_center(whole), _center(whole))
+    low = high = _center(whole)
     for index in range(first + 1, first + count):
         box = _box_of(faces[index].triangle)
-        whole, centers = union(whole, box), union(centers, Aabb(_center(box), _center(box)))
-    return whole, centers
+        center = _center(box)
+        whole, low, high = union(whole, box), lowest(low, center), highest(high, center)
+    return whole, Aabb(low, high)
 
 
 @compiled

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..jit.records import Table
+from ..jit.warming import before_heavy_work
 from ..math.aabb import Aabb, around
 from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
@@ -32,6 +33,7 @@ from .volumes import mark_tops
 
 # A triangle's height over its longest side. Below this it has no area and no normal to trust.
 THINNEST = 1e-10
+MANY_FACES = 10_000  # Plain Python takes seconds to build the trees of these.
 CHUNK = 1 << 15  # Triangles copied at a time, to bound the memory that adding a mesh takes.
 TELEPORTS = (1 << SERIAL_SHIFT) - 1  # These bits of a generation count teleports.
 NO_BODY = 0  # The slot of a body that is on no layer, and that nothing can hold on to.
@@ -71,6 +73,8 @@ class Store:
     def add(self, vertices: np.ndarray, faces: np.ndarray, layer: int, solid: bool) -> Rows:
         """Store a mesh. It joins the world at its first `place`."""
         first = self._faces.take(len(faces))
+        if first + len(faces) > MANY_FACES:
+            before_heavy_work(build_face_tree)
         count = self._copy_faces(vertices, faces, first)
         if solid:  # Nobody has seen these faces, so they are numbered as `triangles` lists them.
             self._face_words()[first : first + count, _NUMBER] = np.arange(count)

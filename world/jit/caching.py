@@ -1,58 +1,112 @@
-"""Numba's cache of machine code, made so that no fault in it can stop a program from starting."""
+"""Keeps machine code on disk, so that no fault in a file or a folder stops a program from starting.
 
+A file's name holds a digest of all that its code was made from, so an edit is never overlooked.
+"""
+
+import hashlib
 import logging
-import pickle
+import os
+import sys
+import time
 import zlib
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from typing import Any
+from pathlib import Path
 
-from numba.core.caching import CompileResultCacheImpl, FunctionCache
-from numba.core.serialize import dumps
+import platformdirs
+from numba.core import config
+
+from .machine_code import target
+from .sources import Sources
+
+IS_FROZEN = getattr(sys, "frozen", False)  # It is a build, with no sources and no interpreter.
+SHIPPED = Path(__file__).parent / "shipped"  # Where a build carries its machine code.
+KEPT_VERSIONS = 8  # Of each function, so that undoing an edit costs no compile.
+PATIENCE = 180.0  # Seconds to wait for another program, which may have been suspended.
+
+log = logging.getLogger("surefoot")
 
 
-def enable_cache(dispatcher: Any) -> None:
-    try:
-        dispatcher._cache = _ForgivingCache(dispatcher.py_func)
-    except RuntimeError:  # Numba has found no folder that it can write to.
-        _warn_of_no_cache()
+def file_name(name: str, sources: Sources) -> str:
+    if IS_FROZEN and read(name):
+        return name
+    build = os.stat(sys.executable).st_mtime if IS_FROZEN else None
+    digest = hashlib.sha256(f"{target()} {build}".encode())
+    for source in sources.values():
+        digest.update(source)
+    return f"{name}-{digest.hexdigest()[:16]}.nbc"
 
 
-class _Checksummed(CompileResultCacheImpl):
+def with_checksum(code: bytes) -> bytes:
     """Damaged machine code would load without an error, and then crash the process."""
-
-    def reduce(self, cres: Any) -> Any:
-        data = dumps(super().reduce(cres))
-        return zlib.crc32(data), data
-
-    def rebuild(self, target_context: Any, payload: Any) -> Any:
-        checksum, data = payload
-        if zlib.crc32(data) != checksum:
-            raise ValueError("the cached code is damaged")
-        return super().rebuild(target_context, pickle.loads(data))
+    return zlib.crc32(code).to_bytes(4) + code
 
 
-class _ForgivingCache(FunctionCache):
-    _impl_class = _Checksummed
+def read(file: str) -> bytes | None:
+    for folder in (SHIPPED, *_folders()):
+        with suppress(OSError):
+            stored = (folder / file).read_bytes()
+            if (code := stored[4:]) and with_checksum(code) == stored:
+                return code
+    return None
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
+
+def save(file: str, code: bytes) -> None:
+    """The file appears whole or not at all, whenever the process is killed."""
+    for folder in _folders():
+        draft = folder / f"{file}.{os.getpid()}"
         try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # Unpickling a damaged file can raise anything.
+            folder.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(with_checksum(code))
+            draft.replace(folder / file)
+        except OSError:
             with suppress(OSError):
-                self.flush()  # Saving reads the index too, so that has to be made anew.
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except Exception:  # The disk is full or read-only, or a damaged index could not be mended.
-            _warn_of_no_cache()
-
-
-@cache  # Once is enough.
-def _warn_of_no_cache() -> None:
-    logging.getLogger("surefoot").warning(
+                draft.unlink()
+        else:
+            return _remove_old_versions(folder, file)
+    _warn_once(
         "Surefoot could not save its compiled code, so the next start will compile again. "
         "Set NUMBA_CACHE_DIR to a folder that is writable and has room."
     )
+
+
+@contextmanager
+def turn_to_compile(file: str, while_waiting: Callable[[], object]) -> Iterator[None]:
+    """Wait for any other program that is making this file. A killed one gives up its turn."""
+    from filelock import FileLock, Timeout
+
+    give_up = time.monotonic() + PATIENCE
+    with ExitStack() as held:
+        folders = list(_folders())
+        while folders and time.monotonic() < give_up:
+            try:
+                held.enter_context(FileLock(folders[0] / f"{file}.lock", timeout=0.2))
+                break
+            except Timeout:
+                _warn_once("Another program is compiling Surefoot. This one will use its result.")
+                while_waiting()
+            except (OSError, NotImplementedError):  # It is not writable, or it has no locks.
+                del folders[0]
+        yield
+
+
+def _folders() -> tuple[Path, ...]:
+    if chosen := getattr(config, "CACHE_DIR", ""):
+        return (Path(chosen) / "surefoot",)
+    return Path(__file__).parent / "__pycache__", platformdirs.user_cache_path("surefoot", False)
+
+
+def _remove_old_versions(folder: Path, file: str) -> None:
+    """With them go old locks, and any draft that a killed process left."""
+    with suppress(OSError):
+        dates = {each: each.stat().st_mtime for each in folder.glob(f"{file.partition('-')[0]}-*")}
+        kept = sorted(dates[each] for each in dates if each.suffix == ".nbc")[-KEPT_VERSIONS:]
+        for each, date in dates.items():
+            if len(kept) == KEPT_VERSIONS and date < kept[0]:
+                each.unlink()
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning(message)

@@ -1,49 +1,40 @@
-"""How Python functions become machine code, and how that code is cached.
+"""The marks that make Python functions into machine code.
 
 `@compiled` marks a helper that compiled code may call. `@entry` marks a function that Python
 calls. With `NUMBA_DISABLE_JIT=1` both run as plain Python, for a debugger or coverage.
 """
 
-import gc
-import hashlib
-import inspect
 import threading
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar
 
-import numba
 from numba.core import config, event
 from numba.extending import register_jitable
 
-from .caching import enable_cache
-from .linking import ENTRY_PIPELINE, HELPER_PIPELINE
-from .records import numba_type
+from . import caching
+from .machine_code import HELPER_OPTIONS, compile_function, load_function
+from .sources import sources_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Progress = Callable[[float], object]
 
-# Kernels never allocate, so they go without reference counts, which cost more than the maths.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-HELPER_OPTIONS: Any = _OPTIONS | {"pipeline_class": HELPER_PIPELINE}
-ENTRY_OPTIONS: Any = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
-
-_helpers: set[Callable[..., Any]] = set()
-_entries: list["EntryPoint[..., Any]"] = []
-_loading = threading.RLock()  # One thread compiles, and the others wait for its result.
+HELPERS: set[Callable[..., Any]] = set()
+ENTRIES: list["EntryPoint[..., Any]"] = []
+LOADING = threading.RLock()  # One thread compiles, and the others wait for its result.
 
 
 def compiled(function: Callable[P, R]) -> Callable[P, R]:
     """Let compiled code call `function`. Python can still call it as it is."""
-    _helpers.add(function)
+    HELPERS.add(function)
     register_jitable(**HELPER_OPTIONS)(function)
     return function
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """As `compiled`, for the queries' inner loops, which LLVM would not inline by itself."""
-    _helpers.add(function)
+    HELPERS.add(function)
     register_jitable(**HELPER_OPTIONS, forceinline=True)(function)
     return function
 
@@ -56,37 +47,53 @@ class EntryPoint(Generic[P, R]):
     """
 
     def __init__(self, function: Callable[P, R]) -> None:
-        self._function = function
-        self._loaded = False
-        self.run: Callable[P, R] = self._load_and_run
+        self.function, self.sources = function, sources_of(function)
+        self.name = f"{function.__module__}.{function.__name__}"
+        self.loaded: Callable[P, R] | None = None
+        if getattr(config, "DISABLE_JIT", False):
+            self.loaded = function
+        self.run: Callable[P, R] = self.loaded or self.load_and_run
 
-    def load(self) -> None:
-        with _loading:
-            if not self._loaded:
-                disabled = getattr(config, "DISABLE_JIT", False)
-                self.run = self._function if disabled else _compile(self._function)
-                self._loaded = True
+    @cached_property
+    def file(self) -> str:
+        return caching.file_name(self.name, self.sources)
 
-    def _load_and_run(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        self.load()
+    def take(self, code: bytes) -> None:
+        with LOADING:
+            self.loaded = self.loaded or load_function(self.function, code)
+
+    def load_and_run(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        load([self])
         return self.run(*args, **kwargs)
 
 
 def entry(function: Callable[P, R]) -> EntryPoint[P, R]:
-    _entries.append(EntryPoint(function))
-    return _entries[-1]
+    ENTRIES.append(EntryPoint(function))
+    return ENTRIES[-1]
 
 
-def load_all(progress: Callable[[float], object] | None = None) -> None:
-    """Compile every entry, or fetch it from the cache. Only compiling reports progress."""
-    with _loading, event.install_listener("numba:compile", _Progress(progress)):
-        for each in _entries:
-            each.load()
+def load(entries: list[EntryPoint[..., Any]], progress: Progress | None = None) -> None:
+    """Fetch them from the cache, or compile them here. Only compiling reports progress."""
+    with LOADING:
+        for each, code in machine_code_of([e for e in entries if not e.loaded], progress):
+            each.take(code)
+        for each in entries:
+            each.run = each.loaded or each.run
 
 
-class _Progress(event.Listener):
-    def __init__(self, report: Callable[[float], object] | None) -> None:
-        self._report = report
+def machine_code_of(
+    entries: Iterable[EntryPoint[..., Any]], progress: Progress | None
+) -> Iterator[tuple[EntryPoint[..., Any], bytes]]:
+    counter = _HelperCounter(progress)
+    for each in entries:
+        yield each, caching.read(each.file) or _compile_and_save(each, counter)
+
+
+class _HelperCounter(event.Listener):
+    """Takes the share of the helpers that are compiled for the share of the work that is done."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress = progress
         self._done: set[Callable[..., Any]] = set()
 
     def on_start(self, event: Any) -> None:
@@ -94,47 +101,18 @@ class _Progress(event.Listener):
 
     def on_end(self, event: Any) -> None:
         self._done.add(event.data["dispatcher"].py_func)
-        if self._report:
-            self._report(len(self._done & _helpers) / len(_helpers))
+        self.report()
+
+    def report(self) -> None:
+        if self._progress:
+            self._progress(len(self._done & HELPERS) / len(HELPERS))
 
 
-def _compile(function: Callable[..., Any]) -> Any:
-    hints = get_type_hints(function)
-    signature = tuple(numba_type(hints[name]) for name in inspect.signature(function).parameters)
-    # Numba's cache overlooks a changed helper in another file, so the name carries all sources.
-    function.__qualname__ = f"{function.__name__}_{_digest(_source_folders(function))}"
-    dispatcher: Any = numba.njit(**ENTRY_OPTIONS)(function)
-    enable_cache(dispatcher)
-    _dispatchers.append(dispatcher)
-    collecting = gc.isenabled()
-    gc.disable()  # Compiling makes millions of objects, and searching them for garbage is slow.
-    try:
-        return dispatcher.compile(signature)
-    finally:
-        if collecting:
-            gc.enable()
-
-
-_dispatchers: list[Any] = []  # They own the machine code.
-
-
-def _source_folders(function: Callable[..., Any]) -> tuple[Path, ...]:
-    """The whole of the world package, and the whole of the package that holds `function`."""
-    return _package_folder(Path(__file__)), _package_folder(Path(inspect.getfile(function)))
-
-
-def _package_folder(source: Path) -> Path:
-    folder = source.parent
-    while (folder.parent / "__init__.py").is_file():
-        folder = folder.parent
-    return folder
-
-
-@cache
-def _digest(folders: tuple[Path, ...]) -> str:
-    # Code compiled with and without bounds checks must not share a cache either.
-    digest = hashlib.sha256(repr(getattr(config, "BOUNDSCHECK", None)).encode())
-    for folder in folders:
-        for source in sorted(folder.rglob("*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:12]
+def _compile_and_save(entry: EntryPoint[..., Any], counter: _HelperCounter) -> bytes:
+    with caching.turn_to_compile(entry.file, counter.report):
+        if code := caching.read(entry.file):  # Another program has just made it.
+            return code
+        with event.install_listener("numba:compile", counter):
+            code = compile_function(entry.function)
+        caching.save(entry.file, code)
+        return code

@@ -6,7 +6,7 @@ another record. A compiled helper can take a record, but cannot return one.
 """
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from operator import itemgetter
 from typing import Any, ClassVar, Generic, TypeVar, get_args, get_origin, get_type_hints, overload
@@ -15,6 +15,8 @@ import numpy as np
 from numba.core import types
 from numba.core.datamodel.models import RecordModel
 from numba.extending import register_model
+
+from .arithmetic import wrapped
 
 _CODES = {float: "d", int: "q", bool: "?7x"}  # Eight bytes each, so nothing needs padding.
 _SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
@@ -64,10 +66,19 @@ class Field(property):
         def read_tuple(record: Record) -> Any:
             return build(unpack(record._memory, record._start + offset))
 
-        def write(record: Record, value: Any) -> None:
+        def write_tuple(record: Record, value: Any) -> None:
             pack(record._memory, record._start + offset, *_flatten(value))
 
-        super().__init__(read_number if kind in _CODES else read_tuple, write)
+        def write_number(record: Record, value: Any) -> None:
+            try:
+                pack(record._memory, record._start + offset, value)
+            except struct.error:  # Compiled code would make it fit.
+                pack(record._memory, record._start + offset, wrapped(kind(value)))
+
+        if kind in _CODES:
+            super().__init__(read_number, write_number)
+        else:
+            super().__init__(read_tuple, write_tuple)
 
 
 T = TypeVar("T", bound=Record)
@@ -94,11 +105,13 @@ class Table(np.ndarray, Generic[T]):
         size = self.record.size
         if isinstance(row, slice):
             part: Any = super().__getitem__(row)
-            part.record, part.memory = self.record, self.memory[row.start * size : row.stop * size]
+            start, stop, _ = row.indices(len(self))
+            part.record, part.memory = self.record, self.memory[start * size : stop * size]
             return part
-        if not 0 <= row < len(self):
-            raise IndexError(f"row {row} of {len(self)}")
-        return self.record(self.memory, row * size)
+        count = len(self)
+        if not -count <= row < count:
+            raise IndexError(f"row {row} of {count}")
+        return self.record(self.memory, row % count * size)
 
     def grown(self, rows: int, used: int) -> "Table[T]":
         """A longer table that starts with this one's first `used` rows."""
@@ -150,12 +163,14 @@ def _codes(kind: type) -> str:
     return _CODES.get(kind) or "".join(_codes(part) for part in _parts(kind))
 
 
-def _flatten(value: Any) -> Iterator[Any]:
-    if isinstance(value, tuple):
-        for part in value:
-            yield from _flatten(part)
-    else:
-        yield value
+def _flatten(value: tuple[Any, ...]) -> list[Any]:
+    numbers = []
+    for part in value:
+        if isinstance(part, tuple):
+            numbers += _flatten(part)
+        else:
+            numbers.append(part)
+    return numbers
 
 
 def _builder(kind: Any) -> Callable[[tuple[Any, ...]], Any]:
@@ -169,4 +184,4 @@ def _builder(kind: Any) -> Callable[[tuple[Any, ...]], Any]:
         end = start + struct.calcsize("=" + _codes(part)) // 8
         pieces.append((_builder(part), slice(start, end)))
         start = end
-    return lambda numbers: kind._make(build(numbers[span]) for build, span in pieces)
+    return lambda numbers: tuple.__new__(kind, [build(numbers[span]) for build, span in pieces])

@@ -5,7 +5,7 @@ from typing import Any
 from numba.core import types
 from numba.extending import overload
 
-from .compiling import HELPER_OPTIONS
+from .machine_code import HELPER_OPTIONS
 
 _save_thread: Any = types.ExternalFunction("PyEval_SaveThread", types.intp())
 _restore_thread: Any = types.ExternalFunction("PyEval_RestoreThread", types.void(types.intp))

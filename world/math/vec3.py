@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from numba.core import types
 from numba.extending import overload
 
-from ..jit.compiling import HELPER_OPTIONS, compiled
+from ..jit.compiling import compiled
+from ..jit.machine_code import HELPER_OPTIONS
 
 Triple = tuple[float, float, float]
 
