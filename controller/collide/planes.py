@@ -73,6 +73,20 @@ def clip_in_air(mover: Mover, wanted: Vec3, count: int, planes_move: bool) -> Ve
 
 
 @compiled
+def clip_in_water(mover: Mover, wanted: Vec3, count: int) -> Vec3:
+    """A steep face is an upright wall too, so pushing against it lifts nobody out of the water."""
+    limits = 0
+    for index in range(count):
+        normal = mover.planes[index].normal
+        set_plane(mover.constraints[limits], normal, 0.0)
+        limits += 1
+        if UPRIGHT < normal.y < mover.params.min_ground_y:
+            set_plane(mover.constraints[limits], normalize(horizontal(normal)), 0.0)
+            limits += 1
+    return _solve(mover, wanted, limits)
+
+
+@compiled
 def clip_on_ground(mover: Mover, wanted: Vec3, count: int, planes_move: bool) -> Vec3:
     """Clip a planar velocity. A wall is the line where it meets a floor, so it cannot be climbed.
 

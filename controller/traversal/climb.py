@@ -53,6 +53,7 @@ TOWARD = math.cos(math.radians(60)) - 1e-9  # A push that is more glancing goes 
 # Limits on the parts of the contact's normal. Beyond them the capsule is round an end or a side.
 OVER_THE_TOP, UNDER_THE_FOOT, OFF_THE_SIDE = 0.98, -0.75, 0.75
 ON_THE_FACE = 0.1  # With a smaller upward part, a climber from the top has got onto the ladder.
+TOP_SLACK = 0.1  # Radii by which the ground at the top may be lower than the climber has got.
 BLOCKED = 0.1  # A move that makes less than this share of its way has been stopped.
 
 
@@ -102,12 +103,11 @@ def _ladder_ahead(mover: Mover) -> LadderHit:
     # Looking again, square on, tells a thin ladder's front from its side.
     ladder = _find_ladder(mover, state.position, -normalize(horizontal(hit.normal)), 0.0)
     velocity = state.velocity + state.base_velocity - surface_velocity(mover, hit.body, hit.point)
-    if state.mode == AIR:  # A jump is not cut short.
-        is_meant = velocity.y <= mover.params.climb_speed
-    else:
-        is_meant = _shares(mover, ladder.facing)[0] > 0
-    is_meant = is_meant and dot(heading, ladder.facing) >= TOWARD
-    return ladder if is_meant and _goes_on_up(mover, state.position, ladder.facing) else NO_LADDER
+    is_flying_past = state.mode == AIR and velocity.y > mover.params.climb_speed
+    is_meant = dot(heading, ladder.facing) >= TOWARD and _shares(mover, ladder.facing)[0] > 0
+    if is_flying_past or not is_meant:
+        return NO_LADDER
+    return ladder if _goes_on_up(mover, state.position, ladder.facing) else NO_LADDER
 
 
 @compiled
@@ -123,6 +123,8 @@ def _ladder_below(mover: Mover, lead: float) -> LadderHit:
     is_over = dot(-normalize(horizontal(hit.normal)), facing) > OFF_THE_SIDE
     if hit.body == NONE or not is_over or is_walkable(mover, hit.body, hit.face_normal):
         return NO_LADDER
+    if _shares(mover, facing)[0] > 0 and mover.intent.move_y > 0:
+        return NO_LADDER  # It would go up and over a ladder that stands free, again and again.
     return _find_ladder(mover, state.position, facing, lead)
 
 
@@ -161,7 +163,8 @@ def _shares(mover: Mover, facing: Vec3) -> tuple[float, float]:
     """
     move = whole_move(mover.intent)
     size, toward = length(move), dot(move, facing)
-    if abs(move.y) > TOWARD * size:
+    is_away = toward < -TOWARD * size
+    if abs(move.y) > TOWARD * size and not is_away:
         return math.copysign(size, move.y), 0.0
     if abs(toward) >= TOWARD * length(horizontal(move)):
         return math.copysign(size, toward), 0.0
@@ -212,10 +215,12 @@ def _has_met_floor(mover: Mover, count: int) -> bool:
 @compiled
 def _step_off(mover: Mover, feet: Vec3, wanted: Vec3, dt: float) -> bool:
     state, near = mover.state, mover.params.probe_distance + length(wanted) * dt
+    if wanted.y > 0:  # Ground under where it is would only lead back to the ladder.
+        near = max(feet.y - state.position.y, 0.0) + TOP_SLACK * state.radius
     ground = find_ground(mover, feet, near, near, NO_SUPPORT)
     if ground.kind != SupportKind.NONE:
         commit(mover, stay(feet, wanted, ground))
-        state.visual.step_lag -= ground.shift.y
+        state.visual.body_lag -= ground.shift
     return state.mode == WALK
 
 

@@ -9,7 +9,6 @@ from ...world.math.transform import direction_to_world
 from ...world.math.vec3 import FORWARD, RIGHT, UP, ZERO, Vec3, horizontal, length, normalize, with_y
 from ..collide.commit import commit
 from ..collide.ground import find_ground_nearby
-from ..collide.planes import clip_in_air
 from ..collide.slide import NO_GROUND, Style, slide, stay
 from ..data.mover import Mover
 from ..data.state import AIR, LONG_AGO, NO_ANCHOR, NO_SUPPORT, SWIM, WALK, Support
@@ -41,7 +40,7 @@ SCRAMBLE = 0.54  # It rises as far as this to get onto an underwater step.
 
 DRAG = 3.0  # Each metre a second of difference adds this much acceleration. It ends a high dive.
 SETTLING = 5.0  # The distance to the level of rest shrinks by a factor of e this often a second.
-FEEL = 0.02  # Metres ahead at which a face is steered along.
+CLEARANCE = 0.01  # Metres over a step to aim for. The last of a rise takes for ever.
 BANK_REACH = 4.0  # Radii from the axis, for a bank that leans away.
 DEEP = 1e4  # Metres. A surface is looked for no further up than this.
 AROUND = (ZERO, RIGHT, -RIGHT, FORWARD, -FORWARD)
@@ -87,15 +86,12 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
             rest = state.position.y  # Or it would creep down a beach.
             if state.position.y > _level(mover, water, WADE):
                 commit(mover, stay(state.position, state.velocity, ground))
-                state.visual.step_lag -= ground.shift.y
+                state.visual.body_lag -= ground.shift
                 return 0.0
     current = _join(mover, water)
     if steers:
-        goal = _goal(mover, water, current, rest, dt)
-        rate = mover.params.swim_acceleration + DRAG * length(goal - state.velocity)
-        state.velocity = approach(state.velocity, goal, rate * dt)
-    move = slide(mover, Style.PUSH, state.position, state.velocity, left, NO_SUPPORT)
-    commit(mover, move)
+        _steer(mover, water, current, rest, dt)
+    commit(mover, slide(mover, Style.SWIM, state.position, state.velocity, left, NO_SUPPORT))
     state.mode = SWIM
     return left
 
@@ -120,27 +116,32 @@ def climb_out(mover: Mover) -> None:
 
 
 @compiled
-def _goal(mover: Mover, water: Water, current: Vec3, rest: float, dt: float) -> Vec3:
-    """The velocity to steer for. It rises no faster than will bring it to `rest` at that height."""
-    state, params, intent = mover.state, mover.params, mover.intent
-    goal = horizontal(whole_move(intent)) * params.swim_speed + state.push.shove + current
-    heading = normalize(horizontal(goal))
-    count = slide(mover, Style.FEEL, state.position, heading, FEEL, NO_SUPPORT).plane_count
+def _steer(mover: Mover, water: Water, current: Vec3, rest: float, dt: float) -> None:
+    """It rises no faster than will bring it to a stop at the height `rest`, so it never bobs."""
+    state, params = mover.state, mover.params
+    level = horizontal(whole_move(mover.intent) * params.swim_speed + current) + state.push.shove
+    feel = slide(mover, Style.FEEL, state.position, normalize(level), ARMS_REACH, NO_SUPPORT)
     top = math.inf
-    for index in range(count):
+    for index in range(feel.plane_count):
         plane = mover.planes[index]
         top = min(top, _way_over(mover, water, plane.point, plane.normal, plane.body))
-    if top < math.inf:
-        rest = max(rest, top)
-
+    rest = rest if top == math.inf else max(rest, top)
     asked, way = _rise_asked(mover), rest - state.position.y
     rise = asked * params.swim_speed + (1 - abs(asked)) * params.float_speed + current.y
     easing = abs(way) * (1 - math.exp(-SETTLING * dt)) / dt
     arrival = math.copysign(min(easing, math.sqrt(params.swim_acceleration * abs(way))), way)
-    goal = with_y(goal, min(rise, arrival))
-    if count and top == math.inf:  # Or a push would carry it up a steep bank, out of the water.
-        goal = with_y(clip_in_air(mover, horizontal(goal), count, False), goal.y)
-    return goal
+    vertical, velocity = UP * min(rise, arrival), state.velocity
+    if top < math.inf:
+        state.velocity = _pull(mover, velocity, level + vertical, dt)
+    else:  # Each by itself, or a push against a wall would take the strength that floating needs.
+        state.velocity = _pull(mover, horizontal(velocity), level, dt)
+        state.velocity += _pull(mover, UP * velocity.y, vertical, dt)
+
+
+@compiled
+def _pull(mover: Mover, velocity: Vec3, goal: Vec3, dt: float) -> Vec3:
+    rate = mover.params.swim_acceleration + DRAG * length(goal - velocity)
+    return approach(velocity, goal, rate * dt)
 
 
 @compiled
@@ -162,7 +163,7 @@ def _way_over(mover: Mover, water: Water, point: Vec3, normal: Vec3, body: int) 
     riser = padded_radius(state) * length(horizontal(normal))
     tread, _ = find_tread(mover, point, normal, riser, Support(foot, UP, body))
     is_low = tread.body != NONE and tread.point.y < _level(mover, water, SCRAMBLE)
-    return tread.point.y + state.current_skin if is_low else math.inf
+    return tread.point.y + state.current_skin + CLEARANCE if is_low else math.inf
 
 
 @compiled

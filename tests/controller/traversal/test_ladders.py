@@ -128,7 +128,8 @@ def test_a_leaning_ladder_is_followed(conditions, degrees, rungs):
     assert modes_of(up) == ["climbing"]
     rise = 1.2 * SPEED * math.cos(math.radians(degrees))
     assert venue.position.y == pytest.approx(rise, rel=0.15 if rungs else 0.01, abs=SKIN)
-    assert spread_of(venue.run(0.3)[-1:] and venue.run(0.2)) < 1e-6
+    venue.run(0.3)
+    assert spread_of(venue.run(0.2)) < 1e-6
     assert modes_of(venue.run(1.8, BACK)) == ["climbing", "grounded"]
 
 
@@ -176,6 +177,14 @@ def test_it_drops_off_the_foot_of_a_ladder_that_hangs():
     venue.body((-0.3, 4, 1), (0.3, 9, 1.05), ladder=True)
     venue.start((0, 5, 0.6)).until("climbing", 1, FORWARD)
     assert modes_of(venue.run(2, BACK)) == ["climbing", "airborne", "grounded"]
+
+
+def test_a_ladder_that_stands_free_is_climbed_over():
+    venue = Venue(CONDITIONS[2])
+    venue.body((-0.3, 0, 1), (0.3, 3, 1.05), ladder=True)
+    run = venue.start().run(3, FORWARD)
+    assert modes_of(run) == ["grounded", "climbing", "grounded", "climbing", "grounded"]
+    assert venue.position.z > 2
 
 
 def test_ladders_in_a_stack_are_one():

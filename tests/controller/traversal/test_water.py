@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from course import CONDITIONS, HEIGHT, REACH, SKIN, Conditions, everywhere, turned
+from course import CONDITIONS, HEIGHT, REACH, SKIN, Conditions, everywhere, toward, turned
 from venue import BACK, FORWARD, RIGHT, Venue, modes_of, spread_of
 
 from surefoot.controller import Settings
@@ -135,7 +135,7 @@ def test_a_ladder_leads_out_of_a_pool_and_back_in(conditions):
     out = afloat(venue).run(3, FORWARD, until=lambda sample: sample.position.z > 1.5)
     assert modes_of(out) == ["swimming", "climbing", "grounded"]
     back = venue.run(3, BACK, until=lambda sample: sample.position.z < 0)
-    assert [mode for mode in modes_of(back)] == ["grounded", "climbing", "swimming"]
+    assert modes_of(back) == ["grounded", "climbing", "swimming"]
 
 
 @everywhere
@@ -167,6 +167,17 @@ def test_water_breaks_a_high_dive(conditions):
     assert 1 < run.heights.min() < 5
 
 
+@pytest.mark.parametrize("heading", range(15, 80, 10))
+def test_it_rests_in_a_corner_of_the_bottom(heading):
+    venue = pool(CONDITIONS[0])
+    venue.block((-9, 0, 1), (9, 9, 2))
+    venue.body((-4, 0, -9), (-3, 9, 9), turned(y=-25))
+    venue.start().run(5, toward(-heading), crouch=True)
+    run = venue.run(0.3, toward(-heading), crouch=True)
+    steps = np.diff(run.positions, axis=0)
+    assert (steps[1:] * steps[:-1]).sum(axis=1).min() > -1e-12
+
+
 def test_a_pool_that_moves_carries_it():
     venue = Venue(CONDITIONS[2], floor=False)
     tank = venue.body((-3, -5, -3), (3, 5, 3), water=True, moving=True)
@@ -190,6 +201,6 @@ def test_it_falls_when_the_water_goes_and_an_impulse_is_kept():
 
 def test_a_current_that_flows_out_of_the_water_does_not_make_it_flicker():
     venue = Venue(Conditions(144))
-    venue.body((-9, 0, 1), (9, 9, 9), turned(), water=True).surface_velocity = (0, 0, -5)
+    venue.body((-9, 0, 1), (9, 9, 9), water=True).surface_velocity = (0, 0, -5)
     modes = modes_of(venue.start().run(3, FORWARD, crouch=True))
     assert 2 < len(modes) < 20
