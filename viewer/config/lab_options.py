@@ -36,6 +36,10 @@ class LabOptions:
         "Draws the rays that test a step. Two level rays find it, and a third measures its top.")
     ledge: bool = switch(True, "stage",
         "Draws the ray that looks for a ledge, and the capsule that must fit on top of it.")
+    traversal: bool = switch(True, "stage",
+        "Draws the hold on a ladder or a ledge, the wall that can be kicked, and the water level.")
+    triggers: bool = switch(True, "stage",
+        "Outlines each trigger, water and gravity zone that the capsule is in.")
     neighbors: bool = switch(True, "stage",
         "Marks the solid characters nearby, with their velocities, and those near enough to push.")
     trail: bool = switch(True, "stage",

@@ -27,7 +27,7 @@ class ArcPredictor:
             stand_in.jump()
             intent = intent.replace(jump=True)
         points = [hero.position]
-        while len(points) <= _MOST_TICKS and stand_in.mode not in (Mode.GROUNDED, Mode.MANTLING):
+        while len(points) <= _MOST_TICKS and stand_in.mode in (Mode.AIRBORNE, Mode.SLIDING):
             stand_in.step(intent, _DT)
             points.append(stand_in.position)
         return np.array(points), len(points) <= _MOST_TICKS

@@ -21,10 +21,12 @@ from .neighbors import neighbors
 from .observer import Observer
 from .sketch import Sketch, path
 from .strokes import Strokes
+from .triggers import triggers
 from .verdicts import Attempt
 
 Points = Sequence[Sequence[float]]
 
+_REMARK_LINGER = 0.5  # seconds
 _RESPAWN = 4.0  # metres in one tick: more than any mantle, so no way that was travelled
 
 
@@ -37,7 +39,7 @@ class DebugView:
         self.carried = Strokes(self.root, layer=1)  # Moves with the body between ticks.
         self.pinned = Strokes(self.root, layer=2)  # Stays where the tick put it.
         self.ghosts = Strokes(self.root)
-        self.step_tag, self.grab_tag = Tag(self.root), Tag(self.root)
+        self.step_tag, self.grab_tag, self.mode_tag = (Tag(self.root) for _ in range(3))
 
     def enter(self, observer: Observer) -> None:
         self._arc = ArcPredictor(observer.hero)
@@ -58,6 +60,8 @@ class DebugView:
             stages.jump_arc(sketch, now, *self._arc.predict(now.intent))
         if "neighbors" in shown:
             neighbors(pinned, observer.hero)
+        if "triggers" in shown:
+            triggers(pinned, observer.hero)
         for name, draw, sketch in (
             ("ground_normal", stages.ground_normal, carried),
             ("wish", stages.wish, carried),
@@ -65,6 +69,7 @@ class DebugView:
             ("slide_planes", stages.slide_planes, pinned),
             ("step_rays", stages.step_rays, pinned),
             ("ledge", stages.ledge, pinned),
+            ("traversal", stages.traversal, pinned),
         ):
             if name in shown:
                 draw(sketch, now)
@@ -73,6 +78,10 @@ class DebugView:
         self._pinned_at = now.position
         self.step_tag.show(now.step if "step_rays" in shown else None, now.time)
         self.grab_tag.show(now.grab if "ledge" in shown else None, now.time)
+        said_at, remark = now.remark
+        is_fresh = "traversal" in shown and now.time - said_at < _REMARK_LINGER
+        head = now.position + pinned.up * now.height
+        self.mode_tag.say(remark if is_fresh else "", head, not now.traversal.refusal)
 
     def place(self, body: Vec3, scale: float) -> None:
         """Call each frame, with the body's position between ticks and the overlay's scale."""
@@ -85,7 +94,7 @@ class DebugView:
         width, height = (max(side, 1) / max(scale, 1.0) for side in self._app.win.getSize())
         self.root.setShaderInput("half_window", (width / 2, height / 2))
         pixel = 2 / lens.getProjectionMat()[1][1] / height
-        for tag in (self.step_tag, self.grab_tag):
+        for tag in (self.step_tag, self.grab_tag, self.mode_tag):
             if tag.label.text:
                 tag.root.setPos(local(tag.point))
                 seen = tag.root.getPos(camera)
@@ -111,7 +120,7 @@ def _as_array(points: Points) -> NDArray[np.float64]:
 
 
 class Tag:
-    """An attempt's verdict, beside the end of the high ray or the ledge ray."""
+    """A verdict, beside the end of the high ray or the ledge ray, or beside the head."""
 
     def __init__(self, parent: NodePath) -> None:
         self.root = parent.attachNewNode("verdict")
@@ -132,7 +141,10 @@ class Tag:
         if attempt is None or not attempt.casts or time - attempt.time >= stages.LINGER:
             self.label.show("")
             return
-        self.label.show(attempt.verdict)
         ray = next(each for each in attempt.casts if each.tag != TraceTag.STEP_LOW)
-        self.point = stages.end_of(ray) + attempt.drift
-        self.root.setColorScale(palette.HIT if attempt.taken else palette.REFUSED)
+        self.say(attempt.verdict, stages.end_of(ray) + attempt.drift, attempt.taken)
+
+    def say(self, text: str, point: Vec3, taken: bool) -> None:
+        self.label.show(text)
+        self.point = point
+        self.root.setColorScale(palette.HIT if taken else palette.REFUSED)

@@ -14,6 +14,7 @@ from ...world.collision.casts import RawHit
 from ..player.look import across
 from ..player.stance import Animator, Stance
 from .refusals import NO_REFUSAL, Refusal, Refusals
+from .traversal import Traversal, traversal_of
 from .verdicts import Attempt, grab_attempt, step_attempt
 
 KEPT = 2400  # ticks: the scrubber's 30 seconds, and the plots' 5 before them
@@ -49,6 +50,8 @@ class Moment(NamedTuple):
     slide: Slide | None
     step: Attempt | None
     grab: Attempt | None
+    traversal: Traversal
+    remark: tuple[float, str]  # The latest of its verdicts, with the time.
     refusal: Refusal
     stance: Stance
 
@@ -109,9 +112,10 @@ class Observer:
         slide = Slide(time, hits) if hits else None
         ongoing = last.grab if last and last.grab and last.grab.time == last.time else None
         step, grab = step_attempt(hero, trace, time), grab_attempt(hero, trace, time, ongoing)
-        refusal = NO_REFUSAL
+        traversal, refusal = traversal_of(hero, trace), NO_REFUSAL
+        remark = (time, traversal.verdict) if traversal.verdict or last is None else last.remark
         if last is not None:
-            refusal = self._refusals.follow(hero, trace, step, grab, time, dt)
+            refusal = self._refusals.follow(hero, trace, step, grab, traversal.refusal, time, dt)
             if mode == Mode.MANTLING and grab is None and last.grab:
                 drift = last.grab.drift + hero.position - last.position
                 grab = last.grab._replace(time=time, drift=drift)
@@ -124,7 +128,7 @@ class Observer:
             _touched(hero) if is_fooled else (),
             wish_velocity(hero, intent),
             next((cast for cast in reversed(casts) if cast.tag == TraceTag.PROBE), None),
-            slide, step, grab, refusal,
+            slide, step, grab, traversal, remark, refusal,
             self._animator.follow(hero, intent, dt),
         )  # fmt: skip
         self._keep(moment)

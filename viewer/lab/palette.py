@@ -18,6 +18,11 @@ LEDGE_RAY: Rgba = (1.0, 0.4, 0.65, 1.0)
 LANDING: Rgba = (0.65, 1.0, 0.45, 1.0)
 NEAR: Rgba = (0.55, 0.9, 1.0, 1.0)
 FELT: Rgba = (1.0, 0.4, 0.3, 1.0)
+HOLD: Rgba = (1.0, 0.55, 0.15, 1.0)
+WALL: Rgba = (0.75, 1.0, 0.3, 1.0)
+WATER: Rgba = (0.3, 0.9, 1.0, 1.0)
+TRIGGER: Rgba = (1.0, 0.85, 0.3, 1.0)
+ZONE: Rgba = (0.85, 0.55, 1.0, 1.0)
 ARC: Rgba = (1.0, 0.95, 0.72, 1.0)
 GROUNDED: Rgba = (0.4, 0.85, 0.55, 1.0)
 AIRBORNE: Rgba = (0.5, 0.75, 1.0, 1.0)
@@ -36,6 +41,8 @@ LEGEND: dict[str, dict[str, Rgba]] = {
     "wish": {"asked": WISH, "on the ground": PROJECTED},
     "step_rays": {"low": LOW, "high": HIGH, "measuring": MEASURING},
     "ledge": {"ray": LEDGE_RAY, "landing": LANDING},
+    "traversal": {"hold": HOLD, "cast": MEASURING, "wall": WALL, "water": WATER},
+    "triggers": {"plain": TRIGGER, "water": WATER, "gravity": ZONE},
     "neighbors": {"near": NEAR, "can push": FELT},
     "trail": {"ground": GROUNDED, "air": AIRBORNE, "slide": SLIDING},
     "jump_arc": {"predicted": ARC},

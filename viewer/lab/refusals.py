@@ -1,4 +1,4 @@
-"""Chooses the one line that says why a step, a jump or a grab was refused."""
+"""Chooses the one line that says why a step, a jump, a grab or a climb was refused."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _NEAR_MISS = 0.4  # seconds outside a window within which a press was meant for 
 
 class Refusal(NamedTuple):
     time: float
-    action: str  # step, jump or grab
+    action: str  # step, jump, grab or hold
     reason: str
 
     def text_at(self, time: float) -> str:
@@ -32,9 +32,11 @@ class Refusals:
 
     def follow(
         self, hero: Character, trace: Trace, step: Attempt | None, grab: Attempt | None,
-        time: float, dt: float,
+        at_end: str, time: float, dt: float,
     ) -> Refusal:  # fmt: skip
-        """Call after each tick, with that tick's attempts."""
+        """Call after each tick, with its attempts, and why a shimmy or a climb came to an end."""
+        if at_end:
+            self.latest = Refusal(time, "hold", at_end)
         for action, attempt in (("step", step), ("grab", grab)):
             if attempt is None:
                 continue
@@ -56,6 +58,8 @@ class Refusals:
                     self._waiting = f"jump {beyond(*late, ' s after the edge')}"
                 else:
                     self._waiting, self._pressed = _no_ground(hero), time
+            elif entry.tag == TraceTag.JUMP_SAME_WALL:
+                self._waiting = "wall jump from higher up needs a wall that faces the last one"
 
         kinds = [event.kind for event in hero.events]
         if EventKind.JUMPED in kinds:
@@ -75,6 +79,8 @@ class Refusals:
 
 def _no_ground(hero: Character) -> str:
     limit = hero.settings.max_slope
+    if hero.settings.air_jumps:
+        return f"jump needs ground, and all of air_jumps {hero.settings.air_jumps} are used"
     steepness = max((contact.normal.dot(hero.up) for contact in hero.contacts), default=None)
     if steepness is None:
         return "jump needs ground, and the feet probe feels none"

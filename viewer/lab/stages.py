@@ -12,6 +12,7 @@ from . import palette
 from .observer import FEET, JOINED, MODE, MODES, TIME, Moment
 from .palette import Rgba
 from .sketch import ALPHA, THIN, Sketch, path, segments
+from .traversal import sketch_traversal
 
 LINGER = 1.5  # seconds for which a step's or a grab's rays stay
 TRAIL_SECONDS = 5.0
@@ -24,7 +25,13 @@ _RAY_COLORS = {
     TraceTag.STEP_DEPTH: palette.MEASURING,
     TraceTag.LEDGE_TOP: palette.LEDGE_RAY,
 }
-_TRAIL = {Mode.GROUNDED: palette.GROUNDED, Mode.SLIDING: palette.SLIDING}
+_TRAIL = {
+    Mode.GROUNDED: palette.GROUNDED,
+    Mode.SLIDING: palette.SLIDING,
+    Mode.HANGING: palette.HOLD,
+    Mode.CLIMBING: palette.HOLD,
+    Mode.SWIMMING: palette.WATER,
+}
 _TRAIL_COLORS = np.array([_TRAIL.get(mode, palette.AIRBORNE) for mode in MODES])
 
 
@@ -100,6 +107,10 @@ def ledge(sketch: Sketch, now: Moment) -> None:
             color = _faded(palette.LANDING if now.grab.taken else palette.MISS, age / LINGER)
             feet = end_of(traced) - sketch.up * now.radius - origin
             sketch.capsule(feet, now.radius, now.height, color, 1.8)
+
+
+def traversal(sketch: Sketch, now: Moment) -> None:
+    sketch_traversal(sketch, now.traversal, now.position, now.radius)
 
 
 def trail(sketch: Sketch, now: Moment, recent: NDArray[np.float64]) -> None:

@@ -18,6 +18,7 @@ Trace = list[TracedCast | Decision]
 _STEP_RAYS = (TraceTag.STEP_HIGH, TraceTag.STEP_MEASURE, TraceTag.STEP_DEPTH)
 _TREAD_REFUSALS = (TraceTag.STEP_TOO_HIGH, TraceTag.STEP_TOO_STEEP, TraceTag.STEP_TOO_SHALLOW)
 _LEDGE = (TraceTag.LEDGE_TOP, TraceTag.LEDGE_SWEEP)
+_LEDGE_REFUSALS = range(TraceTag.LEDGE_TOO_HIGH, TraceTag.LEDGE_TOO_FAST + 1)
 _INSET = 0.005  # metres past a face at which to look for its top
 _NO_ROOM = "ledge has no room for the capsule"
 _SHELF_SEARCH = 12  # level rays
@@ -90,16 +91,16 @@ def grab_attempt(
 ) -> Attempt | None:
     """`ongoing` is the last tick's. Its refusal stands: falling on, any ledge becomes too high."""
     settings = hero.settings
-    if not settings.ledge_grab:
-        return _grab_switched_off(hero, trace, time)
     casts = tuple(each for each in trace if isinstance(each, TracedCast) and each.tag in _LEDGE)
     if not casts:
-        return None
-    if hero.mode == Mode.MANTLING:
+        is_off = not (settings.ledge_grab or settings.ledge_hang)
+        return _grab_switched_off(hero, trace, time) if is_off else None
+    is_refused = any(each.tag in _LEDGE_REFUSALS for each in trace)
+    if hero.mode == Mode.MANTLING or (hero.mode == Mode.HANGING and not is_refused):
         return Attempt(time, casts, True, "grab")
     if ongoing is not None:
         return ongoing._replace(time=time)
-    decision = next((each for each in trace if each.tag >= TraceTag.LEDGE_TOO_HIGH), None)
+    decision = next((each for each in trace if each.tag in _LEDGE_REFUSALS), None)
     if not isinstance(decision, Decision):
         return None
     if decision.tag == TraceTag.LEDGE_TOO_STEEP:
