@@ -1,7 +1,8 @@
-"""A dash, a double jump and a wall jump, added from outside the controller.
+"""A dash and a stomp, added from outside the controller.
 
 Each move looks at the character before its step, may change its velocity, and returns the intent
-to step with. Run this file to see how far each one gets.
+to step with. Run this file to see how far each one gets. A double jump and a wall jump need no
+code: they are the settings `air_jumps` and `wall_jump`.
 """
 
 from surefoot.controller import Character, Intent
@@ -30,54 +31,35 @@ class Dash:
         return intent.replace(steer=False, gravity_scale=0)
 
 
-class DoubleJump:
-    """One more jump in the air, after the controller's own."""
+class Stomp:
+    """Crouch in the air plunges straight down, and the landing bounces higher than a jump."""
 
-    def __init__(self):
-        self.was_held = self.is_spent = False
-        self.coyote_left = 0.0
-
-    def apply(self, hero, intent, dt):
-        pressed, self.was_held = intent.jump and not self.was_held, intent.jump
-        if hero.grounded:
-            self.is_spent, self.coyote_left = False, hero.settings.coyote_time
-        elif any(event.kind == "jumped" for event in hero.events):
-            self.coyote_left = 0.0
-        if pressed and hero.mode == "airborne" and self.coyote_left <= 0 and not self.is_spent:
-            self.is_spent = True
-            hero.jump()
-        self.coyote_left -= dt
-        return intent
-
-
-class WallJump:
-    """Kicks off a wall that the character is pushing against in the air."""
-
-    def __init__(self, push=6.0):
-        self.push = push
-        self.was_held = False
+    def __init__(self, speed=20.0, bounce=2.5):
+        self.speed, self.bounce = speed, bounce
+        self.was_held = self.is_plunging = False
 
     def apply(self, hero, intent, dt):
-        pressed, self.was_held = intent.jump and not self.was_held, intent.jump
-        walls = [contact for contact in hero.contacts if abs(contact.normal.y) < 0.2]
-        if pressed and walls and hero.mode == "airborne":
-            hero.jump()
-            hero.add_impulse(Vec3(walls[0].normal.x, 0, walls[0].normal.z) * self.push)
-        return intent
+        pressed, self.was_held = intent.crouch and not self.was_held, intent.crouch
+        if pressed and hero.mode == "airborne":
+            self.is_plunging, hero.velocity = True, hero.up * -self.speed
+        elif self.is_plunging and hero.mode != "airborne":  # Water or a steep face ends it too.
+            self.is_plunging = False
+            if hero.grounded:
+                hero.jump(self.bounce)
+        return Intent(gravity_scale=0) if self.is_plunging else intent
 
 
 def main():
     world = World()
     world.add_box(center=(0, -0.5, 0), size=(40, 1, 40))
-    world.add_box(center=(0, 5, 2), size=(4, 10, 1))
     dt = 1 / 60
-    for move in (Dash(), DoubleJump(), WallJump()):
+    for move in (Dash(), Stomp()):
         hero, peak = Character(world), 0.0
         hero.step(Intent(), dt)  # Finds the ground.
         if isinstance(move, Dash):
             move.start(hero, (1, 0))
         for tick in range(60):
-            intent = Intent(move=(0, 1), jump=tick != 22)  # Jump, and press again at the top.
+            intent = Intent(jump=tick < 20, crouch=tick == 20)  # Jump, and crouch at the top.
             world.step(dt)
             hero.step(move.apply(hero, intent, dt), dt)
             peak = max(peak, hero.position.y)

@@ -32,25 +32,15 @@ def test_a_dash_goes_straight_for_its_time(world, height):
     assert hero.velocity.x == pytest.approx(5, abs=0.5)
 
 
-def test_a_double_jump_is_two_jumps_and_never_three(world):
-    hero = Character(world)
-    press = [Intent(jump=True)] * 41 + [Intent()]  # Held until the peak.
-    path = play(MOVES["DoubleJump"](), hero, [Intent(), *press * 3])
-    assert max(position.y for position in path) == pytest.approx(2.41, abs=0.01)
-
-
-def test_wall_jumps_climb_a_shaft(world):
-    for x in (-1.5, 1.5):
-        world.add_box((x, 15, 0), (1, 30, 4))
-    hero, kick, side, jump = Character(world), MOVES["WallJump"](), 1, True
-    for _ in range(360):
-        at_wall = any(contact.normal.x * side < -0.9 for contact in hero.contacts)
-        side, jump = (-side if at_wall and not jump else side), not (at_wall and jump)
-        list(play(kick, hero, [Intent(move=(side, 0), jump=jump)]))
-    assert hero.position.y > 5 * hero.settings.jump_height
+def test_a_stomp_plunges_straight_down_and_bounces_once(world):
+    hero, stomp = Character(world, position=(0, 10, 0)), MOVES["Stomp"](speed=20, bounce=3)
+    down = list(play(stomp, hero, [Intent(move=(1, 0), crouch=True)] * 30))
+    assert down[-1] == pytest.approx((0, 5, 0))
+    heights = [position.y for position in play(stomp, hero, [Intent()] * 200)]
+    assert max(heights[40:]) == pytest.approx(3.01, abs=0.01) and hero.grounded
 
 
 def test_the_example_runs(capsys):
     MOVES["main"]()
     names = [line.split(":")[0] for line in capsys.readouterr().out.splitlines()]
-    assert names == ["Dash", "DoubleJump", "WallJump"]
+    assert names == ["Dash", "Stomp"]
