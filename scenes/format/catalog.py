@@ -5,7 +5,9 @@ from pathlib import Path
 
 from ..errors import SceneError
 
-BUILT_IN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges", "crowd")
+BUILT_IN_SCENES = (
+    "playground", "ramps", "stairs", "walls", "platforms", "ledges", "crowd", "traversal",
+)  # fmt: skip
 """The names of the scenes that ship with Surefoot, in the order of the playground's number keys."""
 
 _FOLDER = Path(__file__).parents[1] / "builtin"

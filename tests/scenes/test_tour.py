@@ -31,7 +31,8 @@ FEELS = {"default": Settings(), "weaker": scaled(0.9, *PACE), "stronger": scaled
 @pytest.mark.parametrize("feel", FEELS)
 @pytest.mark.parametrize("name", [*BUILT_IN_SCENES, EXAMPLE], ids=lambda name: Path(name).stem)
 def test_every_route_arrives_with_a_margin(name, feel):
-    running = RunningScene(load_scene(name), FEELS[feel])
+    scene = load_scene(name)
+    running = RunningScene(scene, FEELS[feel].replace(**scene.settings))
     result = walk_route(running)
     assert result.arrived, result.message
     assert running.hero.grounded
