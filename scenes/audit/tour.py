@@ -23,7 +23,7 @@ _IN_PLACE = 0.1  # metres between a solid and where it is waited for
 _AIR_LOOK_AHEAD = 0.2  # seconds. Aiming from where it will soon be makes it brake over the target.
 _SLOWS_WITHIN = 0.3  # metres
 _TURN_RATE = 5.0  # per second: how quickly the view follows the heading
-_FREE_MODES = ("climbing", "swimming")  # In these, a move along up counts too.
+_FREE_MODES = (Mode.CLIMBING, Mode.SWIMMING)  # In these, a move along up counts too.
 
 # Runs one tick, given the intent and the view's yaw. Returns what `RunningScene.tick` does.
 TickFunction = Callable[[Intent, float], Mishap | None]

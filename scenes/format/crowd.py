@@ -56,7 +56,8 @@ class CrowdTable(Schema):
     @property
     def corners(self) -> tuple[Vec3, ...]:
         """A stream's points. Those of a loop end with the first again."""
-        points = self.points or ()
+        if not (points := self.points):
+            return ()
         return (*points, points[0]) if self.loop and points[0] != points[-1] else points
 
     def _check_points(self) -> None:

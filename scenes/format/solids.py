@@ -14,7 +14,7 @@ from ...world.math.vec3 import UP
 from ...world.options import is_trigger
 from .. import limits
 from ..levels.level import Level, LevelPart
-from ..levels.marks import body_options_of, inheriting
+from ..levels.marks import body_options_of, inheriting, is_drawn_by_default
 from .colors import WATER, Color, read_color
 from .motion import Motion
 from .options import options_of, require_agreement
@@ -62,7 +62,9 @@ def _solid(table: SolidTable, shape: Shape, motions: dict[str, Motion], address:
     # Otherwise the character would stay on the pad, and be launched again on every tick.
     if table.launch is not None and table.launch.y <= 0.0:
         raise Invalid("it must point upward; for a push along the ground, use 'conveyor'", "launch")
-    options = options_of(table) | ({"trigger": True} if table.checkpoint else {})
+    options = options_of(table)
+    if table.checkpoint:
+        options["trigger"] = True
     require_agreement(options)
     if table.conveyor is not None and "surface_velocity" in options:
         raise Invalid("it means the same as 'conveyor', so give only one", "surface_velocity")
@@ -117,9 +119,7 @@ def _usual_color(shape: Shape, options: dict[str, Any]) -> Color | None:
 
 
 def _is_drawn(wanted: bool | None, options: dict[str, Any], is_checkpoint: bool) -> bool:
-    if wanted is not None:
-        return wanted
-    return is_checkpoint or options.get("water") or not is_trigger(options)
+    return (is_checkpoint or is_drawn_by_default(options)) if wanted is None else wanted
 
 
 def _copies_of(solid: Solid, copies: Copies) -> list[Solid]:

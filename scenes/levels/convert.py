@@ -21,7 +21,7 @@ from .readers.gltf.reader import read_gltf
 from .readers.obj import read_obj
 from .readers.raw_mesh import RawMesh
 from .readers.stl import read_stl
-from .splitting import is_left_out, split
+from .splitting import split
 
 # Files are right-handed and Ursina is left-handed, so one axis is negated: the one that Ursina's
 # importer for the format negates. Without that, the level would be its own mirror image.
@@ -89,7 +89,7 @@ def _finish(
     groups = group_nodes(context, model.nodes, parts)
     owners = np.zeros(len(model.faces), np.int32) if model.owners is None else model.owners
     faces, colors = model.faces, model.colors
-    if any(left_out := [is_left_out(group) for group in groups]):
+    if any(left_out := [group is not None and group.is_left_out for group in groups]):
         wanted = ~np.array(left_out)[owners]
         if not wanted.any():
             context.fail('every part of it is left out, by "-noimp" or by its options')

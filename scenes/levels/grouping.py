@@ -12,6 +12,7 @@ from .marks import (
     body_options_of,
     check_part_option,
     inheriting,
+    is_drawn_by_default,
     options_in,
     role_of,
     stands_in_for,
@@ -38,6 +39,20 @@ class NodeGroup:
     def is_rigid(self) -> bool:
         """What is under it has to move with it."""
         return bool(self.options.get("moving") or self.options.get("mass"))
+
+    @property
+    def collides(self) -> bool:
+        has_body = self.role not in (Role.LEFT_OUT, Role.DECORATION)
+        return has_body and self.options.get("collides", True)
+
+    @property
+    def is_drawn(self) -> bool:
+        is_seen = self.role in (Role.PLAIN, Role.DECORATION)
+        return is_seen and self.options.get("drawn", is_drawn_by_default(self.options))
+
+    @property
+    def is_left_out(self) -> bool:
+        return not (self.collides or self.is_drawn)
 
 
 def checked_parts(parts: Any) -> GivenParts:

@@ -64,6 +64,7 @@ class Level(LevelMesh):
 
     parts: tuple[LevelPart, ...] = ()
     decoration: LevelMesh | None = None  # What is drawn, and not collided with.
+    undrawn: tuple[str, ...] = ()  # The names of the nodes that are not meant to be seen.
     spawn: Spawn | None = None  # From a glTF node named "spawn".
     warnings: tuple[str, ...] = ()
     dropped: Dropped = field(default_factory=Dropped)

@@ -1,6 +1,6 @@
 """Puts a level file into a world."""
 
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from os import PathLike
@@ -38,6 +38,8 @@ class LoadedLevel:
     """Messages about flaws that did not stop the load."""
     bodies: Mapping[str, Body] = field(default_factory=dict)
     """The parts that are bodies of their own, by their names in the file."""
+    undrawn: tuple[str, ...] = ()
+    """The names of the file's nodes that are not meant to be seen, for your renderer to hide."""
 
 
 def load_level(
@@ -86,11 +88,12 @@ def load_level(
         spawn_yaw=spawn.yaw,
         warnings=warnings,
         bodies=NamedBodies(level.parts, added[1:]),
+        undrawn=level.undrawn,
     )
 
 
 def _checked_place(position: Any, rotation: Any) -> Pose:
-    if isinstance(rotation, Sized) and len(rotation) == 3:
+    if hasattr(rotation, "__len__") and len(rotation) == 3:
         rotation = rotation_from_degrees(*checks.vector("rotation", rotation))
     position = checks.vector("position", position, limits.COORDINATE)
     return Pose(*checked_pose(None, rotation, position, IDENTITY))

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
-from ...world.options import DEFAULT_OPTIONS, check_option, checked_options
+from ...world.options import DEFAULT_OPTIONS, check_option, checked_options, is_trigger
 
 # What a part takes besides the options of a body. Each with its check.
 _OWN_OPTIONS: dict[str, Callable[[str, Any], Any]] = {
@@ -90,6 +90,10 @@ def check_part_option(key: str, value: Any) -> Any:
 def body_options_of(options: Mapping[str, Any]) -> dict[str, Any]:
     """Those that are a body's. Raises ValueError if they contradict each other."""
     return dict(checked_options({key: options[key] for key in options if key in DEFAULT_OPTIONS}))
+
+
+def is_drawn_by_default(options: Mapping[str, Any]) -> bool:
+    return bool(options.get("water")) or not is_trigger(options)
 
 
 def inheriting(inherited: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:

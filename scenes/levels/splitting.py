@@ -30,8 +30,8 @@ def split(
 
     A face is doubled only within one body: a pool's water may share faces with its basin.
     """
-    kept = [group for group in dict.fromkeys(groups) if group and not is_left_out(group)]
-    bodies = sorted(filter(_collides, kept), key=lambda group: group.node.order)
+    kept = [group for group in dict.fromkeys(groups) if group and not group.is_left_out]
+    bodies = sorted((each for each in kept if each.collides), key=lambda group: group.node.order)
     numbers = dict.fromkeys(kept, _DECORATION) | dict(zip(bodies, count(_FIRST_PART)))
     of_node = [numbers.get(group, _MAIN) if group else _MAIN for group in groups]
     if len(bodies) >= limits.SOLIDS:
@@ -51,6 +51,7 @@ def split(
         faces=main.faces,
         colors=main.colors,
         decoration=decoration if decoration and len(decoration.faces) else None,
+        undrawn=tuple({g.node.name: None for g in groups if g and g.node.name and not g.is_drawn}),
         parts=tuple(
             _part(group, mesh, _unique(group.name, names), to_world)
             for group, mesh in zip(bodies, others, strict=True)
@@ -58,16 +59,6 @@ def split(
         ),
     )
     return level, len(whole.faces) - sum(len(mesh.faces) for mesh in meshes)
-
-
-def is_left_out(group: NodeGroup | None) -> bool:
-    if group is None:
-        return False
-    return group.role == Role.LEFT_OUT or not (_collides(group) or group.options.get("drawn", True))
-
-
-def _collides(group: NodeGroup) -> bool:
-    return group.options.get("collides", True) and group.role != Role.DECORATION
 
 
 def _some_of(mesh: LevelMesh, faces: np.ndarray) -> LevelMesh:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...controller import Character
+from ...controller import Character, EventKind
 from ...world import Body, World
 from ...world.collision.casts import Capsule
 from ...world.math.pose import Pose, rotated, yaw_of
@@ -22,7 +22,7 @@ class Checkpoints:
 
     def tick(self, hero: Character) -> None:
         for event in hero.events if self._bodies else ():
-            if event.kind == "entered" and (body := event.body) in self._bodies:
+            if event.kind == EventKind.ENTERED and (body := event.body) in self._bodies:
                 self.reached = (*(each for each in self.reached if each is not body), body)
 
     def latest(self, world: World, mask: int) -> Spawn | None:

@@ -144,7 +144,51 @@ def ghost_paths_come_and_go(stage):
     assert stage.rows() == 0 and not lab.legend.rows and len(lab.debug_view.ghosts.rows) == 0
 
 
+def seen_from(stage, eye, yaw=90.0, pitch=0.0):
+    from surefoot.viewer.player.first_person import View
+    from surefoot.viewer.render.camera import look_through
+    from surefoot.viewer.render.shot import capture
+    from surefoot.world import Vec3
+
+    look_through(View(Vec3(*eye), Vec3(*eye), pitch, yaw, 0.0), stage.daylight)
+    stage.scenery.show_from(Vec3(*eye))
+    return np.asarray(capture(stage.app), float)
+
+
+def blueness(picture):
+    return (picture[..., 2] - picture[..., 0]).mean()
+
+
+def water_tints_what_is_in_it_and_its_surface_moves(stage):
+    stage.enter("traversal", (-2, 0, -7))
+    assert blueness(seen_from(stage, (-2, -2, 5))) > 60
+    assert abs(blueness(seen_from(stage, (-2, 2, -3), pitch=89))) < 15  # The floor, from the air.
+    before = seen_from(stage, (-2, 1, 6), pitch=89)
+    stage.scenery.show_between(0.5, 0.5, 1.0)
+    assert blueness(before) > 40
+    assert abs(seen_from(stage, (-2, 1, 6), pitch=89) - before).mean() > 2
+
+
+def a_checkpoint_turns_gold_when_it_is_reached(stage):
+    stage.enter("traversal", (-2, 0, -7))
+    waiting = seen_from(stage, (-15, 1, 1.5), yaw=0)
+    stage.hero.teleport((-15, 0, 5.5))
+    stage.hold(0.1)
+    reached = seen_from(stage, (-15, 1, 1.5), yaw=0)
+    changed = abs(reached - waiting).max(axis=2) > 30
+    assert changed.sum() > 300 and blueness(reached[changed]) < 0 < blueness(waiting[changed])
+
+
+def the_sky_shows_through_a_grating(stage):
+    stage.enter("traversal", (-2, 0, -7))
+    middle = seen_from(stage, (9.75, 5.7, 10.25), pitch=-89)[110:210, 190:290]
+    assert 0.3 < (middle[..., 2] > 190).mean() < 0.75
+
+
 CHECKS = (
+    water_tints_what_is_in_it_and_its_surface_moves,
+    a_checkpoint_turns_gold_when_it_is_reached,
+    the_sky_shows_through_a_grating,
     each_switch_draws_its_own_stage,
     the_probe_and_the_rays_have_their_colours,
     a_refused_step_says_why,

@@ -86,7 +86,7 @@ def parts_glb(*nodes):
     flat = []
 
     def add(node):
-        entry = {"mesh": 0, **node}
+        entry = {key: value for key, value in {"mesh": 0, **node}.items() if value is not None}
         flat.append(entry)
         index = len(flat) - 1
         entry["children"] = [add(child) for child in node.get("children", ())]

@@ -120,7 +120,7 @@ def _part(
     start: tuple[float, float, float], end: tuple[float, float, float], radius: float,
     paint: tuple[float, ...], *, sides: int = 8, width: float = 1.0,
     joint: tuple[float, float] = (0.0, 0.0),
-) -> Floats:  # fmt: skip
+) -> NDArray[np.floating]:  # fmt: skip
     shape = capsule(start, end, radius, (0, 0, 0), sides=sides, bands=2)[:, :6]
     shape[:, 0] *= width
     return np.column_stack([shape, np.tile((*paint, *joint), (len(shape), 1))])

@@ -8,7 +8,7 @@ from panda3d.core import NodePath
 from ..daylight import SHADOW_CASTERS, load_shader
 from ..meshes import NO_EDGE, Triangles, capsule, mesh_node, painted
 
-_WAITING, _REACHED = (0.5, 0.6, 1.0), (1.0, 0.76, 0.16)
+_WAITING, _REACHED = (0.72, 0.42, 1.0), (1.0, 0.76, 0.16)
 _POLE = (0.25, 0.28, 0.34)
 _POLE_HEIGHT, _LOWERED = 2.6, 0.75  # metres
 _PENNANT = np.array([[(0.0, 0.0, 0.0), (0.0, -0.55, 0.0), (0.95, -0.275, 0.0)]])
