@@ -39,7 +39,7 @@ class LabOptions:
     traversal: bool = switch(True, "stage",
         "Draws the hold on a ladder or a ledge, the wall that can be kicked, and the water level.")
     triggers: bool = switch(True, "stage",
-        "Outlines each trigger, water and gravity zone that the capsule is in.")
+        "Outlines the triggers nearby, in bold if you are inside. Arrows show a zone's gravity.")
     neighbors: bool = switch(True, "stage",
         "Marks the solid characters nearby, with their velocities, and those near enough to push.")
     trail: bool = switch(True, "stage",

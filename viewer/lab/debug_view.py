@@ -21,7 +21,7 @@ from .neighbors import neighbors
 from .observer import Observer
 from .sketch import Sketch, path
 from .strokes import Strokes
-from .triggers import triggers
+from .triggers import TriggerOutlines
 from .verdicts import Attempt
 
 Points = Sequence[Sequence[float]]
@@ -43,6 +43,7 @@ class DebugView:
 
     def enter(self, observer: Observer) -> None:
         self._arc = ArcPredictor(observer.hero)
+        self._triggers = TriggerOutlines(observer.hero.world)
         self.set_ghost_paths((), ())
 
     def sketch(self, observer: Observer, options: LabOptions, *, from_inside: bool) -> None:
@@ -61,7 +62,7 @@ class DebugView:
         if "neighbors" in shown:
             neighbors(pinned, observer.hero)
         if "triggers" in shown:
-            triggers(pinned, observer.hero)
+            self._triggers.sketch(pinned, observer.hero)
         for name, draw, sketch in (
             ("ground_normal", stages.ground_normal, carried),
             ("wish", stages.wish, carried),

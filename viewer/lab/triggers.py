@@ -1,39 +1,85 @@
-"""Outlines the triggers that the character is in. Points are measured from its feet."""
+"""Sketches the triggers round the player. Points are measured from the player's feet."""
 
-from weakref import WeakKeyDictionary
+import heapq
+import math
+from functools import cached_property
+from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...controller import Character
-from ...world import Body
+from ...world import Body, Vec3, World
 from ...world.math.pose import Pose
+from ..render.meshes import NO_EDGE, edge_distances
 from . import palette
-from .sketch import Sketch, segments
+from .sketch import BOLD, FINISH, START, THIN, WIDTH, Rows, Sketch, path, segments
 
-_MOST_EDGES = 2000  # Of one trigger. A finer mesh is thinned out.
-_FLAT = 1 - 1e-6  # Two faces whose normals have a larger dot product show no edge.
-_outlines: WeakKeyDictionary[Body, NDArray[np.float64]] = WeakKeyDictionary()
-
-
-def triggers(sketch: Sketch, hero: Character) -> None:
-    for body in hero.inside:
-        if body not in _outlines:
-            _outlines[body] = outline_of(body.triangles)
-        pose, ends = Pose(body.position - hero.position, body.rotation), _outlines[body]
-        color = palette.WATER if body.water else palette.ZONE if body.gravity else palette.TRIGGER
-        sketch.add(segments(pose.apply(ends[:, 0]), pose.apply(ends[:, 1]), color, 2.0))
+_MOST_DRAWN = 24  # The nearest ones.
+_MAX_OUTLINED = 5_000  # triangles
+_ARROW = 0.8  # metres
+_TURN = np.linspace(0.0, math.tau, 49)
 
 
-def outline_of(triangles: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The two ends of each edge at which the surface bends."""
-    points, corners = np.unique(triangles.reshape(-1, 3), axis=0, return_inverse=True)
-    faces = corners.reshape(-1, 3)
-    sides = np.sort(np.stack([faces, np.roll(faces, 1, axis=1)], axis=2).reshape(-1, 2))
-    edges, first, edge_of = np.unique(sides, axis=0, return_index=True, return_inverse=True)
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    normals = (normals / np.linalg.norm(normals, axis=1, keepdims=True)).repeat(3, axis=0)
-    edge_of = edge_of.ravel()
-    is_bent = np.abs((normals * normals[first[edge_of]]).sum(axis=1)) < _FLAT
-    bends = edges[np.unique(edge_of[is_bent])]
-    return points[bends[:: len(bends) // _MOST_EDGES + 1]]
+class TriggerOutlines:
+    def __init__(self, world: World) -> None:
+        self._outlines = [_Outline(body) for body in world.bodies if body.trigger]
+
+    def sketch(self, sketch: Sketch, hero: Character) -> None:
+        """One that the character is inside is bold."""
+        feet, inside = hero.position, hero.inside
+        for outline in heapq.nsmallest(_MOST_DRAWN, self._outlines, lambda o: o.distance(feet)):
+            body, rows = outline.body, outline.rows.copy()
+            pose = Pose(body.position - feet, body.rotation)
+            rows[:, START], rows[:, FINISH] = (
+                pose.apply(rows[:, START]),
+                pose.apply(rows[:, FINISH]),
+            )
+            rows[:, WIDTH] = BOLD if body in inside else THIN
+            sketch.add(rows)
+
+
+class _Outline:
+    """In the trigger's own frame."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+
+    def distance(self, point: Vec3) -> float:
+        """Roughly. It is negative deep inside."""
+        return math.dist(point, self.body.position) - self._reach
+
+    @cached_property
+    def _reach(self) -> float:
+        return float(np.linalg.norm(self.body.triangles, axis=2).max(initial=0.0))
+
+    @cached_property
+    def rows(self) -> Rows:
+        body, triangles, sketch = self.body, self.body.triangles, Sketch()
+        color = palette.ZONE if body.gravity else palette.WATER if body.water else palette.TRIGGER
+        low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+        middle, half = (low + high) / 2, (high - low) / 2
+        edges = _sharp_edges(triangles)
+        sketch.add(segments(edges[:, 0], edges[:, 1], color, THIN))
+        if not len(edges):  # It is round, so three hoops stand for it.
+            for axis in range(3):
+                hoop = np.roll(np.stack((0 * _TURN, np.cos(_TURN), np.sin(_TURN)), 1), axis, 1)
+                sketch.add(path(middle + half * hoop, color, THIN))
+        for place in map(np.array, product((-1.0, 0.0, 1.0), repeat=3)):
+            if body.gravity == "center" and place.any():
+                outward = half * place / np.linalg.norm(place)
+                down = -Vec3(*outward.tolist()).normalized()
+                sketch.arrow(Vec3(*(middle + outward).tolist()), down * _ARROW, color)
+            elif isinstance(body.gravity, Vec3) and place.all():
+                start = Vec3(*(middle + half * place / 2).tolist())
+                sketch.arrow(start - body.gravity * (_ARROW / 2), body.gravity * _ARROW, color)
+        return sketch.rows()
+
+
+def _sharp_edges(triangles: np.ndarray) -> np.ndarray:
+    """Shaped (count, 2, 3)."""
+    if len(triangles) > _MAX_OUTLINED:
+        return np.empty((0, 2, 3))
+    is_sharp = edge_distances(triangles).min(axis=1) < NO_EDGE
+    ends = np.stack((np.roll(triangles, -1, axis=1), np.roll(triangles, -2, axis=1)), axis=2)
+    _, once = np.unique(ends[is_sharp].sum(axis=1).round(6), axis=0, return_index=True)
+    return ends[is_sharp][once]

@@ -4,8 +4,8 @@ from scene_player import EAST, NORTH
 from watched_player import Watched
 
 from surefoot.viewer.lab import palette, stages
-from surefoot.viewer.lab.sketch import COLOR, FINISH, START, Sketch
-from surefoot.viewer.lab.triggers import triggers
+from surefoot.viewer.lab.sketch import COLOR, FINISH, START, WIDTH, Sketch
+from surefoot.viewer.lab.triggers import TriggerOutlines
 
 
 def box(center, size, option=""):
@@ -26,7 +26,7 @@ def drawn(player, color):
     """The ends of the lines of one colour, in the world."""
     sketch = Sketch()
     stages.traversal(sketch, player.now)
-    triggers(sketch, player.hero)
+    TriggerOutlines(player.hero.world).sketch(sketch, player.hero)
     rows = sketch.rows()
     rows = rows[(rows[:, COLOR] == color).all(axis=1)]
     return np.stack([rows[:, START], rows[:, FINISH]], axis=1) + player.hero.position
@@ -77,3 +77,22 @@ def test_jumps_off_walls_and_in_the_air_are_named_and_their_refusals_too(yard):
         player.tick()
     assert remarks(player) == ["air jump 1 of 1"]
     assert player.line == "jump needs ground, and all of air_jumps 1 are used"
+
+
+def test_a_trigger_is_seen_from_outside_and_is_bold_from_inside(yard):
+    player = yard(box((0, 1, 3), (2, 2, 2), "trigger = true"))
+    widths = []
+    for _ in range(2):
+        sketch = Sketch()
+        TriggerOutlines(player.hero.world).sketch(sketch, player.hero)
+        widths.append(set(sketch.rows()[:, WIDTH]))
+        player.hold(0.6, move=NORTH)
+    assert len(drawn(player, palette.TRIGGER)) == 12
+    assert max(widths[0]) < min(widths[1])
+
+
+def test_arrows_show_which_way_a_zone_pulls(yard):
+    player = yard(box((0, 2, 9), (4, 4, 4), "gravity = [0, 0, 1]\nrotation = [0, 90, 0]"))
+    ways = np.diff(drawn(player, palette.ZONE), axis=1)[:, 0]
+    shafts = ways[np.isclose(np.linalg.norm(ways, axis=1), 0.8)]
+    assert shafts == pytest.approx(np.tile((0.8, 0, 0), (8, 1)))
