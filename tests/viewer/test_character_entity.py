@@ -51,6 +51,12 @@ def test_before_tick_is_given_the_intent_and_steers(game):
     assert guard.x == near(other.x) and guard.x > 1 and guard.z == 0
 
 
+def test_the_whole_intent_counts(game):
+    floating = CharacterEntity(y=5, intent=Intent(gravity_scale=0, steer=False, move=(1, 0)))
+    game.play(0.2)
+    assert tuple(floating.position) == near((0, 5, 0))
+
+
 def test_its_own_colliders_block_nobody(game):
     ground = floor()
     npc = CharacterEntity(model="cube", collider="box", scale=2, intent=AHEAD)

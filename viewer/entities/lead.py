@@ -27,7 +27,7 @@ class Lead:
 
     def next(self, frame_time: float, blend: float) -> Vec3:
         character = self._character
-        support = character.ground or character.mantle
+        support = character.ground or character.mantle or character.hold
         carrier = support.body if support else None
         lead = self._obstacles.lead(carrier, character.position, blend)
         # Getting on or off would make the view jump. A body that starts underfoot does not.

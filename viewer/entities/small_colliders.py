@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from ...controller import Character
-from ...world import Body
+from ...world import Body, Quaternion
 from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
 from ...world.shapes import Mesh
@@ -49,14 +49,14 @@ class MovingBounds:
             return body is None and self._overlaps(character)
         if self._velocity.length() > _MAX_PLATFORM_SPEED:
             return True
-        support = character.ground or character.mantle
+        support = character.ground or character.mantle or character.hold
         if support and (support.body is body or self._moves_with(support.body)):
             return False
-        if support and self._velocity.y > 0:  # It would come up through the ground.
+        if support and self._velocity.dot(character.up) > 0:  # It would come up through the ground.
             return True
         # One that rises to meet a falling character may get a little past its feet in a frame.
         slack = character.radius if body and not support else 0.0
-        return self._corners()[:, 1].max() > character.position.y + slack
+        return self._corners(character)[:, 1].max() > slack
 
     def _moves_with(self, platform: Body) -> bool:
         """Then it is a part of the platform. The test is loose, as animations move unevenly."""
@@ -66,12 +66,15 @@ class MovingBounds:
 
     def _overlaps(self, character: Character) -> bool:
         """The box round the collider stands in for it, and a cylinder for the capsule."""
-        corners = self._corners() - character.position
+        corners = self._corners(character)
         low, high = corners.min(axis=0), corners.max(axis=0)
         x, _, z = np.clip(0.0, low, high)
         return high[1] > 0 and low[1] < character.height and math.hypot(x, z) < character.radius
 
-    def _corners(self) -> np.ndarray:
+    def _corners(self, character: Character) -> np.ndarray:
+        """From the character's feet, and in its frame."""
         assert self._pose
         corners = itertools.product(*zip(self._low, self._high, strict=True))
-        return self._pose.apply(np.array(list(corners)))
+        offsets = self._pose.apply(np.array(list(corners))) - character.position
+        x, y, z, w = character.rotation
+        return offsets if w == 1 else Pose(ZERO, Quaternion(-x, -y, -z, w)).apply(offsets)

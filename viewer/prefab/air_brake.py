@@ -5,13 +5,15 @@ import math
 from ...controller import Character, Intent, Settings
 from ...world import Vec3
 from ...world.math.vec3 import ZERO
+from .loop.tilt import from_frame, to_frame
 
 _ROUNDING = 1e-9  # Metres a second.
 
 
-def wish_velocity(settings: Settings, intent: Intent) -> Vec3:
-    """The velocity that an intent asks for in the air."""
-    x, z = intent.move
+def wish_velocity(character: Character, intent: Intent) -> Vec3:
+    """The velocity that an intent asks for in the air, in the character's frame."""
+    settings, move = character.settings, intent.move
+    x, z = move if len(move) == 2 else Intent(move=to_frame(character, Vec3(*move))[::2]).move
     speed = settings.sprint_speed if intent.sprint else settings.walk_speed
     return Vec3(x * speed, 0.0, z * speed)
 
@@ -36,7 +38,7 @@ class AirBrake:
             self._from_platform = ground.body.velocity_at(ground.point) if ground else ZERO
         if self._steady == (intent, settings):
             return
-        wish = wish_velocity(settings, intent) if intent.steer else ZERO
+        wish = wish_velocity(character, intent) if intent.steer else ZERO
         if not intent.steer:  # The game has taken the velocity over, as for a dash.
             self._from_keys = ZERO
         elif intent.jump or not character.grounded:
@@ -48,8 +50,9 @@ class AirBrake:
 
     def _slow_to(self, speed: float) -> None:
         character, heading = self._character, self._from_keys.normalized()
+        heading_in_world = from_frame(character, heading)
         velocity = character.velocity - (ZERO if character.grounded else self._from_platform)
-        excess = min(velocity.dot(heading), self._from_keys.length()) - speed
+        excess = min(velocity.dot(heading_in_world), self._from_keys.length()) - speed
         if excess > _ROUNDING:
-            character.velocity -= heading * excess
+            character.velocity -= heading_in_world * excess
         self._from_keys = heading * min(self._from_keys.length(), speed)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ursina import scene
 from ursina.entity import Entity as _Entity
 
 from ...controller import Character, Intent, Settings
@@ -10,6 +11,7 @@ from ..entities.audience import CHARACTER_TAG
 from .loop.callbacks import ask_for_intent
 from .loop.member import Member
 from .loop.simulation import Simulation
+from .loop.tilt import Tilt
 from .startup import start_compiling
 
 Entity: Any = _Entity  # Its properties are generated, so a type checker cannot see them.
@@ -48,7 +50,9 @@ class CharacterEntity(Entity):
         self.setPythonTag(CHARACTER_TAG, character)
         kind, base = type(self), CharacterEntity
         has_hooks = any(getattr(kind, name) is not getattr(base, name) for name in _HOOKS)
-        self._member = Member(self, character, intent, turn_speed, base.before_tick, has_hooks)
+        self._member = Member(
+            self, character, intent, turn_speed, base.before_tick, has_hooks, Tilt(self)
+        )
         simulation.add_member(self._member)
         self._member.take_move()
         simulation.bodies.catch_up()
@@ -92,6 +96,10 @@ class CharacterEntity(Entity):
             self.clearPythonTag(CHARACTER_TAG)
             self._simulation.remove_member(self._member)
         super().removeNode()
+
+    def _teleport(self, position: Any) -> None:
+        self.setPos(scene, *position)
+        self.character.teleport(position)  # The Entity's own position is rounded.
 
     def _plan_tick(self, dt: float) -> Intent:
         """For a subclass: the intent for the next tick."""

@@ -9,12 +9,14 @@ from ursina import scene
 
 from ...controller import Character, Intent, Settings
 from ...controller.sight import ray_for
-from ...world import Vec3
-from ...world.math.vec3 import DOWN, UP, ZERO, horizontal, with_y
+from ...world import Quaternion, Vec3
+from ...world.math.transform import IDENTITY
+from ...world.math.vec3 import UP, ZERO, horizontal
 from ..entities.lead import Lead
 from ..player.clock import lerp
 from .carry import CarryLedger
 from .loop.simulation import Simulation
+from .loop.tilt import Tilt, own_velocity, to_frame
 from .push import push
 
 _MAX_PUSH = 0.5  # Metres. A longer move is a teleport. `_is_push` has the exceptions.
@@ -44,7 +46,7 @@ class Driver:
         self.carry = CarryLedger()
         self._is_placed = False  # Until it is first drawn, any move is a teleport.
         self._frame_times = (0.0, 0.0, 0.0)  # The latest first.
-        self._entity = entity
+        self._entity, self._tilt = entity, Tilt(entity)
         self._move: _Move | None = None  # In this frame.
         self._last_move: _Move | None = None
         self._note_transform()
@@ -64,9 +66,13 @@ class Driver:
         return (asked - made).dot(asked.normalized()) > _BLOCKED
 
     def turn(self, right: float) -> None:
-        if abs(right) > _NEGLIGIBLE:
+        if abs(right) <= _NEGLIGIBLE:
+            return
+        if self._tilt.horizon == IDENTITY:
             self._entity.setH(self._entity.getH() - right)
-            self._note_transform()
+        else:
+            self._tilt.put(self._tilt.horizon, self._drawn_yaw + right)
+        self._note_transform()
 
     def begin_frame(self, frame_time: float) -> None:
         self._frame_times = frame_time, *self._frame_times[:2]
@@ -98,18 +104,23 @@ class Driver:
             self._move = _Move(shift, shift)
             return True
         if shift.length() > _NEGLIGIBLE:
-            self._move = _Move(shift, self._push(limit_push(shift), start))
+            self._move = _Move(
+                shift, self._push(limit_push(to_frame(self.character, shift)), start)
+            )
         return teleported
 
     def find_ground(self, *, may_drop: bool) -> None:
         """Stand on the first surface under the head, as the stock controller does when made."""
         character = self.character
-        skin = UP * character.settings.skin
-        hit = ray_for(character, character.position + UP * character.height, DOWN, character.height)
+        up = character.up
+        skin = up * character.settings.skin
+        hit = ray_for(character, character.position + up * character.height, -up, character.height)
         if hit and hit.distance > 0:
             character.teleport(hit.point + skin)
         character.step(Intent(gravity_scale=0), _INSTANT)
-        hit = ray_for(character, character.position + UP * character.radius, DOWN, _MAX_DROP)
+        up = character.up  # A gravity zone may have turned it.
+        skin = up * character.settings.skin
+        hit = ray_for(character, character.position + up * character.radius, -up, _MAX_DROP)
         if hit and may_drop and not character.grounded:
             character.teleport(hit.point + skin)
             character.step(Intent(gravity_scale=0), _INSTANT)
@@ -123,12 +134,15 @@ class Driver:
         self._last_turn = character.turn
         self._undrawn_turn += self._last_turn
 
-    def draw(self, frame_time: float) -> None:
+    def draw(self, frame_time: float, horizon: Quaternion) -> None:
         self._last_move, self._move = self._move, None
         self._is_placed = True
         blend, entity = self.clock.blend, self._entity
         undrawn, self._undrawn_turn = self._undrawn_turn, self._last_turn * (1.0 - blend)
         self.turn(undrawn - self._undrawn_turn)
+        if horizon != IDENTITY or self._tilt.horizon != IDENTITY:
+            self._tilt.put(horizon, self._drawn_yaw)
+            self._note_transform()
         feet = lerp(self._earlier, self._later, blend)
         if self.entities.in_motion or not self._lead.is_spent:
             feet += self._lead.next(frame_time, blend)
@@ -153,20 +167,21 @@ class Driver:
         frame_time, last, before_last = self._frame_times
         if frame_time and not before_last:
             # A game's first two frames are slow, and its gravity has no history yet.
-            asked, frame_time = DOWN, max(frame_time, last)
+            asked, frame_time = -self.character.up, max(frame_time, last)
         if asked.normalized().dot(shift.normalized()) > _SAME_WAY:
             # This may be a stall, or two frames' moves at once if the update order has changed.
             shift /= max(2.0, frame_time / _SLOW_FRAME)
         # A drop of less than its height cannot be meant to take the character through a floor.
+        shift = to_frame(self.character, shift)
         is_short_drop = -self.character.height < shift.y < 0
         return (horizontal(shift) if is_short_drop else shift).length() <= _MAX_PUSH
 
     def _push(self, offset: Vec3, drawn: Vec3) -> Vec3:
-        character = self.character
-        if offset.y > 0 and character.velocity.y == 0 and not character.grounded:
+        character, up = self.character, self.character.up
+        if offset.y > 0 and own_velocity(character).y == 0 and not character.grounded:
             # The game holds it at a height, so the fall that is yet to be drawn is undone too.
-            offset += UP * max(drawn.y - self._later.y, 0.0)
-            self._earlier = with_y(self._earlier, self._later.y)
+            offset += UP * max((drawn - self._later).dot(up), 0.0)
+            self._earlier += up * (self._later - self._earlier).dot(up)
         made = push(character, offset)
         self._left_at = character.position
         self._earlier, self._later = self._earlier + made, self._later + made
@@ -174,7 +189,8 @@ class Driver:
 
     def _note_transform(self) -> None:
         self._drawn = self._transform()
-        self._drawn_yaw: float = -self._drawn.getHpr()[0]
+        is_upright = self._tilt.horizon == IDENTITY
+        self._drawn_yaw: float = -self._drawn.getHpr()[0] if is_upright else self._tilt.yaw
 
     def _transform(self) -> Any:
         """The Entity's transform in the scene. Working one out is slow, and seldom needed."""

@@ -8,13 +8,16 @@ from ursina.entity import Entity as _Entity
 from ursina.vec2 import Vec2
 from ursina.vec3 import Vec3
 
-from ...controller import Character, Intent, Settings
-from ...world.math.vec3 import with_y
+from ...controller import Character, Intent, Mode, Settings
+from ...world import Vec3 as WorldVec3
+from ...world.math.pose import rotated
+from ...world.math.vec3 import horizontal
 from ..player.look import key_turn
 from .driver import Driver
-from .keys import KeyMap, PrefabKeys
+from .keys import KeyMap, PrefabKeys, along_the_view
 from .loop.callbacks import ask_for_intent, report
 from .loop.simulation import Player, Simulation
+from .loop.tilt import own_velocity, set_own_velocity
 from .mouse_motion import MouseMotion
 from .rig import CameraRig
 from .startup import lock_mouse, start_compiling
@@ -78,7 +81,7 @@ class FirstPersonController(Entity):
         self._player = Player(self, driver.character)
         simulation.add_player(self._player)
         self._stock = StockAdapter(self, driver, rulebook, prefab_keys)
-        self._prefab_keys, self._keyed_intent = prefab_keys, None
+        self._prefab_keys, self._directed_by = prefab_keys, None
 
         self.camera_pivot = Entity(parent=self, y=self.height, on_destroy=self._free_camera)
         self._rig = CameraRig(self, self.camera_pivot, driver.character)
@@ -131,8 +134,8 @@ class FirstPersonController(Entity):
     def start_fall(self) -> None:
         """This is called at the peak of a jump. Call it sooner to end the rise."""
         character = self._driver.character
-        if self.jumping and character.velocity.y > 0 and not character.grounded:
-            character.velocity = with_y(character.velocity, 0.0)
+        if self.jumping and own_velocity(character).y > 0 and not character.grounded:
+            set_own_velocity(character, horizontal(own_velocity(character)))
         self.jumping = False
 
     def land(self) -> None:
@@ -191,14 +194,19 @@ class FirstPersonController(Entity):
 
     def _plan_tick(self, dt: float) -> Intent:
         intent = self._prefab_keys.take_intent(self._driver.yaw)
-        if intent is not self._keyed_intent:
-            self._keyed_intent, (x, z) = intent, intent.move
-            self.direction = Vec3(x, 0, z)
+        character, rotation = self._driver.character, self._driver.character.rotation
+        if (intent, rotation) != self._directed_by:
+            self._directed_by, (x, z) = (intent, rotation), intent.move
+            self.direction = Vec3(*rotated(rotation, WorldVec3(x, 0.0, z)))
         if self.speed < 0:
             intent = intent.replace(move=[-part for part in intent.move])
         if getattr(self.before_tick, "__func__", None) is not FirstPersonController.before_tick:
             intent = ask_for_intent(self, intent, dt)
             self._take_changes()
+        if not self.grounded and character.mode is Mode.SWIMMING:
+            intent = along_the_view(
+                character, intent, self._driver.yaw, self.camera_pivot.rotation_x
+            )
         return self._stock.before_step(intent, dt)
 
     def _step(self, intent: Intent, dt: float) -> None:
@@ -224,6 +232,11 @@ class FirstPersonController(Entity):
             self._stock.reset()
             self._rig.eye.cut()
 
+    def _teleport(self, position: Any) -> None:
+        self.character.teleport(position)
+        self._take_changes()
+        self._draw(0.0)
+
     def _look(self, frame_time: float) -> None:
         right, up = self._mouse_motion.take()
         if right or up:
@@ -235,8 +248,9 @@ class FirstPersonController(Entity):
             self._rig.pitch(up)
 
     def _draw(self, frame_time: float) -> None:
-        self._driver.draw(frame_time)
-        self._rig.draw(self._driver.clock.blend, self.height)
+        blend = self._driver.clock.blend
+        self._driver.draw(frame_time, self._rig.eye.horizon(blend))
+        self._rig.draw(blend, self.height)
 
     def _free_camera(self) -> None:
         if camera.parent is self.camera_pivot:

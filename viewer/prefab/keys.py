@@ -8,11 +8,14 @@ from typing import TypeAlias
 
 from ursina.input_handler import held_keys
 
-from ...controller import Intent
+from ...controller import Character, Intent
+from ...world import Vec3
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
 from ...world.math.pose import direction_of_yaw
 from ..player.keys import KeyBindings
+from ..player.look import gaze
+from .loop.tilt import from_frame
 
 KeyMap: TypeAlias = Mapping[str, str | Sequence[str] | None]
 
@@ -83,6 +86,15 @@ class PrefabKeys:
 
     def _axis(self, positive: str, negative: str) -> float:
         return self._amount(positive) - self._amount(negative)
+
+
+def along_the_view(character: Character, intent: Intent, yaw: float, pitch: float) -> Intent:
+    """A swimmer's way forward is where the player looks, up or down."""
+    if len(intent.move) == 3:
+        return intent
+    move, forward = Vec3(intent.move[0], 0.0, intent.move[1]), direction_of_yaw(yaw)
+    move += (gaze(yaw, pitch) - forward) * move.dot(forward)
+    return intent.replace(move=from_frame(character, move))
 
 
 def _bound_keys(changes: KeyMap | None) -> dict[str, tuple[str, ...]]:

@@ -6,6 +6,9 @@ from panda3d.core import LMatrix4f, LVector3f, NodePath
 from ursina import scene
 
 from ...controller import Character
+from ...world.math.pose import rotated
+from ...world.math.transform import IDENTITY
+from ...world.math.vec3 import UP
 from ..player.eye import Eye
 from .stock_rules import headroom
 
@@ -37,7 +40,8 @@ class CameraRig:
 
     def draw(self, blend: float, eye_height: float) -> None:
         feet, eye, nod, roll = self.eye.pose(blend)
-        bend = eye.x - feet.x, eye.y - feet.y - eye_height, eye.z - feet.z
+        horizon = self.eye.horizon(blend)
+        bend = eye - feet - (UP if horizon == IDENTITY else rotated(horizon, UP)) * eye_height
         was_bent, self._bent = self._bent, math.hypot(*bend, nod, roll) > _NEGLIGIBLE
         if self._bent:
             # Nod and roll about the eye, not about the feet.

@@ -17,8 +17,8 @@ _CALLBACKS = {
     EventKind.MANTLE_STARTED: "on_mantle_start",
     EventKind.MANTLE_FINISHED: "on_mantle_finish",
     EventKind.CRUSHED: "on_crush",
-    "entered": "on_enter",
-    "exited": "on_exit",
+    EventKind.ENTERED: "on_enter",
+    EventKind.EXITED: "on_exit",
 }
 
 
@@ -37,19 +37,14 @@ def report(entity: Any, events: tuple[Event, ...]) -> None:
 
 
 def _is_news(event: Event, events: tuple[Event, ...]) -> bool:
-    owner = _trigger_of(event)
-    if owner is None:
+    owner = event.body.user_data if event.body else None
+    if not isinstance(owner, NodePath):
         return True
-    if event.kind == "entered" and (owner.isEmpty() or owner.isStashed()):
+    if event.kind is EventKind.ENTERED and (owner.isEmpty() or owner.isStashed()):
         return False  # Somebody else took this coin in the same frame.
     # A trigger that is rescaled gets a new body, which is entered as the old one is left.
-    return sum(_trigger_of(other) is owner for other in events) == 1
-
-
-def _trigger_of(event: Event) -> Any:
-    """The Entity that was entered or left, or None."""
-    body = getattr(event, "body", None)
-    return body.user_data if body and isinstance(body.user_data, NodePath) else None
+    others = (other.body for other in events if other.body and other.kind is not event.kind)
+    return not any(body.user_data is owner and body is not event.body for body in others)
 
 
 def _call(callback: Callable[..., object], event: Event) -> None:

@@ -7,6 +7,7 @@ from ursina import scene
 
 from ....controller import Character, Intent
 from ....controller.crowd.open_crowd import set_solid
+from .tilt import Tilt
 
 
 @dataclass(eq=False, slots=True)
@@ -17,6 +18,7 @@ class Member:
     turn_speed: float | None
     plain_before_tick: Any  # The one that does nothing, and so need not be called.
     has_hooks: bool  # It overrides `_plan_tick`, `_after_tick` or `_after_draw`.
+    tilt: Tilt
     drawn: Any = None  # Where the Entity was left. If it is elsewhere, the game has moved it.
     is_shown: bool = True
 
