@@ -1,5 +1,6 @@
 """The impulses that a character's last step gave to the loose bodies that it touched."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from ..data.settings import Settings
 # a quicker one would overshoot, and the body would run ahead of its pusher in fits and starts.
 RESPONSE_TIME = 0.1
 FLAT_FACE = 0.5  # A normal with a smaller part along up is that of a side, which the hands push.
+# Up to this angle from square on, the hands grip a side and the body goes where the character does.
+GRIP = math.cos(math.radians(30))
 
 
 class Pusher(NamedTuple):
@@ -51,20 +54,26 @@ def pushes_of(pusher: Pusher, contacts: Iterable[Contact]) -> tuple[Push, ...]:
 
 
 def _push(pusher: Pusher, contact: Contact, mass: float) -> Push:
-    body, point, way = contact.body, contact.point, -contact.normal
-    if abs(way.dot(pusher.up)) < FLAT_FACE:
-        way = (way - pusher.up * way.dot(pusher.up)).normalized()
-        point = _between_the_hands(pusher, point, way, body.position)
+    body, point, way, up = contact.body, contact.point, -contact.normal, pusher.up
+    if abs(way.dot(up)) < FLAT_FACE:
+        square, heading = _level(way, up), _level(pusher.velocity, up)
+        way = heading if heading.dot(square) > GRIP else square
+        point = _between_the_hands(pusher, point, way, square, body.position)
     closing = max((pusher.velocity - body.velocity_at(point)).dot(way), 0.0)
     return Push(body, point, way * (mass * closing * min(pusher.dt / RESPONSE_TIME, 1.0)))
 
 
-def _between_the_hands(pusher: Pusher, touch: Vec3, way: Vec3, center: Vec3) -> Vec3:
+def _level(vector: Vec3, up: Vec3) -> Vec3:
+    return (vector - up * vector.dot(up)).normalized()
+
+
+def _between_the_hands(pusher: Pusher, touch: Vec3, way: Vec3, square: Vec3, center: Vec3) -> Vec3:
     """The point within reach that is most in line with a body's centre.
 
     A capsule touches a crate at one point. A push there would tip it over, or spin it aside.
+    If the face is askew, the hand that is nearer takes more of the load, which squares it up.
     """
-    up, side = pusher.up, pusher.up.cross(way)
+    up, side, reach = pusher.up, pusher.up.cross(way), pusher.radius
     rise = min(max((center - pusher.feet).dot(up), 0.0), pusher.height)
-    aside = min(max((center - touch).dot(side), -pusher.radius), pusher.radius)
+    aside = min(max((center - touch + square * reach).dot(side), -reach), reach)
     return touch + up * (rise - (touch - pusher.feet).dot(up)) + side * aside

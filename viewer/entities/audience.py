@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from panda3d.core import NodePath
+from panda3d.core import CollisionNode, NodePath
 from ursina import camera, scene
 
 from ...controller import Character
@@ -12,6 +12,7 @@ from ...world import Body, Vec3
 
 # On a CharacterEntity's node, this Python tag holds its Character.
 CHARACTER_TAG = "surefoot character"
+LOOSE_TAG = "surefoot loose body"  # On a rigid body's node, while Bullet moves it.
 
 
 class PlayerFilter:
@@ -26,7 +27,7 @@ class PlayerFilter:
     def meets(self, owner: Any, path: NodePath) -> bool:
         return (
             id(owner) not in self.ignored
-            and bool(self.target and self.target.isAncestorOf(path))
+            and _is_in(self.target, path)
             and not self.entity.isAncestorOf(path)
         )
 
@@ -61,6 +62,19 @@ class Audience:
             self._changed |= keys ^ player.ignored
         player.target, player.ignored = target, keys
 
+    def set_loose(self, path: NodePath, is_loose: bool) -> None:
+        """A loose body stands for the colliders that it carries, which nobody could push."""
+        if is_loose == path.hasPythonTag(LOOSE_TAG):
+            return
+        path.setPythonTag(LOOSE_TAG, True) if is_loose else path.clearPythonTag(LOOSE_TAG)
+        if self._changed is not None:
+            colliders = path.findAllMatches("**/+CollisionNode;+s")
+            self._changed.update(id(each.getNetPythonTag("Entity")) for each in colliders)
+
+    @property
+    def has_changed(self) -> bool:
+        return self._changed != set()
+
     def take_changes(self) -> set[int] | None:
         """The `id` of each Entity that has to be judged again. None stands for all of them."""
         changed, self._changed = self._changed, set()
@@ -68,14 +82,17 @@ class Audience:
 
     def wants(self, owner: Any, path: NodePath, is_trigger: bool) -> bool:
         """A character's capsule stands for its own colliders, but it may carry a trigger about."""
-        if path.isStashed() or camera.ui.isAncestorOf(path):
+        if not path.hasParent() or path.isStashed() or camera.ui.isAncestorOf(path):
             return False
-        if not is_trigger and path.hasNetPythonTag(CHARACTER_TAG):
+        is_carried = path.hasNetPythonTag(CHARACTER_TAG) or path.getParent().hasNetPythonTag(
+            LOOSE_TAG
+        )
+        if is_carried and not is_trigger:
             return False
         if any(player.meets(owner, path) for player in self._players):
             return True
         is_a_players = any(player.entity.isAncestorOf(path) for player in self._players)
-        return self._has_others and scene.isAncestorOf(path) and (is_trigger or not is_a_players)
+        return self._has_others and _is_in(scene, path) and (is_trigger or not is_a_players)
 
     def introduce(self, body: Body, path: NodePath) -> None:
         """Have those who should not meet a body pass through it."""
@@ -94,3 +111,10 @@ class Audience:
         if len(characters) == 1:
             return characters[0]
         return min(characters, key=lambda each: math.dist(each.position, point), default=None)
+
+
+def _is_in(target: NodePath, path: NodePath) -> bool:
+    """Panda3D's own examples hang rigid bodies on `render`, beside the scene. That will do."""
+    if target is scene and not isinstance(path.node(), CollisionNode):
+        target = scene.getTop()
+    return bool(target and target.isAncestorOf(path))

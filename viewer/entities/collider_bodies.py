@@ -103,7 +103,7 @@ class ColliderBodies:
             self._options[key],
             self._obstacles.audience,
         )
-        self._obstacles.read_options(entity, options, known)
+        self._obstacles.read_options(entity, path, options, known)
         if hasattr(entity, "body_options"):
             self._with_options.add(key)
         solid_count = path.node().getNumSolids()

@@ -20,7 +20,7 @@ from ...world.shapes import Mesh
 
 _CUBE = shapes.box((1, 1, 1))
 _BALL = shapes.sphere(1, segments=32)  # Its faces lie within 1% of the radius.
-_PLANE_REACH = 1e5  # Metres. A plane has no end, and becomes a square that reaches this far.
+PLANE_REACH = 1e5  # Metres. A plane has no end, and becomes a square that reaches this far.
 
 
 def collider_mesh(entity: Any) -> Mesh | None:
@@ -35,7 +35,7 @@ def collider_mesh(entity: Any) -> Mesh | None:
             corners = _polygon_corners(polygons)
         if len(corners):
             parts.append(Mesh(corners, np.arange(len(corners)).reshape(-1, 3), solid=False))
-    return _joined(parts) if parts else None
+    return joined(parts) if parts else None
 
 
 def _convex_part(solid: Any, path: NodePath) -> Mesh | None:
@@ -49,15 +49,19 @@ def _convex_part(solid: Any, path: NodePath) -> Mesh | None:
         return _capsule(tuple(solid.getPointA()), tuple(solid.getPointB()), solid.getRadius())
     if type(solid) is CollisionPlane:  # A polygon is a kind of plane too.
         scales = [abs(scale) for scale in path.getScale(path.getTop()) if scale]
-        return _square(solid.getPlane(), _PLANE_REACH / min(scales, default=1.0))
+        return square(
+            solid.getPlane().getNormal(),
+            solid.getPlane().getPoint(),
+            PLANE_REACH / min(scales, default=1.0),
+        )
     return None
 
 
-def _square(plane: Any, reach: float) -> Mesh:
-    normal = np.array(plane.getNormal(), dtype=float)
+def square(normal: Any, point: Any, reach: float) -> Mesh:
+    normal = np.array(normal, dtype=float)
     _, across, along = np.linalg.svd([normal])[2] * reach  # The last two rows lie in the plane.
     corners = np.array([across + along, across - along, -across - along, along - across])
-    return Mesh(corners + tuple(plane.getPoint()), np.array([(0, 1, 2), (0, 2, 3)]), solid=False)
+    return Mesh(corners + tuple(point), np.array([(0, 1, 2), (0, 2, 3)]), solid=False)
 
 
 @lru_cache(maxsize=16)
@@ -110,7 +114,7 @@ def _geom_corners(geom: Any) -> np.ndarray:
     return np.array(vertices).reshape(-1, 3)[indices]
 
 
-def _joined(parts: list[Mesh]) -> Mesh:
+def joined(parts: list[Mesh]) -> Mesh:
     if len(parts) == 1:
         return parts[0]
     starts = np.cumsum([0, *(len(part.vertices) for part in parts[:-1])])

@@ -90,12 +90,14 @@ class Obstacles:
             obstacle.options.keep(obstacle.body)
         self._drop_body(obstacle)
 
-    def read_options(self, owner: Any, options: LastingOptions, obstacle: Obstacle | None) -> None:
+    def read_options(
+        self, owner: Any, path: NodePath, options: LastingOptions, obstacle: Obstacle | None
+    ) -> None:
         try:
             if options.read(owner, obstacle.body if obstacle else None) and obstacle:
                 self._drop_body(obstacle)
         except ValueError as error:
-            self._note_mistake(owner, error)
+            self._note_mistake(owner, path, error)
 
     def raise_mistakes(self) -> None:
         """They wait until all else has been followed, so that one bad Entity spoils no others."""
@@ -126,9 +128,9 @@ class Obstacles:
                 self._moving[body] = Interpolator(body, self._now - self._frame_time)
             self._moving[body].aim(pose, self._now, self._frame_time)
 
-    def _note_mistake(self, owner: Any, error: ValueError) -> None:
-        x, y, z = owner.getPos(scene)
-        where = f'"{owner.name}" at ({x:g}, {y:g}, {z:g})'
+    def _note_mistake(self, owner: Any, path: NodePath, error: ValueError) -> None:
+        x, y, z = path.getPos(scene)
+        where = f'"{getattr(owner, "name", "")}" at ({x:g}, {y:g}, {z:g})'
         self._mistakes.append(ValueError(f"in the body_options of {where}, {error}"))
 
     def _add_body(self, obstacle: Obstacle, mesh: Mesh, pose: Pose) -> None:
@@ -136,7 +138,7 @@ class Obstacles:
         try:
             body = obstacle.body = add_moving_mesh(self.world, mesh, pose, **options)
         except ValueError as error:  # A name may be taken, or a trigger's shape may be open.
-            self._note_mistake(obstacle.owner, error)
+            self._note_mistake(obstacle.owner, obstacle.path, error)
             return
         body.user_data = obstacle.owner
         self.audience.introduce(body, obstacle.path)

@@ -1,10 +1,12 @@
 """A game's handle on the world that all its characters share."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
 from ursina.entity import Entity as _Entity
 
 from ...world import Body, World
+from .loop import saving
 from .loop.simulation import Simulation
 from .startup import start_compiling
 
@@ -49,7 +51,22 @@ class EntityWorld(Entity):
 
         An Entity gets a new body when it is rescaled or enabled again, so do not keep this one.
         """
-        return self._simulation.body_of(entity)
+        character = self._simulation.character_of(entity)
+        return character.body if character else self._simulation.bodies.body_of(entity)
+
+    def save(self, things: Iterable[Any]) -> dict[str, Any]:
+        """Where some characters, rigid bodies and other Entities are, and how they are moving.
+
+        The result is plain data, which `json` can write and any later run can load.
+        """
+        return saving.save(self._simulation, things)
+
+    def load(self, things: Iterable[Any], saved: dict[str, Any]) -> None:
+        """Put things back as `save` found them. They are matched by their order.
+
+        If they do not match what was saved, this raises ValueError and changes nothing.
+        """
+        saving.load(self._simulation, things, saved)
 
     def removeNode(self) -> None:
         """Let the world end with its last character. This is the last step of `destroy`."""

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from direct.task.TaskManagerGlobal import taskMgr
 from ursina import application, time
 
+from ....controller import Character
 from ....controller.crowd.open_crowd import set_solid
 from ....world import Body
 from ...entities.audience import PlayerFilter
@@ -75,13 +76,10 @@ class Simulation:
         entity: Any = player.entity
         self.bodies.audience.choose(player, entity.traverse_target, entity.ignore_list)
 
-    def body_of(self, entity: Any) -> Body | None:
+    def character_of(self, entity: Any) -> Character | None:
         if member := self.crowd.members.get(id(entity)):
-            return member.character.body
-        for player in self._players:
-            if player.entity is entity:
-                return player.character.body
-        return self.bodies.body_of(entity)
+            return member.character
+        return next((each.character for each in self._players if each.entity is entity), None)
 
     def update_player(self, player: Player) -> None:
         """The last of the players to be updated runs the frame."""
@@ -115,7 +113,8 @@ class Simulation:
         for player in due:
             player.is_due = False
             self.choose_colliders(player)
-        self.bodies.follow(min(max(frame_time, 0.0), MAX_FRAME_TIME))
+        elapsed = min(max(frame_time, 0.0), MAX_FRAME_TIME)
+        self.bodies.follow(elapsed)
         crowd.begin_frame()
         self._update_solidity()
         # A callback may destroy a player at any time, and an Entity is false from then on.
@@ -126,7 +125,8 @@ class Simulation:
             self._tick(players, self.clock.dt)
         for player in filter(None, players):
             player._end_frame(frame_time)
-        crowd.draw(frame_time, self.clock.blend)
+        crowd.draw(elapsed, self.clock.blend)
+        self.bodies.act_on_loose(elapsed)
 
     def _tick(self, players: list[Any], dt: float) -> None:
         plans = [(player, player._plan_tick(dt)) for player in filter(None, players)]
@@ -136,6 +136,9 @@ class Simulation:
             if player:
                 player._step(intent, dt)
         self.crowd.step(dt)
+        if self.bodies.rigid.loose:
+            pushers = [player._driver.character for player in filter(None, players)]
+            self.bodies.forces.add_tick(pushers + self.crowd.pushers(), dt)
         for player in filter(None, players):
             player._finish_tick(dt)
         self.crowd.finish_tick(dt)
