@@ -109,7 +109,8 @@ def _gentle_top(mover: Mover, face: RawHit, ceiling: float) -> tuple[RawHit, Tra
     beyond = ray(mover, above, DOWN, rise, TraceTag.STEP_MEASURE)
     if dot(beyond.normal - UP, face.normal) > SLOP:  # It is more like this face than a floor is.
         return MISS, TraceTag.STEP_TOO_STEEP
-    point = face.point + UP * min(slope * padded_radius(mover.state), rise)
+    # This stands for the real top. It is over the contact, or that would count as a foothold.
+    point = face.point + UP * max(min(slope * padded_radius(mover.state), rise), 2 * RAY_OFFSET)
     return RawHit(
         0.0, point, face.normal, face.normal, face.body, face.face, False
     ), TraceTag.STEP_TAKEN
