@@ -12,6 +12,7 @@ from ..world.math.vec3 import UP, ZERO, with_y
 from ..world.world import census_in, serial_in
 from .data.frame import frame_vector, start_frame, world_vector
 from .data.intent import Intent
+from .data.params import shared_params
 from .data.roster import this_thread
 from .data.settings import Settings
 from .data.state import WALK, just_placed_state
@@ -84,8 +85,8 @@ class Character(Readings):
                 return
         store = self._store
         has_crossed = tick.run(
-            store.geometry, self._tables, self._index, 0, this_thread.scratch, self._trace,
-            intent._command, dt, store.moves, store.edits, 0.0,
+            store.geometry, self._tables, shared_params.table, self._index, 0, this_thread.scratch,
+            self._trace, intent._command, dt, store.moves, store.edits, 0.0,
         )  # fmt: skip
         if has_crossed:
             self._note_crossing()
@@ -99,8 +100,7 @@ class Character(Readings):
     def settings(self, settings: Settings) -> None:
         if not isinstance(settings, Settings):
             checks.refuse("settings", "a Settings", settings)
-        self._row.params.take(settings)
-        self._settings = settings
+        self._set_settings(settings)
         self._publish()
 
     @property
@@ -148,7 +148,7 @@ class Character(Readings):
         height = self._settings.jump_height if height is None else height
         height = checks.number("height", height, 0, MAX_JUMP_HEIGHT)
         let_go(self._state)
-        take_off(self._state, self._row.params, height)
+        take_off(self._state, self._params, height)
         self._state.jump.pending = True
         self._publish()
 

@@ -4,10 +4,12 @@ from ..world.collision.capsule_grid import refile
 from ..world.collision.filter import Filter
 from ..world.collision.tables import NONE, Geometry
 from ..world.jit.compiling import compiled, entry
+from ..world.jit.records import Table
 from ..world.math.vec3 import Vec3, length
 from .data.frame import arc_to, world_point, world_vector
 from .data.intent import Command, frame_command
 from .data.mover import CharacterRow, CharacterTables
+from .data.params import Params
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM
 from .moves.push import FEEL, MAX_SHOVE_GAIN
 from .query.gravity import find_up
@@ -17,24 +19,27 @@ STALLED = 1.0  # Metres a second. A fall that is slower, and touches two things,
 
 
 @entry
-def publish(world: Geometry, characters: CharacterTables, index: int) -> None:
+def publish(
+    world: Geometry, characters: CharacterTables, params: Table[Params], index: int
+) -> None:
     """For a change that was made from Python."""
-    show_all(world, characters.rows[index])
+    row = characters.rows[index]
+    show_all(world, row, params[row.params])
 
 
 @compiled
-def show_all(world: Geometry, row: CharacterRow) -> None:
+def show_all(world: Geometry, row: CharacterRow, params: Params) -> None:
     show(world, row)
     capsule = world.capsules[row.presence.capsule]
-    capsule.skin, capsule.mass = row.params.skin, row.params.mass
-    capsule.mask, capsule.ignored = row.params.collision_mask, row.presence.ignored
-    finish_move(world, row)
+    capsule.skin, capsule.mass = params.skin, params.mass
+    capsule.mask, capsule.ignored = params.collision_mask, row.presence.ignored
+    finish_move(world, row, params)
 
 
 @compiled
-def finish_move(world: Geometry, row: CharacterRow) -> None:
+def finish_move(world: Geometry, row: CharacterRow, params: Params) -> None:
     """The part of `show` that has to wait until no other thread reads the grid."""
-    world.capsules[row.presence.capsule].girth = _girth_of(row)
+    world.capsules[row.presence.capsule].girth = _girth_of(row, params)
     refile(world.capsules, row.presence.capsule)
 
 
@@ -56,29 +61,29 @@ def show(world: Geometry, row: CharacterRow) -> None:
 
 
 @compiled
-def stride_of(world: Geometry, row: CharacterRow, intent: Command, carry: Vec3, dt: float) -> float:
+def stride_of(
+    world: Geometry, row: CharacterRow, params: Params, intent: Command, carry: Vec3, dt: float
+) -> float:
     """The furthest that it can go or feel in this tick."""
-    state, params = row.state, row.params
+    state = row.state
     move = frame_command(state.frame, intent)
     # It may crouch or stand up before it steers, so either speed may be the one that counts.
     pace = max(params.sprint_speed if intent.sprint else params.walk_speed, params.crouch_speed)
-    wished = max(length(Vec3(move.move_x * pace, 0.0, move.move_z * pace)), _sudden_speed(row))
+    wished = max(
+        length(Vec3(move.move_x * pace, 0.0, move.move_z * pace)), _sudden_speed(row, params)
+    )
     speed = max(length(state.velocity), wished) + MAX_SHOVE_GAIN
     speed += params.gravity * intent.gravity_scale * max(params.fall_gravity_scale, 1.0) * dt
     carried = max(length(carry), length(state.base_velocity) * dt)
     radii = MANTLE_RADII if state.mode == MANTLE else FEEL
-    return (
-        speed * dt
-        + carried
-        + radii * max(state.radius, params.radius)
-        + _swing_of(world, row, carry)
-    )
+    felt = radii * max(state.radius, params.radius)
+    return speed * dt + carried + felt + _swing_of(world, row, params, carry)
 
 
 @compiled
-def _sudden_speed(row: CharacterRow) -> float:
+def _sudden_speed(row: CharacterRow, params: Params) -> float:
     """The level speed that a kick off a wall, or a mode other than walking, can give at once."""
-    state, params = row.state, row.params
+    state = row.state
     if state.mode == SWIM:
         return params.swim_speed
     if state.mode == HANG:
@@ -90,9 +95,9 @@ def _sudden_speed(row: CharacterRow) -> float:
 
 
 @compiled
-def _swing_of(world: Geometry, row: CharacterRow, carry: Vec3) -> float:
+def _swing_of(world: Geometry, row: CharacterRow, params: Params, carry: Vec3) -> float:
     """How far a turn to another up may take any part of the capsule, with its push."""
-    state, filter = row.state, Filter(row.params.collision_mask, NONE, 0, row.presence.ignored)
+    state, filter = row.state, Filter(params.collision_mask, NONE, 0, row.presence.ignored)
     up, _ = find_up(world, state, filter, carry)
     if up == state.frame.transform.up:
         return 0.0
@@ -100,15 +105,12 @@ def _swing_of(world: Geometry, row: CharacterRow, carry: Vec3) -> float:
 
 
 @compiled
-def _girth_of(row: CharacterRow) -> float:
+def _girth_of(row: CharacterRow, params: Params) -> float:
     """With any up but +Y, the height counts too, and so do the moves that go along it at once."""
-    state, params = row.state, row.params
+    state = row.state
     girth = max(state.radius, params.radius) + params.skin
     if not state.frame.is_turned:
         return girth
-    rise = (
-        params.ledge_reach
-        if state.mode == MANTLE
-        else max(params.step_height, params.snap_distance)
-    )
+    stair = max(params.step_height, params.snap_distance)
+    rise = params.ledge_reach if state.mode == MANTLE else stair
     return girth + max(state.height, params.height) - state.height / 2 + rise

@@ -94,7 +94,7 @@ class Readings(RowView):
     @property
     def can_jump(self) -> bool:
         """Whether a press in the next step would jump: off ground, a wall, a ladder or the air."""
-        return can_jump(self._state, self._row.params)
+        return can_jump(self._state, self._params)
 
     @property
     def contacts(self) -> tuple[Contact, ...]:

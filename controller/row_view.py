@@ -10,6 +10,7 @@ from ..world.collision.tables import NONE
 from ..world.world import new_character_body, store_of
 from .data.frame import FrameState
 from .data.mover import CROSSED, MAX_CONTACTS, CharacterRow, CharacterTables, TickResult
+from .data.params import shared_params
 from .data.roster import take_row
 from .data.settings import Settings
 from .data.state import State
@@ -21,7 +22,7 @@ from .snapshots.columns import ROWS, SavedRow
 from .triggers import after_crossing
 
 _RECORDS = ("_row", "_state", "_frame", "_result")
-_VIEWS = (*_RECORDS, "_index", "_memory", "_start", "_trace")
+_VIEWS = (*_RECORDS, "_index", "_memory", "_start", "_trace", "_params")
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 
 
@@ -64,7 +65,7 @@ class RowView:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._take_row()
-        self._row.params.take(self._settings)
+        self._set_settings(self._settings)
         self._write_tables(*state["_tables"][:2])  # The copy of the world shows it already.
         self._set_whereabouts(self._whereabouts)
 
@@ -96,6 +97,9 @@ class RowView:
         before = self._whereabouts
         self._set_whereabouts(after_crossing(self._world, self._tables, self._index, before))
 
+    def _set_settings(self, settings: Settings) -> None:
+        self._settings, (self._params, self._row.params) = settings, shared_params.row_for(settings)
+
     def _set_whereabouts(self, whereabouts: Whereabouts) -> None:
         self._whereabouts = whereabouts
         self._tables.rows[self._index].presence.tokens = whereabouts.tokens
@@ -121,7 +125,7 @@ class RowView:
         if not is_in_world:
             body.enter()  # It calls back, and that publishes.
             return
-        publish.run(self._store.geometry, self._tables, self._index)
+        publish.run(self._store.geometry, self._tables, shared_params.table, self._index)
 
     def _move_row(self, place: tuple[CharacterTables, int] | None) -> None:
         """Into a crowd's tables, or with None back to a row of its own."""

@@ -11,6 +11,7 @@ from .collide.unstick import depenetrate
 from .data.frame import frame_vector
 from .data.intent import Command, command_of, frame_command
 from .data.mover import CROSSED, MAX_CONTACTS, CharacterTables, Mover, Scratch
+from .data.params import Params
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK
 from .data.trace import TraceRow
 from .loose.effort import note_effort
@@ -23,7 +24,7 @@ from .moves.turn_up import turn_up
 from .moves.walk import MAX_SUBSTEPS, walk_move
 from .moves.wall import feel_wall
 from .presence import finish_move, show, stride_of
-from .query.gate import is_attached, set_filter
+from .query.gate import is_attached, may_turn, set_filter
 from .query.neighbors import carry_due, gather
 from .query.path import begin_path, end_path, pass_by, restart_path
 from .smoothing import smooth_visuals
@@ -39,6 +40,7 @@ from .visual_turn import ease_turn
 def tick(
     world: Geometry,
     characters: CharacterTables,
+    all_params: Table[Params],
     index: int,
     members: int,
     scratch: Scratch,
@@ -62,9 +64,9 @@ def tick(
     stopped_after = 0
     for done in range(max(members, 1)):
         row, first = characters.rows[index], index * MAX_CONTACTS
-        command = command_of(row.intent) if members else intent
+        command, params = command_of(row.intent) if members else intent, all_params[row.params]
         mover = Mover(
-            command, world, row.state, row.params, row.presence, row.result,
+            command, world, row.state, params, row.presence, row.result,
             characters.contacts[first : first + MAX_CONTACTS],
             planes, overlaps, constraints, neighbors, waypoints, trace,
         )  # fmt: skip
@@ -72,7 +74,7 @@ def tick(
         if is_solid:
             capsule = world.capsules[row.presence.capsule]
             carry = carry_due(world, capsule, dt, moves)
-            stride = stride_of(world, row, command, carry, dt)
+            stride = stride_of(world, row, params, command, carry, dt)
             gather(world, mover, stride, widest, dt, moves)
             carry = frame_vector(row.state.frame, carry)
         begin_path(world, mover, moves != row.state.seen_moves)
@@ -80,7 +82,7 @@ def tick(
         if is_solid:
             show(world, row)
             if not members:
-                finish_move(world, row)
+                finish_move(world, row, params)
         if end_path(world, mover):
             row.result.events, stopped_after = row.result.events | CROSSED, done + 1
             break
@@ -99,7 +101,8 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
 
     ride_platforms(mover, dt, moves != state.seen_moves)  # 1
     pass_by(mover, state.position)
-    turn_up(mover, dt)  # 2
+    if may_turn(mover):
+        turn_up(mover, dt)  # 2
     mover = Mover(frame_command(state.frame, mover.intent), *mover[1:])
     is_free = depenetrate(mover, edits != state.seen_edits)  # 3
     arrival = state.velocity + state.base_velocity
@@ -115,7 +118,7 @@ def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) ->
             claim_way(mover)  # 10
     smooth_visuals(mover, dt)  # 11
     if state.frame.is_turned:
-        ease_turn(state, dt)  # 12
+        ease_turn(mover, dt)  # 12
     _finish(mover, dt)  # 13
     note_effort(mover, dt, arrival)  # 14
     state.just_placed, state.seen_moves, state.seen_edits = not is_free, moves, edits

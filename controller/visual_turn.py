@@ -7,6 +7,7 @@ from ..world.math.pose import compose
 from ..world.math.transform import Transform, make_transform, point_to_world
 from ..world.math.vec3 import UP, ZERO, Vec3, length, normalize
 from .data.frame import quaternion_of
+from .data.mover import Mover
 from .data.state import State
 
 STEADY_TURN = math.radians(150)  # A second. Up to this rate, as round a planet, nothing trails.
@@ -33,9 +34,9 @@ def trail_turn(state: State, turn: Vec3, change: Transform, center: Vec3, dt: fl
 
 
 @compiled
-def ease_turn(state: State, dt: float) -> None:
+def ease_turn(mover: Mover, dt: float) -> None:
     """A critically damped spring, so that the swing starts as softly as it ends."""
-    up = state.up
+    state, up = mover.state, mover.state.up
     if max(length(up.lag), length(up.lag_rate)) < AT_REST:
         up.lag, up.lag_rate, up.visual_rotation = ZERO, ZERO, state.frame.rotation
         return

@@ -11,6 +11,7 @@ from ...world.collision.store import Store
 from ...world.collision.tables import NONE
 from ...world.jit.warming import before_heavy_work
 from ..data.intent import Command
+from ..data.params import shared_params
 from ..data.roster import this_thread
 from ..data.trace import NO_TRACE
 from ..tick import tick
@@ -37,6 +38,7 @@ def step_members(
     """Each member's intent is in its row already."""
     expect_members(len(rows.indices))
     tables, geometry, widest = rows.tables, store.geometry, 0.0
+    params = shared_params.table
     threads, count = threads or _cores(), len(rows.indices)
     if solid:
         widest = line_up(store, rows, dt)
@@ -48,7 +50,7 @@ def step_members(
         while start < stop:
             first = int(rows.indices[rows.order[start]])
             stopped_after = tick.run(
-                geometry, tables, first, stop - start, this_thread.scratch,
+                geometry, tables, params, first, stop - start, this_thread.scratch,
                 NO_TRACE, _UNUSED, dt, store.moves, store.edits, widest,
             )  # fmt: skip
             if not stopped_after:
@@ -74,7 +76,7 @@ def step_members(
                         helper.result()
     finally:
         if solid:
-            refile_all.run(geometry, tables, rows.queue)
+            refile_all.run(geometry, tables, params, rows.queue)
 
 
 def chain(rows: MemberRows, order: np.ndarray) -> None:

@@ -9,6 +9,7 @@ from ...world import World
 from ...world.collision.overlaps import ContactRow
 from ...world.collision.tables import NONE, Geometry
 from ...world.jit.compiling import entry
+from ...world.jit.records import Table
 from ...world.snapshots.census import Census
 from ...world.snapshots.envelope import (
     Count,
@@ -22,6 +23,7 @@ from ...world.snapshots.envelope import (
 from ...world.world import census_in, store_of
 from ..character import Character
 from ..data.mover import CROSSED, MAX_CONTACTS, CharacterTables
+from ..data.params import Params, shared_params
 from ..data.whereabouts import NOWHERE
 from ..presence import show_all
 from ..snapshots.columns import ROWS, SavedRow
@@ -144,7 +146,7 @@ def _write(world: World, members: list[Character], states: SavedStates, rows: Me
     for row in np.flatnonzero(is_out != (words[:, _TAKEN_OUT] & 1)).tolist():
         members[row]._publish()  # Its body enters the world, or leaves it.
     chain(rows, rows.indices)
-    _publish_all.run(store.geometry, rows.tables, int(rows.indices[0]))
+    _publish_all.run(store.geometry, rows.tables, shared_params.table, int(rows.indices[0]))
 
 
 def _contact_words(rows: MemberRows) -> np.ndarray:
@@ -157,11 +159,13 @@ def _contacts_in_use(rows: MemberRows, words: np.ndarray) -> np.ndarray:
 
 
 @entry
-def _publish_all(world: Geometry, characters: CharacterTables, index: int) -> None:
+def _publish_all(
+    world: Geometry, characters: CharacterTables, params: Table[Params], index: int
+) -> None:
     while index != NONE:
         row = characters.rows[index]
         if row.presence.capsule != NONE:
-            show_all(world, row)
+            show_all(world, row, params[row.params])
         index = row.next
 
 

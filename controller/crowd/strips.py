@@ -18,7 +18,7 @@ from ...world.math.vec3 import UP, Vec3
 from ..data.frame import FrameState, world_point
 from ..data.intent import IntentRow, command_of
 from ..data.mover import CharacterRow, CharacterTables
-from ..data.params import Params
+from ..data.params import Params, shared_params
 from ..presence import finish_move, stride_of
 from ..query.neighbors import carry_due
 from .rows import MemberRows, QueueRow, column, span
@@ -29,9 +29,10 @@ NARROWEST = 4.0  # Metres. Wider than most crowds need, so that the strips seldo
 SLANT = 0.382
 ODD = 1e12  # Added to the number of an odd strip. No strip is this far out.
 
-# What tells apart two at one place in the order. Those alike in all this are interchangeable.
-_TELLING = np.r_[
-    span("state.position"), span("intent", IntentRow.size // 8), span("params", Params.size // 8),
+# What tells apart two at one place in the order, with their settings after the first part.
+# Those alike in all this are interchangeable.
+_TELLING_FIRST = np.r_[span("state.position"), span("intent", IntentRow.size // 8)]
+_TELLING_LAST = np.r_[
     span("state.velocity"), column("state.height"), column("state.mode"),
     span("state.frame", FrameState.size // 8), span("state.up.assigned"),
 ]  # fmt: skip
@@ -39,12 +40,21 @@ _TELLING = np.r_[
 
 def line_up(store: Store, rows: MemberRows, dt: float) -> float:
     """Sort the queue and chain the rows. Returns the furthest that any member can reach."""
-    widest = _measure.run(store.geometry, rows.tables, rows.queue, dt, store.moves)
+    widest = _measure.run(
+        store.geometry, rows.tables, shared_params.table, rows.queue, dt, store.moves
+    )
     # Complex numbers sort by both of their parts, and much sooner than `lexsort` does.
     rows.order[:] = rows.keys.argsort()
     if _link.run(rows.tables, rows.queue):
-        content = np.ascontiguousarray(rows.words[np.ix_(rows.indices, _TELLING)])
-        by_content = content.view(np.dtype((np.void, 8 * len(_TELLING)))).ravel().argsort()
+        words = rows.words[rows.indices]
+        params = np.frombuffer(shared_params.table.memory, np.int64).reshape(-1, Params.size // 8)
+        parts = (
+            words[:, _TELLING_FIRST],
+            params[words[:, column("params")]],
+            words[:, _TELLING_LAST],
+        )
+        content = np.ascontiguousarray(np.hstack(parts))
+        by_content = content.view(np.dtype((np.void, content.strides[0]))).ravel().argsort()
         rows.order[:] = by_content[rows.keys[by_content].argsort(kind="stable")]
         _link.run(rows.tables, rows.queue)
     return widest
@@ -58,7 +68,12 @@ def strip_starts(rows: MemberRows) -> tuple[np.ndarray, int]:
 
 @entry
 def _measure(
-    world: Geometry, characters: CharacterTables, queue: Table[QueueRow], dt: float, moves: int
+    world: Geometry,
+    characters: CharacterTables,
+    params: Table[Params],
+    queue: Table[QueueRow],
+    dt: float,
+    moves: int,
 ) -> float:
     """The grid stands still during the step, so each member says how far it may stray."""
     widest, first = 0.0, _center_of(characters.rows[queue[0].row])
@@ -71,7 +86,8 @@ def _measure(
         if row.presence.capsule != NONE:
             capsule = world.capsules[row.presence.capsule]
             carry = carry_due(world, capsule, dt, moves)
-            capsule.stride = stride_of(world, row, command_of(row.intent), carry, dt)
+            command = command_of(row.intent)
+            capsule.stride = stride_of(world, row, params[row.params], command, carry, dt)
             widest = max(widest, capsule.girth + capsule.stride)
     size, width = bounds.high - bounds.low, max(2.01 * widest, NARROWEST)
     for index in range(len(queue)):
@@ -103,8 +119,10 @@ def _link(characters: CharacterTables, queue: Table[QueueRow]) -> bool:
 
 
 @entry
-def refile_all(world: Geometry, characters: CharacterTables, queue: Table[QueueRow]) -> None:
+def refile_all(
+    world: Geometry, characters: CharacterTables, params: Table[Params], queue: Table[QueueRow]
+) -> None:
     for index in range(len(queue)):
         row = characters.rows[queue[index].row]
         if row.presence.capsule != NONE:
-            finish_move(world, row)
+            finish_move(world, row, params[row.params])

@@ -54,6 +54,8 @@ def frame_vector(frame: FrameState, vector: Vec3) -> Vec3:
 @compiled
 def frame_transform(frame: FrameState, transform: Transform) -> Transform:
     """Something's place and axes in the world, as the frame sees them."""
+    if not frame.is_turned:
+        return transform
     return Transform(
         frame_point(frame, transform.position), frame_vector(frame, transform.right),
         frame_vector(frame, transform.up), frame_vector(frame, transform.forward),

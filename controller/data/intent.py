@@ -88,7 +88,6 @@ class Intent:
         else:
             x = z = None
         y = scale = 0.0
-        self._world_move = None
         if not (type(x) in _PLAIN and type(z) in _PLAIN and x * x + z * z <= 1):  # pyright: ignore
             self._world_move, (x, y, z), scale = _checked_move(move)
         if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
@@ -106,7 +105,10 @@ class Intent:
         Three are a vector in the world, whose part along up counts only in water and on ladders.
         They read back as they were given, and the step cuts what counts of them to length 1.
         """
-        return self._world_move or (float(self._command.move_x), float(self._command.move_z))
+        command = self._command
+        if command.world_scale:
+            return self._world_move
+        return float(command.move_x), float(command.move_z)
 
     @property
     def jump(self) -> bool:
@@ -154,7 +156,7 @@ _PLAIN = (float, int)
 _new = tuple.__new__
 
 
-def _checked_move(move: Any) -> tuple[Vec3 | None, tuple[float, float, float], float]:
+def _checked_move(move: Any) -> tuple[tuple[float, ...], tuple[float, float, float], float]:
     """The move if it is one in the world, its three parts as they are cut, and `world_scale`."""
     try:
         count = len(move)
@@ -169,4 +171,4 @@ def _checked_move(move: Any) -> tuple[Vec3 | None, tuple[float, float, float], f
         checks.refuse("move", "2 or 3 finite numbers", move)
     parts = checks.numbers_of("move", move, 2)
     x, z = parts if math.hypot(*parts) <= FULL_MOVE else checks.normalized("move", parts, 2)
-    return None, (x, 0.0, z), 0.0
+    return (), (x, 0.0, z), 0.0

@@ -73,7 +73,7 @@ class NeighborRow(Record):
 class CharacterRow(Record):
     state: State
     result: TickResult
-    params: Params
+    params: int  # Its row of `shared_params`.
     presence: Presence
     intent: IntentRow  # These two are for the step of a crowd.
     next: int  # The row that steps after this one.

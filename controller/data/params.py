@@ -1,9 +1,11 @@
 """The settings in the form that compiled code reads."""
 
 import math
+import threading
+import weakref
 from typing import TYPE_CHECKING
 
-from ...world.jit.records import Record
+from ...world.jit.records import Record, Table
 from .fields import describe
 from .settings import Settings
 
@@ -43,3 +45,31 @@ class Params(Record, _PlainSettings):
         }
         for name, field in self.fields.items():
             field.__set__(self, values[name])
+
+
+class SharedParams:
+    """One row for all characters whose settings are equal, which keeps a crowd's members small."""
+
+    def __init__(self) -> None:
+        self.table = Table.of(Params, 0)
+        self._free: list[int] = []
+        self._views: weakref.WeakValueDictionary[Settings, Params] = weakref.WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def row_for(self, settings: Settings) -> tuple[Params, int]:
+        """A view to read, and its index in `table`. The row is free again when the view is gone."""
+        with self._lock:
+            view = self._views.get(settings)
+            if view is None:
+                if not self._free:
+                    count = len(self.table)
+                    self.table = self.table.grown(2 * count + 8, count)
+                    self._free += range(count, len(self.table))
+                index = self._free.pop()
+                view = self._views[settings] = self.table[index]
+                view.take(settings)
+                weakref.finalize(view, self._free.append, index)
+            return view, view._start // Params.size
+
+
+shared_params = SharedParams()

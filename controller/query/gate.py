@@ -11,7 +11,7 @@ from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, o
 from ...world.collision.store import NO_BODY
 from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
 from ...world.collision.volumes import has_triggers, water_at, water_depth
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, inlined
 from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.transform import Transform
@@ -172,7 +172,7 @@ def is_inside_solid(mover: Mover, point: Vec3) -> bool:
     )
 
 
-@compiled
+@inlined  # So that only the fields that the caller reads are converted.
 def body_info(mover: Mover, slot: int) -> BodyInfo:
     frame, body = mover.state.frame, mover.world.bodies[NO_BODY if is_character(slot) else slot]
     return BodyInfo(
@@ -196,6 +196,17 @@ def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
         row = mover.neighbors[neighbor_index(mover.world, mover, slot)]
         return frame_vector(frame, mover.world.capsules[row.capsule].velocity)
     return frame_vector(frame, velocity_at(mover.world.bodies[slot], world_point(frame, point)))
+
+
+@compiled
+def may_turn(mover: Mover) -> bool:
+    """A quick test that spares most ticks `wanted_up`."""
+    up = mover.state.up
+    return (
+        has_triggers(mover.world)
+        or up.body != NONE
+        or up.assigned != mover.state.frame.transform.up
+    )
 
 
 @compiled

@@ -142,3 +142,15 @@ def test_a_second_start_loads_the_compiled_code_from_disk():
     code = "from surefoot.controller import warm_up; warm_up(print); print('ready')"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.stdout == "ready\n", run.stderr  # Compiling would print its progress first.
+
+
+def test_each_keeps_its_own_settings_while_others_come_and_go(hero):
+    """Equal settings share a row of one table, which grows, and hands out again what is freed."""
+    walkers = [Character(hero.world, Settings(walk_speed=0.1 * (n % 50))) for n in range(100)]
+    del walkers[:25], walkers[25:60]
+    for index, walker in enumerate(walkers[::2]):
+        walker.settings = Settings(walk_speed=1 + index / 7)
+    for walker in walkers:
+        for _ in range(6):
+            walker.step(Intent(move=(1, 0)), DT)
+        assert walker.velocity.x == pytest.approx(walker.settings.walk_speed)
