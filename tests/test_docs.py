@@ -81,7 +81,8 @@ def test_the_tutorials_tuning_gives_the_settings_and_the_jump_that_it_says():
 def test_the_architecture_page_lists_the_stages_of_the_tick():
     body = text_of(ROOT / "controller/tick.py").split("def _run_stages(")[1].split("@compiled")[0]
     calls = re.findall(r"(\w+)\(mover\b.*?(?:# (\d+))?$", body, re.M)
-    stages = [(number, name) for name, number in calls if name not in ("set_filter", "pass_by")]
+    helpers = ("set_filter", "pass_by", "may_turn")
+    stages = [(number, name) for name, number in calls if name not in helpers]
     page = ROOT / "docs/learn/architecture.md"
     listed = re.findall(r"^(\d+)\. \[`(\w+)`\]\((.*?)\)", text_of(page), re.M)
     assert stages and [(number, name) for number, name, _ in listed] == stages
