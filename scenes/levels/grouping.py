@@ -123,14 +123,15 @@ def _own_options(context: ReadContext, node: RawNode) -> dict[str, Any]:
     if not node.extras:
         return {}
     options = options_in(node.extras, lambda problem: context.warn(problem, node.title))
-    # three.js repeats every node's name in its extras, in a slightly different spelling.
-    if "name" in options and _letters(options["name"] or "") in ("", _letters(node.name)):
+    if "name" in options and _repeats(options["name"] or node.name, node.name):
         del options["name"]
     return options
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W\d_]", "", name) or name
+def _repeats(name: str, node_name: str) -> bool:
+    """three.js keeps each node's name in its extras, and gives the node a plainer, numbered one."""
+    plain = re.sub(r"[\[\].:/]", "", re.sub(r"\s", "_", name))
+    return name == node_name or bool(re.fullmatch(rf"{re.escape(plain)}(_\d+)?", node_name))
 
 
 def _new_group(

@@ -39,4 +39,4 @@ class SuggestedSettings:
     def news(self) -> str:
         """What the scene has changed, or an empty string."""
         changes = ", ".join(f"{name} = {json.dumps(value)}" for name, value in self._lent.items())
-        return changes and f"This scene sets {changes}. Your own settings return when you leave it."
+        return changes and f"This scene sets {changes} until you leave it."

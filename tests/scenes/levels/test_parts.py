@@ -35,7 +35,7 @@ def under(world, x, z=0.0):
 
 def test_with_no_marks_it_is_one_body_whatever_other_tools_wrote(load):
     theirs = {
-        "name": "Old_wall_1",  # three.js
+        "name": "Old wall.001",  # three.js
         "layer": "Walls",
         "player": 1,
         "master": True,
@@ -44,7 +44,7 @@ def test_with_no_marks_it_is_one_body_whatever_other_tools_wrote(load):
         "mass": {"unit": "kg"},
         "_RNA_UI": {"water": {}},
     }
-    world, level = load(cube("Old wall", extras=theirs), cube("pillar_col", 5, extras="a note"))
+    world, level = load(cube("Old_wall001_1", extras=theirs), cube("pillar_col", 5, extras="a note"))
     assert (world.bodies, dict(level.bodies), level.warnings) == ((level.body,), {}, ())
     assert len(level.body.triangles) == 36
 
@@ -53,11 +53,11 @@ def test_extras_as_blender_writes_them(load):
     world, level = load(
         cube("Pool", extras={"water": 1, "surface_velocity": [0, 0, 2.0]}),
         cube("Rink", 5, extras={"friction": 0.1, "ladder": 0, "layer": 3.0}),
-        cube("Zone", 7, extras={"gravity": "center", "name": "planet"}),
+        cube("Zone", 7, extras={"gravity": "center", "name": "Zone 2"}),
         cube("Crate", 9, extras={"mass": 20, "one_way": 1.0}),
     )
     pool, rink, zone, crate = level.bodies.values()
-    assert (list(level.bodies), level.warnings) == (["Pool", "Rink", "planet", "Crate"], ())
+    assert (list(level.bodies), level.warnings) == (["Pool", "Rink", "Zone 2", "Crate"], ())
     assert (pool.water, pool.trigger, pool.surface_velocity) == (True, True, (0, 0, 2))
     assert (rink.friction, rink.ladder, rink.layer) == (0.1, False, 3)
     assert (zone.gravity, crate.mass, crate.moving, crate.one_way) == ("center", 20, True, True)

@@ -100,7 +100,7 @@ vec3 with_finish(vec3 color, vec2 at, vec2 pixel, vec3 normal, vec3 to_eye) {
     float cracks = grid(bent, 1.5 * pixel, 2.3, 0.012);
     float frost = sin(1.3 * bent.x + 2.0 * sin(0.9 * bent.y)) * sin(1.1 * at.y + 0.7 * bent.x);
     float gleam = smoothstep(0.75, 1.0, sin(2.2 * (at.x + 0.6 * at.y) - 0.5 * (eye.x + eye.z)));
-    float grazing = pow(1.0 - abs(dot(normal, normalize(to_eye))), 3.0);
+    float grazing = pow(max(1.0 - abs(dot(normal, normalize(to_eye))), 0.0), 3.0);
     color = mix(color, vec3(0.56, 0.82, 1.0), 0.8) + 0.05 * frost;
     return mix(color, vec3(0.95, 1.0, 1.1), min(0.7 * cracks + 0.16 * gleam + 0.4 * grazing, 1.0));
 #endif

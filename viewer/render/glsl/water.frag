@@ -60,7 +60,7 @@ void main() {
     vec2 slope = ripples(at, scene_time) / (1.0 + 6.0 * pixel);  // Far ripples would shimmer.
     vec3 tilt = side.y * vec3(slope.x, 0, slope.y) + side.x * vec3(0, slope.yx) + side.z * vec3(slope, 0);
     vec3 rippled = normalize(normal + 0.085 * tilt);
-    float facing = max(-dot(rippled, ray), 0.0);
+    float facing = clamp(-dot(rippled, ray), 0.0, 1.0);
     float foam = streaks(at, flow, slope.x + slope.y, pixel);
 
     vec4 color;
