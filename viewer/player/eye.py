@@ -1,4 +1,4 @@
-"""Where the eye is after a tick: in the head, moved by a mantle, and out of all geometry."""
+"""Where the eye is after a tick: in the head, moved by a climb, and out of all geometry."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from ...controller import Character, EventKind, Mantle
+from ...controller import Character, EventKind, Hold, Mantle
 from ...world import Quaternion, Vec3, World
 from ...world.math.pose import Pose, rotated
 from ...world.math.transform import IDENTITY
@@ -22,6 +22,7 @@ EYE_RADIUS = 0.1
 NEAR_PLANE = 0.04
 # Per second: how fast the head comes back after a mantle is cut short or a ceiling ends.
 _RECOVERY_RATE = 12.0
+_LEAN = 0.65  # Radii that the head leans back from a ladder or a ledge, to see the hands.
 _SETTLED = 1e-3  # metres
 _RESTING = 1e-5  # Metres or degrees. A recovery ends here.
 
@@ -73,7 +74,7 @@ class Eye:
 
     def cut(self) -> None:
         """Put the head at rest, and forget the ticks before."""
-        self._shift = ZERO
+        self._shift = self._lean = ZERO
         self._nod = self._roll = self._held_back = 0.0
         self._horizons = self._hero.visual_rotation, self._hero.visual_rotation
         self._earlier = self._later = self._next_pose(0.0)
@@ -109,6 +110,9 @@ class Eye:
         if mantle or self._nod:
             self._move_head(mantle, fade)
             eye += self._shift
+        hold = hero.hold
+        if hold or self._lean != ZERO:
+            eye += self._lean_back(hold, fade if dt else 0.0)
         head = (feet if mantle else hero.position) + hero.up * (hero.height - hero.radius)
         # Seldom is anything near, and that is far cheaper to learn than how far the eye can go.
         reach = hero.radius if height > hero.height + _SETTLED else 0.0
@@ -131,6 +135,12 @@ class Eye:
         stoop = _STOOP_AT_THE_FEET + (_STOOP_AT_THE_CROWN - _STOOP_AT_THE_FEET) * climb
         dip, lean, self._nod, self._roll = (stoop * _mantle_head(mantle.progress)).tolist()
         self._shift = mantle.facing * lean - hero.up * (dip * hero.height)
+
+    def _lean_back(self, hold: Hold | None, fade: float) -> Vec3:
+        wanted = ZERO if hold is None else hold.facing * (-_LEAN * self._hero.radius)
+        lag = (self._lean - wanted) * fade
+        self._lean = wanted + lag if lag.length() > _RESTING else wanted
+        return self._lean
 
     def _kept_clear(self, head: Vec3, wanted: Vec3, fade: float, dt: float) -> Vec3:
         """As near to `wanted` as a sphere gets from inside the capsule's head, which is clear."""

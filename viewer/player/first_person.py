@@ -6,14 +6,16 @@ mouse, calls `follow_tick` after each tick that `clock` owes, and puts a camera 
 
 from typing import NamedTuple
 
-from ...controller import Character
+from ...controller import Character, Intent, Mode
 from ...world import Quaternion, Vec3, World
 from ...world.math.pose import rotated
 from ...world.math.transform import IDENTITY
 from .clock import TickClock
 from .eye import Eye
 from .keys import Keys
-from .look import Look, gaze, key_turn, limit_pitch
+from .look import Look, gaze, key_turn, limit_pitch, tilted
+
+_SWIMS_LEVEL = 15.0  # degrees of pitch. From twice this, a swimmer follows the look exactly.
 
 
 class View(NamedTuple):
@@ -66,6 +68,17 @@ class FirstPerson:
 
     def turn_with_keys(self, frame_time: float) -> None:
         self.look.turn(*key_turn(self.keys.look_direction(), frame_time))
+
+    def take_intent(self) -> Intent:
+        """The next tick's. A swimmer goes where the player looks."""
+        hero, look = self._hero, self.look
+        intent = self.keys.take_intent(look.yaw)
+        if hero.mode != Mode.SWIMMING:
+            return intent
+        # A player who looks roughly level stays at the surface.
+        steepness = min(max((abs(look.pitch) - _SWIMS_LEVEL) / _SWIMS_LEVEL, 0.0), 1.0)
+        move = tilted(intent.move, look.yaw, look.pitch * steepness)
+        return intent.replace(move=rotated(hero.rotation, move))
 
     def follow_tick(self, dt: float, *, turning: bool = True) -> None:
         """`turning` lets the ground turn the view."""

@@ -5,13 +5,13 @@ import math
 from ...controller import Intent, Settings
 from ...scenes.limits import COORDINATE
 from ...world import Quaternion, Vec3, World
-from ...world.math.pose import Pose, compose, direction_of_yaw
+from ...world.math.pose import Pose, compose
 from ...world.math.transform import IDENTITY
 from ...world.math.vec3 import UP, ZERO
 from .clock import MAX_FRAME_TIME
-from .eye import EYE_BELOW_CROWN
+from .eye import eye_height
 from .first_person import View
-from .look import Look, gaze
+from .look import Look, gaze, tilted
 from .probe import probe
 
 SPEED = 10.0  # metres a second
@@ -60,13 +60,11 @@ class FlyCamera:
 
     def landing(self, world: World, settings: Settings) -> Vec3:
         """The feet that put the eye here, raised if they would be under the floor below it."""
-        eye_height = max(settings.height - EYE_BELOW_CROWN, settings.height / 2)
-        floor = probe(world, self.eye, 0.0, -UP * eye_height, settings.collision_mask)
-        return self.eye - UP * (eye_height if floor is None else floor.distance - settings.skin)
+        drop = eye_height(settings.height)
+        floor = probe(world, self.eye, 0.0, -UP * drop, settings.collision_mask)
+        return self.eye - UP * (drop if floor is None else floor.distance - settings.skin)
 
 
 def _wish(intent: Intent, look: Look) -> Vec3:
-    heading, move = direction_of_yaw(look.yaw), Vec3(intent.move[0], 0, intent.move[1])
-    tilt = gaze(look.yaw, look.pitch) - heading
-    wish = move + tilt * move.dot(heading) + UP * float(intent.jump - intent.crouch)
+    wish = tilted(intent.move, look.yaw, look.pitch) + UP * float(intent.jump - intent.crouch)
     return wish.normalized() if wish.length() > 1.0 else wish

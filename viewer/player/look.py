@@ -1,6 +1,7 @@
 """Where the player looks."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...world import Quaternion, Vec3
@@ -25,6 +26,12 @@ def gaze(yaw: float, pitch: float) -> Vec3:
     """The direction of a view with these angles, in the frame that they are measured in."""
     down = math.radians(pitch)
     return direction_of_yaw(yaw) * math.cos(down) - UP * math.sin(down)
+
+
+def tilted(move: Sequence[float], yaw: float, pitch: float) -> Vec3:
+    """A level move of (x, z), with its forward part turned to where the view points."""
+    heading, level = direction_of_yaw(yaw), Vec3(move[0], 0.0, move[1])
+    return level + (gaze(yaw, pitch) - heading) * level.dot(heading)
 
 
 def key_turn(direction: tuple[float, float], frame_time: float) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """The words that tell the player what state the playground is in, and which keys matter now."""
 
+import math
 from functools import lru_cache
 
 from ...scenes import RunningScene
@@ -119,17 +120,12 @@ def readout(running: RunningScene, view: View) -> str:
     """Where the feet are, and what the middle of the view is on."""
     x, y, z = (round(part, 2) + 0.0 for part in running.hero.position)  # Adding 0 turns -0 to 0.
     hit = running.world.raycast(view.eye, view.gaze, _MAX_AIM)
-    passed = 0.0
-    if (
-        hit is not None and hit.body is running.hero.body
-    ):  # A ray passes the body that it starts in.
-        passed = hit.distance + _JUST_INSIDE
-        hit = running.world.raycast(view.eye + view.gaze * passed, view.gaze, _MAX_AIM)
-    target = (
-        "nothing"
-        if hit is None
-        else f"{_name_of(hit.body, running)}, {passed + hit.distance:.2f} m away"
-    )
+    if hit is not None and hit.body is running.hero.body:
+        inside = hit.point + view.gaze * _JUST_INSIDE  # A ray passes the body that it starts in.
+        hit = running.world.raycast(inside, view.gaze, _MAX_AIM)
+    target = "nothing"
+    if hit is not None:
+        target = f"{_name_of(hit.body, running)}, {math.dist(view.eye, hit.point):.2f} m away"
     return f"Position: {x:.2f}, {y:.2f}, {z:.2f}\nLooking at: {target}"
 
 

@@ -14,7 +14,8 @@ from ..lab.lab import Lab
 from ..player.eye import EYE_RADIUS, NEAR_PLANE
 from ..player.first_person import FirstPerson, View
 from ..player.fly_camera import FlyCamera
-from ..player.look import limit_pitch
+from ..player.grips import Grips
+from ..player.look import Look, limit_pitch
 from ..render.camera import look_through, set_lens
 from ..render.daylight import Daylight
 from ..render.hands import Hands
@@ -41,7 +42,7 @@ class Stage:
         self._app, self._timeline, self._hud = app, timeline, hud
         self.running = running = timeline.running
         self.daylight = Daylight(app)
-        self.hands = Hands(self.daylight)
+        self.hands, self._grips = Hands(self.daylight), Grips()
         self.player = FirstPerson(running.world, running.hero)
         self.lab = Lab(app, self.daylight, hud.overlay, running, options)
         self.scenery = Scenery(running, self.daylight, progress)
@@ -82,7 +83,7 @@ class Stage:
 
     def take_input(self) -> tuple[Intent, float, float]:
         look = self.player.look
-        intent = _STANDING_STILL if self.flying else self.player.keys.take_intent(look.yaw)
+        intent = _STANDING_STILL if self.flying else self.player.take_intent()
         return intent, look.yaw, look.pitch
 
     def ticked(self, *, live: bool, new: bool, cut: bool) -> None:
@@ -97,7 +98,7 @@ class Stage:
             self._played_look, self._turned = (moment.tick.yaw, moment.tick.pitch), (0.0, 0.0)
         else:
             self._look_as_played()
-        self.hands.follow(self.running.hero, moment.tick.dt)
+        self._grips.follow(self.running.hero, Look(*self._played_look), moment.tick.dt)
         # The ground's turn is in a played look already, and is nothing to a camera that flies.
         self.player.follow_tick(moment.tick.dt, turning=live and not self.flying)
 
@@ -115,7 +116,7 @@ class Stage:
         self._look_as_played()
         self._stop_gliding()
         for _ in range(2):  # The hands are drawn between two ticks.
-            self.hands.follow(self.running.hero, 0.0)
+            self._grips.follow(self.running.hero, Look(*self._played_look), 0.0)
 
     def tell(self, news: str) -> None:
         self._hud.say(news, seconds=_NEWS_SECONDS)
@@ -140,10 +141,7 @@ class Stage:
         earlier = timeline.moment(max(timeline.now - 1, timeline.first)).time
         self.scenery.show_between(earlier, running.time, blend)
         self.scenery.show_from(self.view.eye, frame_time)
-        if self.is_first_person:
-            self.hands.show(eyes, blend)
-        else:
-            self.hands.drop()
+        self.hands.show(eyes, self._grips.at(blend) if self.is_first_person else {})
 
     @property
     def is_first_person(self) -> bool:
@@ -151,7 +149,7 @@ class Stage:
 
     def _stop_gliding(self) -> None:
         self.player.cut()
-        self.hands.drop()
+        self._grips.drop()
         self._turned = (0.0, 0.0)
 
     def _look_as_played(self) -> None:

@@ -1,29 +1,18 @@
-"""Two simple hands that grip the edge during a mantle."""
+"""Draws the two simple hands of the first-person view."""
 
 import math
-from typing import NamedTuple
 
-from ...controller import Character
-from ...world import Vec3
-from ...world.math.vec3 import UP
+from panda3d.core import LPoint3, LVector3
+
 from ..player.first_person import View
+from ..player.grips import SIDES, Grip
 from .daylight import SHADOW_CASTERS, Daylight
 from .meshes import Vertices, capsule, mesh_node
 
 _SKIN = (0.93, 0.72, 0.58)
 _SLEEVE = (0.20, 0.33, 0.55)
-_APART = 0.2  # metres from the middle to each hand
-_LIFT = 0.1  # metres over the lip as the hands come down on it
-# Shares of the mantle: the hands are planted between these two.
-_PLANTED, _LET_GO = 0.12, 0.7
-_WITHDRAW_SECONDS = 0.15
-_SHOULDER = Vec3(0.26, -0.42, -0.12)  # the right one, from the eye, facing the wall
-
-
-class _Grip(NamedTuple):
-    edge: Vec3
-    facing: Vec3
-    reach: float  # 0 at the shoulders, 1 on the edge
+_LIFT = 0.1  # metres over a surface as a hand comes down on it
+_ELBOW = 1.45  # times as far from the eye as the shoulder: a forearm points there
 
 
 class Hands:
@@ -32,54 +21,31 @@ class Hands:
         self.root = daylight.near.attachNewNode("hands")
         self.root.setShaderInput("plain", 1.0)
         self.root.hide(SHADOW_CASTERS)
+        self.root.stash()
         self.limbs = {
             side: (
                 mesh_node(self.root, "hand", _hand(side)),
                 mesh_node(self.root, "arm", _forearm()),
             )
-            for side in (-1, 1)
+            for side in SIDES
         }
-        self.drop()
 
-    def drop(self) -> None:
-        self._earlier: _Grip | None = None
-        self._later: _Grip | None = None
-        self.root.stash()
-
-    def follow(self, hero: Character, dt: float) -> None:
-        """Call after each tick."""
-        self._earlier = last = self._later
-        mantle = hero.mantle
-        if mantle is not None and mantle.progress < _LET_GO:
-            self._later = _Grip(mantle.edge, mantle.facing, min(mantle.progress / _PLANTED, 1.0))
-        elif last is not None and last.reach > 0.0:
-            edge = last.edge if mantle is None else mantle.edge
-            self._later = _Grip(edge, last.facing, max(last.reach - dt / _WITHDRAW_SECONDS, 0.0))
-        else:
-            self._later = None
-
-    def show(self, view: View, blend: float) -> None:
-        if self._earlier is None or self._later is None:
-            self.root.stash()
-            return
-        self.root.unstash()
-        earlier, later = self._earlier, self._later
-        edge = earlier.edge + (later.edge - earlier.edge) * blend
-        facing = (earlier.facing + (later.facing - earlier.facing) * blend).normalized()
-        reach = earlier.reach + (later.reach - earlier.reach) * blend
-        right, local = UP.cross(facing), self._daylight.local
+    def show(self, view: View, grips: dict[int, Grip]) -> None:
+        """A side that has no grip is hidden."""
+        self.root.unstash() if grips else self.root.stash()
+        local = self._daylight.local
         for side, (hand, forearm) in self.limbs.items():
-            shoulder = view.eye + right * (side * _SHOULDER.x) + UP * _SHOULDER.y
-            shoulder += facing * _SHOULDER.z
-            planted = edge + right * (side * _APART)
-            wrist = (
-                shoulder + (planted - shoulder) * reach + UP * (_LIFT * math.sin(math.pi * reach))
-            )
+            for node in (hand, forearm):
+                node.show() if side in grips else node.hide()
+            if (grip := grips.get(side)) is None:
+                continue
+            shoulder, back = view.eye + grip.shoulder, grip.back.normalized()
+            wrist = shoulder + (grip.wrist - shoulder) * grip.reach
+            wrist += back * (_LIFT * math.sin(math.pi * grip.reach))
             hand.setPos(*local(wrist))
-            hand.lookAt(*local(wrist + facing))
-            joint = wrist + UP * 0.03
-            forearm.setPos(*local(joint))
-            forearm.lookAt(*local(shoulder - facing * 0.15 - UP * 0.15 + right * (side * 0.1)))
+            hand.lookAt(LPoint3(*local(wrist + grip.fingers)), LVector3(*back))
+            forearm.setPos(*local(wrist + back * 0.03))
+            forearm.lookAt(*local(view.eye + grip.shoulder * _ELBOW))
 
 
 def _hand(side: int) -> list[Vertices]:

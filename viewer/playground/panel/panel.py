@@ -104,9 +104,8 @@ class Panel:
         ground = hero.ground
         slope = "none"
         if ground is not None:
-            slope = (
-                f"{math.degrees(math.acos(min(max(ground.normal.dot(hero.up), -1.0), 1.0))):.1f}°"
-            )
+            cosine = min(max(ground.normal.dot(hero.up), -1.0), 1.0)
+            slope = f"{math.degrees(math.acos(cosine)):.1f}°"
         readings = {
             "mode": str(hero.mode),
             "speed": f"{hero.velocity.length():.2f} m/s",
