@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from ...controller import Character
 from ...world import Vec3
+from ...world.math.vec3 import UP
 from ..run.actions import Edit, Impulse, Regroup, Retune, Teleport, Tick
 from ..run.running import RunningScene
 from .packing import pack_scene
@@ -71,6 +72,7 @@ class Recorder:
         start = {
             "time": running.time,
             "position": hero.position,
+            "up": hero.up,
             "settings": dataclasses.asdict(hero.settings),
             "scene": pack_scene(running.scene),
         }
@@ -118,9 +120,10 @@ class Recorder:
 
 
 def _is_as_made(running: RunningScene) -> bool:
-    """Only then do the scene, the settings and the position say all there is about it."""
+    """Only then do the scene, the settings, the position and up say all there is about it."""
     hero = running.hero
-    stand_in = Character(hero.world, hero.settings, position=hero.position)
+    stand_in = Character(hero.world, hero.settings, position=hero.position, up=hero.up)
+    stand_in.up = UP
     return stand_in.snapshot() == hero.snapshot() and all(
         each.is_as_made for each in running.groups
     )

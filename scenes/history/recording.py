@@ -19,9 +19,12 @@ class Enter(NamedTuple):
     settings: Settings
     time: float
     position: Vec3
+    up: Vec3
 
     def start(self) -> RunningScene:
-        return RunningScene(self.scene, self.settings, time=self.time, position=self.position)
+        return RunningScene(
+            self.scene, self.settings, time=self.time, position=self.position, up=self.up
+        )
 
 
 class Rewind(NamedTuple):

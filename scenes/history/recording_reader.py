@@ -11,12 +11,13 @@ import numpy as np
 from pydantic import PlainValidator
 
 from ...controller import Settings
-from ...controller.character import MAX_SPEED
+from ...controller.character import MAX_SPEED, checked_up
 from ...world import Vec3
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
 from ...world.inputs.text import check_file
 from ...world.inputs.toml_file import check_format
+from ...world.math.vec3 import UP
 from .. import limits
 from ..errors import SceneError, as_scene_error
 from ..format.crowd import MASS_LIMITS
@@ -183,7 +184,7 @@ class _Reader:
             case "enter":
                 enter = validate(_EnterRecord, value)
                 scene = unpack_scene(enter.scene, self._file)
-                return Enter(scene, enter.settings, enter.time, enter.position)
+                return Enter(scene, enter.settings, enter.time, enter.position, enter.up)
             case "settings":
                 return Retune(_settings(value))
             case "teleport":
@@ -208,6 +209,7 @@ def _settings(values: Any) -> Settings:
 class _EnterRecord(Schema):
     time: Annotated[float, number(0, MAX_START_TIME)]
     position: Annotated[Vec3, checked(checks.vector)]
+    up: Annotated[Vec3, PlainValidator(checked_up)] = UP
     settings: Annotated[Settings, PlainValidator(_settings)]
     scene: PackedScene
 

@@ -56,7 +56,8 @@ class Timeline:
         # A character starts at its full size, which would not fit where this one crouches.
         height = max(hero.height, 2 * hero.radius)
         as_it_is = settings.replace(radius=hero.radius, height=height, crouch_height=height)
-        self.enter(RunningScene(scene, as_it_is, time=self.running.time, position=hero.position))
+        time, feet = self.running.time, hero.position
+        self.enter(RunningScene(scene, as_it_is, time=time, position=feet, up=hero.up))
         self.running.hero.settings = settings
 
     def tick(

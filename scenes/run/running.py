@@ -11,6 +11,7 @@ from ...world import Body, Vec3, World, WorldSnapshot
 from ...world.body import Numbers
 from ...world.inputs import checks
 from ...world.math.pose import rotated
+from ...world.math.vec3 import UP
 from ...world.world import name_in_place
 from .. import limits
 from ..format.crowd import MASS_LIMITS
@@ -57,7 +58,8 @@ class RunningScene:
     """A scene in motion, with a world, the player's character and any crowds. It needs no window.
 
     With no `settings`, the character has the defaults and what the scene suggests. `time` starts
-    the scene's clock part of the way in, and `position` replaces the spawn.
+    the scene's clock part of the way in, and `position` replaces the spawn. `up` is which way
+    the character stands at first, for a start in a gravity zone.
     """
 
     def __init__(
@@ -67,6 +69,7 @@ class RunningScene:
         *,
         time: float = 0.0,
         position: Numbers | None = None,
+        up: Numbers = UP,
     ) -> None:
         self.scene: Scene = scene
         """The scene that it plays."""
@@ -82,16 +85,19 @@ class RunningScene:
         self._movers = [part for part in self.parts if part.solid.motion is not None]
         self.bounds = _bounds(self.parts)
         """Internal: the low and high corners of the scene as it starts."""
-        lowest = min(self.bounds[0].y, scene.spawn.y)
+        # Under a planet, whatever is in its zone is on its way back.
+        zones = tuple(part for part in self.parts if part.body.gravity is not None)
+        lowest = min(self.bounds[0].y, _bounds(zones)[0].y, scene.spawn.y)
         given = scene.respawn_below
         self.respawn_below = lowest - _FALL_ALLOWED if given is None else given
         """Internal: the height under which the feet have fallen."""
         feet = scene.spawn if position is None else position
         settings = settings or with_suggestions(Settings(), scene.settings)
         self.hero: Character = Character(
-            self.world, settings, position=feet, solid=bool(scene.groups)
+            self.world, settings, position=feet, solid=bool(scene.groups), up=up
         )
         """The player's character. It is solid if the scene has crowds."""
+        self.hero.up = UP  # Outside the zones.
         self.groups = tuple(
             RunningGroup(self.world, group, index) for index, group in enumerate(scene.groups)
         )

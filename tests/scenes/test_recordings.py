@@ -20,8 +20,9 @@ from surefoot.scenes.history.recording_reader import read_recording
 from surefoot.scenes.history.replay import replay
 from surefoot.scenes.history.timeline import Timeline
 
-# Never write this file again: it stands for those that people have kept.
+# Never write these files again: they stand for those that people have kept.
 FORMAT_1 = Path(__file__).parent / "samples" / "recording-format-1.jsonl"
+FORMAT_2 = FORMAT_1.with_name("recording-format-2.jsonl")
 FIRST_TICK = 2  # Its index among the lines of `walk`.
 
 
@@ -110,6 +111,36 @@ def test_format_1_still_opens_and_plays():
     assert ends[30] == pytest.approx((0, 0, 1.6 + 5 * 0.1), abs=0.02)  # Back to tick 10.
     assert ends[40] == pytest.approx((1, 3, 1), abs=0.02)  # On a level's mesh.
     assert playback.running.hero.grounded
+
+
+def test_format_2_still_opens_and_plays():
+    recording = read_recording(FORMAT_2)
+    assert (recording.ticks, recording.cut_off) == (50, False)
+    assert recording.tick(11)[0].intent == Intent(move=(0.6, -0.8, 0), sprint=True)
+    playback, ends, crowds = Playback(recording), {}, {}
+    while playback.step():
+        (group,) = playback.running.groups
+        ends[playback.ticks] = playback.running.hero.position
+        crowds[playback.ticks] = group.count, group.mass
+    assert [crowds[tick] for tick in (5, 6, 20, 21)] == [(3, 80), (5, 20), (1, 20), (5, 20)]
+    assert ends[10] == pytest.approx((0, 0, 5 * 0.5), abs=0.02)  # Through a checkpoint.
+    assert ends[20].x > 20.5 and ends[20].y < 4.5  # Diving.
+    assert ends[30] == pytest.approx((0, 0, 2), abs=0.02)  # Fallen, and back at the checkpoint.
+    assert ends[50] == pytest.approx((-20, 3, 0), abs=0.02)  # Reloaded on a ceiling.
+    assert playback.running.hero.up == (0, -1, 0) and playback.running.hero.grounded
+
+
+def test_moves_of_two_and_three_numbers_come_back_as_they_were(tmp_path):
+    moves = [(0, 1), (0.0, 0.0, 1.0), (0.3, -0.4, 0.5), (0.1, 0.2)]
+    with Recorder(tmp_path / "run") as recorder:
+        timeline = Timeline(floor(), recorder)
+        for move in moves:
+            timeline.tick(Intent(move=move), DT)
+    recording = read_recording(tmp_path / "run")
+    assert [recording.tick(tick)[0].intent.move for tick in (1, 2, 3, 4)] == moves
+    assert replay(tmp_path / "run", tmp_path / "table").matches
+    rows = csv.DictReader((tmp_path / "table").read_text().splitlines())
+    assert [row["move_y"] for row in rows] == ["", "0.0", "-0.4", ""]
 
 
 def test_other_physics_names_the_first_tick_and_the_distance(walk):

@@ -23,7 +23,7 @@ _ARM = 0.7  # metres from the eye
 _STROKES_AT_REST, _STROKES_A_METRE = 0.35, 0.25  # a second, and more with speed
 
 
-class Grip(NamedTuple):
+class HandPose(NamedTuple):
     """One hand, in the world."""
 
     wrist: Vec3
@@ -32,9 +32,9 @@ class Grip(NamedTuple):
     shoulder: Vec3  # from the eye
     reach: float = 1.0  # 0 at the shoulder, and 1 at `wrist`
 
-    def toward(self, later: "Grip", share: float) -> "Grip":
+    def toward(self, later: "HandPose", share: float) -> "HandPose":
         vectors = (lerp(start, end, share) for start, end in zip(self[:4], later[:4], strict=True))
-        return Grip(*vectors, self.reach + (later.reach - self.reach) * share)
+        return HandPose(*vectors, self.reach + (later.reach - self.reach) * share)
 
 
 class Grips:
@@ -44,8 +44,8 @@ class Grips:
         self.drop()
 
     def drop(self) -> None:
-        self._earlier: dict[int, Grip] = {}
-        self._later: dict[int, Grip] = {}
+        self._earlier: dict[int, HandPose] = {}
+        self._later: dict[int, HandPose] = {}
         self._left_over = dict.fromkeys(SIDES, ZERO)
         self._mode: Mode | None = None
         self._travel = 0.0  # Metres along a ladder or a ledge, or strokes in water.
@@ -73,7 +73,7 @@ class Grips:
                 wrist=wanted.wrist + self._left_over[side], reach=min(max(reach, last.reach), 1.0)
             )
 
-    def at(self, blend: float) -> dict[int, Grip]:
+    def at(self, blend: float) -> dict[int, HandPose]:
         """The hands that show between the last two ticks, by their sides."""
         both = self._earlier.keys() & self._later.keys()
         return {side: self._earlier[side].toward(self._later[side], blend) for side in both}
@@ -87,7 +87,7 @@ def _pace(hero: Character) -> float:
     return hero.velocity.dot(hero.up if hero.mode == Mode.CLIMBING else hero.up.cross(hold.facing))
 
 
-def _grip(hero: Character, look: Look, side: int, travel: float) -> Grip | None:
+def _grip(hero: Character, look: Look, side: int, travel: float) -> HandPose | None:
     if (mantle := hero.mantle) is not None:
         return _on_edge(hero, mantle, side) if mantle.progress < _LET_GO else None
     if (hold := hero.hold) is not None:
@@ -97,30 +97,30 @@ def _grip(hero: Character, look: Look, side: int, travel: float) -> Grip | None:
     return _on_wall(hero, look, side) if hero.mode == Mode.SLIDING else None
 
 
-def _on_edge(hero: Character, mantle: Mantle, side: int) -> Grip:
+def _on_edge(hero: Character, mantle: Mantle, side: int) -> HandPose:
     up, facing = hero.up, mantle.facing
     wrist = mantle.edge + up.cross(facing) * (side * _APART)
-    return Grip(wrist, facing, up, _shoulder(facing, up, side))
+    return HandPose(wrist, facing, up, _shoulder(facing, up, side))
 
 
-def _hanging(hero: Character, hold: Hold, side: int, travel: float) -> Grip:
+def _hanging(hero: Character, hold: Hold, side: int, travel: float) -> HandPose:
     """The wrists are under the lip, so that the hands show from below it too."""
     up, facing = hero.up, hold.facing
     along, lift = _stride(travel, _SHIMMY_STRIDE, side)
     wrist = hold.point + up.cross(facing) * (side * 1.2 * _APART + along)
     wrist += up * (lift - 0.04) - facing * 0.06
-    return Grip(wrist, facing + up * 0.5, up - facing * 0.5, _shoulder(facing, up, side))
+    return HandPose(wrist, facing + up * 0.5, up - facing * 0.5, _shoulder(facing, up, side))
 
 
-def _on_ladder(hero: Character, hold: Hold, side: int, travel: float) -> Grip:
+def _on_ladder(hero: Character, hold: Hold, side: int, travel: float) -> HandPose:
     up, facing = hero.up, hold.facing
     along, lift = _stride(travel, _RUNG_STRIDE, side)
     wrist = hold.point + up.cross(facing) * (side * _APART)
     wrist += up * along - facing * (0.02 + lift)
-    return Grip(wrist, up, -facing, _shoulder(facing, up, side))
+    return HandPose(wrist, up, -facing, _shoulder(facing, up, side))
 
 
-def _on_wall(hero: Character, look: Look, side: int) -> Grip | None:
+def _on_wall(hero: Character, look: Look, side: int) -> HandPose | None:
     """Where an arm that reaches ahead and to its own side meets the wall, if it does."""
     if (wall := hero.wall) is None:
         return None
@@ -130,19 +130,19 @@ def _on_wall(hero: Character, look: Look, side: int) -> Grip | None:
     if away >= _ARM * closing:
         return None
     wrist = eye + arm * (away / closing)
-    return Grip(
+    return HandPose(
         wrist, across(up + ahead * 0.3, wall.normal), wall.normal, _shoulder(ahead, up, side)
     )
 
 
-def _swimming(hero: Character, look: Look, side: int, strokes: float) -> Grip:
+def _swimming(hero: Character, look: Look, side: int, strokes: float) -> HandPose:
     """A breast stroke: each hand goes out ahead, and sweeps back round the outside."""
     head = Pose(_eye(hero), compose(hero.visual_rotation, look.rotation))
     sine, cosine = math.sin(math.tau * strokes), math.cos(math.tau * strokes)
     wrist = Vec3(side * (0.22 + 0.14 * sine), -0.24 + 0.04 * cosine, 0.42 + 0.14 * cosine)
     fingers, back = Vec3(side * 0.5 * sine, 0.15, 1.0), Vec3(-side * 0.6 * sine, 1.0, 0.0)
     turned = (rotated(head.rotation, each) for each in (fingers, back, _mirrored(side)))
-    return Grip(head.to_world(wrist), *turned)
+    return HandPose(head.to_world(wrist), *turned)
 
 
 def _stride(travel: float, length: float, side: int) -> tuple[float, float]:

@@ -5,7 +5,7 @@ import math
 from panda3d.core import LPoint3, LVector3
 
 from ..player.first_person import View
-from ..player.grips import SIDES, Grip
+from ..player.grips import SIDES, HandPose
 from .daylight import SHADOW_CASTERS, Daylight
 from .meshes import Vertices, capsule, mesh_node
 
@@ -30,7 +30,7 @@ class Hands:
             for side in SIDES
         }
 
-    def show(self, view: View, grips: dict[int, Grip]) -> None:
+    def show(self, view: View, grips: dict[int, HandPose]) -> None:
         """A side that has no grip is hidden."""
         self.root.unstash() if grips else self.root.stash()
         local = self._daylight.local
