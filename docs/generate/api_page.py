@@ -91,6 +91,9 @@ def _declaration(item: Any) -> str:
         text = f"class {item.name}({', '.join(map(str, item.bases))})".removesuffix("()")
     else:
         text = f"{item.name} = {item.value}".replace("'", '"')  # Ruff formats this page too.
+        if len(text) > LONGEST_LINE:
+            elements = "".join(f"    {each},\n" for each in item.value.elements)
+            text = f"{item.name} = (\n{elements})".replace("'", '"')
     return f"```pyi\n{text}\n```"
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from ..errors import SceneError
 
 BUILT_IN_SCENES = (
-    "playground", "ramps", "stairs", "walls", "platforms", "ledges", "crowd", "traversal", "planets",
+    "playground", "ramps", "stairs", "walls", "platforms", "ledges",
+    "crowd", "traversal", "planets",
 )  # fmt: skip
 """The names of the scenes that ship with Surefoot, in the order of the playground's number keys."""
 
