@@ -18,5 +18,5 @@ def test_no_bit_changes_across_the_switch(tmp_path):
     uncompiled = sum(is_compiled == "False" for _, is_compiled in first)
     print(f"{uncompiled} ticks before the switch, in", {state.split()[0] for state, _ in first})
     assert 100 < uncompiled < len(first)
-    later = ticks(str(len(first)))
+    later = ticks(str(len(first)), "1")
     assert [state for state, _ in first] == [state for state, _ in later]

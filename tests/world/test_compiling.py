@@ -68,3 +68,13 @@ def test_the_tick_is_the_same_as_plain_python():
     plain = run("-c", WALK, NUMBA_DISABLE_JIT="1")
     assert "mantling" in plain
     assert plain == run("-c", WALK)
+
+
+def test_a_helper_can_print_when_compiled_and_when_loaded(tmp_path):
+    (tmp_path / "main.py").write_text(MAIN)
+    (tmp_path / "helper.py").write_text(
+        HELPER.format("1").replace("return", "print('x', x); return")
+    )
+    for _ in range(2):
+        printed = run(tmp_path / "main.py", NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        assert printed.split() == ["x", "1.0", "2.0"]

@@ -48,7 +48,15 @@ class _EntryLibrary(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage in (llvm.Linkage.linkonce_odr, llvm.Linkage.weak_odr):
                 function.linkage = "internal"
+        # Each helper has an environment that few use. Their names alone would take megabytes.
+        self._link_environments_as("linkonce_odr")
         super()._optimize_final_module()
+        self._link_environments_as("common")
+
+    def _link_environments_as(self, linkage: str) -> None:
+        for variable in self._final_module.global_variables:
+            if variable.name.startswith("_ZN08NumbaEnv"):
+                variable.linkage = linkage
 
 
 def _pipeline(library_class: type[JITCodeLibrary]) -> type[Compiler]:
