@@ -142,7 +142,7 @@ def _new_group(
     # A name speaks for the node's own mesh. If it has none, it must mean those under it.
     if parent is not None and not parent.node.has_faces:
         role = parent.role if role == Role.PLAIN else role
-        other_names += [parent.name, *parent.other_names[:2]]
+        other_names += [parent.name, parent.node.name, without_marks(parent.node.name)]
     try:
         body_options_of(own)
     except ValueError as error:

@@ -12,7 +12,6 @@ from panda3d.core import (
     OmniBoundingVolume,
 )
 
-from ...scenes.run.behaviors import Floats
 from ...scenes.run.running import RunningScene
 from .daylight import Daylight
 from .meshes import capsule, vertex_columns
@@ -99,7 +98,7 @@ class CrowdFigures:
         handle.copyDataFrom(rows.astype(np.float32).tobytes())
 
 
-def _figure() -> tuple[Floats, NDArray[np.intp]]:
+def _figure() -> tuple[NDArray[np.floating], NDArray[np.intp]]:
     """Its vertices, and each triangle's corners among them. It fits the default capsule."""
     parts = [
         _part((0, 0.98, 0), (0, 1.33, 0), 0.14, _SUIT, width=1.35),

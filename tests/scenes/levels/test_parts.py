@@ -44,7 +44,9 @@ def test_with_no_marks_it_is_one_body_whatever_other_tools_wrote(load):
         "mass": {"unit": "kg"},
         "_RNA_UI": {"water": {}},
     }
-    world, level = load(cube("Old_wall001_1", extras=theirs), cube("pillar_col", 5, extras="a note"))
+    world, level = load(
+        cube("Old_wall001_1", extras=theirs), cube("pillar_col", 5, extras="a note")
+    )
     assert (world.bodies, dict(level.bodies), level.warnings) == ((level.body,), {}, ())
     assert len(level.body.triangles) == 36
 
