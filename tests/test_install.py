@@ -1,16 +1,21 @@
 """Installs the project outside the checkout, as a user would, and runs it there."""
 
+import email
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
-PACKAGES = ["world", "controller", "scenes", "viewer"]
+PACKAGES = ["world", "controller", "scenes", "viewer", "shipping"]
 
 GAME = """
 import world as mine
@@ -37,7 +42,7 @@ def pip(*arguments):
 def source(tmp_path_factory):
     """A copy, so that building leaves nothing in the checkout."""
     folder = tmp_path_factory.mktemp("source")
-    for name in PACKAGES:
+    for name in (*PACKAGES, "core"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
@@ -64,6 +69,23 @@ def test_the_wheel_holds_every_file_and_runs(source, tmp_path):
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     assert packed == {f"surefoot/{path.relative_to(source).as_posix()}" for path in files}
     assert_runs(wheel, tmp_path)
+
+
+def test_the_core_has_no_viewer_and_asks_for_just_what_it_imports(source, tmp_path):
+    pip("wheel", "--wheel-dir", tmp_path, source / "core")
+    (wheel,) = map(zipfile.ZipFile, tmp_path.glob("*.whl"))
+    packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    files = [path for name in set(PACKAGES) - {"viewer"} for path in (source / name).rglob("*.*")]
+    assert packed == {f"surefoot/{path.relative_to(source).as_posix()}" for path in files}
+
+    (metadata,) = (wheel.read(name) for name in wheel.namelist() if name.endswith("/METADATA"))
+    required = email.message_from_bytes(metadata).get_all("Requires-Dist")
+    code = "".join(wheel.read(name).decode() for name in packed if "/shipping/" not in name)
+    roots = set(re.findall(r"^ *(?:from|import) (\w+)", code, re.M)) - {"surefoot"}
+    owners = packages_distributions()
+    imported = {owner for root in roots for owner in owners.get(root, ())}
+    names = {canonicalize_name(Requirement(each).name) for each in required}
+    assert names == set(map(canonicalize_name, imported))
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
