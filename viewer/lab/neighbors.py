@@ -13,8 +13,8 @@ def neighbors(sketch: Sketch, hero: Character) -> None:
     """A ring and an arrow for each that is near, and the capsule of each that can push."""
     if hero.body is None:
         return
-    ends = (hero.position + hero.up * level for level in (hero.radius, hero.height - hero.radius))
-    for contact in hero.world.overlap_capsule(*ends, hero.radius + _NEAR):
+    low, high = (hero.position + hero.up * y for y in (hero.radius, hero.height - hero.radius))
+    for contact in hero.world.overlap_capsule(low, high, hero.radius + _NEAR):
         other = contact.body.character
         if other is None or other is hero:
             continue

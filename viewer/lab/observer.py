@@ -150,7 +150,7 @@ class Observer:
 
 
 def _touched(hero: Character) -> tuple[Vec3, ...]:
-    ends = (hero.position + hero.up * level for level in (hero.radius, hero.height - hero.radius))
+    low, high = (hero.position + hero.up * y for y in (hero.radius, hero.height - hero.radius))
     reach, mask = hero.radius + hero.settings.skin + 0.002, hero.settings.collision_mask
-    contacts = hero.contacts or hero.world.overlap_capsule(*ends, reach, mask=mask)
+    contacts = hero.contacts or hero.world.overlap_capsule(low, high, reach, mask=mask)
     return tuple(contact.point for contact in contacts if contact.body.character is None)

@@ -33,8 +33,13 @@ class HandPose(NamedTuple):
     reach: float = 1.0  # 0 at the shoulder, and 1 at `wrist`
 
     def toward(self, later: "HandPose", share: float) -> "HandPose":
-        vectors = (lerp(start, end, share) for start, end in zip(self[:4], later[:4], strict=True))
-        return HandPose(*vectors, self.reach + (later.reach - self.reach) * share)
+        return HandPose(
+            lerp(self.wrist, later.wrist, share),
+            lerp(self.fingers, later.fingers, share),
+            lerp(self.back, later.back, share),
+            lerp(self.shoulder, later.shoulder, share),
+            self.reach + (later.reach - self.reach) * share,
+        )
 
 
 class Grips:
@@ -141,8 +146,8 @@ def _swimming(hero: Character, look: Look, side: int, strokes: float) -> HandPos
     sine, cosine = math.sin(math.tau * strokes), math.cos(math.tau * strokes)
     wrist = Vec3(side * (0.22 + 0.14 * sine), -0.24 + 0.04 * cosine, 0.42 + 0.14 * cosine)
     fingers, back = Vec3(side * 0.5 * sine, 0.15, 1.0), Vec3(-side * 0.6 * sine, 1.0, 0.0)
-    turned = (rotated(head.rotation, each) for each in (fingers, back, _mirrored(side)))
-    return HandPose(head.to_world(wrist), *turned)
+    fingers, back = rotated(head.rotation, fingers), rotated(head.rotation, back)
+    return HandPose(head.to_world(wrist), fingers, back, rotated(head.rotation, _mirrored(side)))
 
 
 def _stride(travel: float, length: float, side: int) -> tuple[float, float]:
