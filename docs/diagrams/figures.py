@@ -16,6 +16,7 @@ from playing import (
     traced,
     world_of,
 )
+from traversal import climb, dive, shimmy
 
 from surefoot.controller import EventKind, Intent
 from surefoot.controller.data.trace import TraceTag
@@ -239,4 +240,5 @@ FIGURES = {
     "steps": steps,
     "platforms": lambda: [carried(), pushed()],
     "ledges": ledges,
+    "traversal": lambda: [climb(), shimmy(), dive()],
 }
