@@ -2,10 +2,9 @@
 
 import math
 
-from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.vec3 import UP, ZERO, Vec3, dot, horizontal, length, normalize
+from ...world.math.vec3 import UP, ZERO, Vec3, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.params import Params
 from ..data.state import AIR, INSTANT, NO_SUPPORT, WALK, State, Support
@@ -29,11 +28,11 @@ def feel_wall(mover: Mover, dt: float) -> None:
     else:
         wall.kicked_at = wall.kick_normal = ZERO
     wall.sliding = False
-    hit = _wall_beside(mover) if state.mode == AIR or state.mode == WALK else MISS
-    if hit.body != NONE:
-        wall.touch, wall.since_touch = Support(hit.point, hit.normal, hit.body), 0.0
+    touch = _wall_beside(mover) if state.mode == AIR or state.mode == WALK else NO_SUPPORT
+    if touch.body != NONE:
+        wall.touch, wall.since_touch = touch, 0.0
         if mover.params.wall_jump and state.mode == AIR:
-            _slide_down(mover, hit, dt)
+            _slide_down(mover, touch, dt)
     elif wall.touch.body != NONE:
         point, normal, body = wall.touch
         wall.touch = Support(point + state.base_velocity * dt, normal, body)
@@ -51,7 +50,7 @@ def can_kick(state: State, params: Params) -> bool:
     wall, touch = state.wall, state.wall.touch
     if not params.wall_jump or touch.body == NONE:
         return False
-    if length(wall.kick_normal) == 0 or touch.point.y < wall.kicked_at.y:
+    if length(wall.kick_normal) == 0 or _head_height(state) < wall.kicked_at.y:
         return True
     is_in_front = dot(horizontal(wall.kicked_at - touch.point), touch.normal) > state.radius / 2
     return is_in_front and dot(touch.normal, wall.kick_normal) < SAME_SIDE
@@ -63,38 +62,48 @@ def kick(state: State, params: Params) -> None:
     wall = state.wall
     away = normalize(horizontal(wall.touch.normal))
     state.velocity += away * max(params.wall_jump_speed - dot(state.velocity, away), 0.0)
-    wall.kicked_at, wall.kick_normal, wall.touch = wall.touch.point, away, NO_SUPPORT
-    wall.sliding = False
+    wall.kicked_at, wall.kick_normal = with_y(wall.touch.point, _head_height(state)), away
+    wall.touch = NO_SUPPORT
 
 
 @compiled
-def _wall_beside(mover: Mover) -> RawHit:
-    """A contact or the remembered wall tells where to look, so open ground costs no cast.
-
-    The cast is at the capsule's middle, where the riser of a step does not reach.
-    """
-    state = mover.state
-    normal = ZERO if state.wall.touch.body == NONE else state.wall.touch.normal
-    for index in range(mover.result.contact_count):
-        contact = mover.contacts[index].contact
-        if abs(contact.normal.y) < MAX_LEAN and not is_character(contact.body):
-            normal = contact.normal
-            break
-    if length(normal) == 0:
-        return MISS
+def _wall_beside(mover: Mover) -> Support:
+    """A contact of this tick. Failing that, a cast tells if the remembered wall is still there."""
+    state, normal = mover.state, mover.state.wall.touch.normal
+    if state.walk.stairs_left == 0:  # The riser of a step that is being taken is no wall.
+        for index in range(mover.result.contact_count):
+            contact = mover.contacts[index].contact
+            if _is_wall(mover, contact.body, contact.normal):
+                return Support(contact.point, contact.normal, contact.body)
+    if state.wall.touch.body == NONE:
+        return NO_SUPPORT
     middle = state.position + UP * (state.height / 2)
     reach = ARMS_REACH + (state.height / 2 - state.radius) * abs(normal.y)
     hit = sphere_cast(mover, middle, padded_radius(state), -normal, reach, TraceTag.WALL)
-    is_wall = abs(hit.normal.y) < MAX_LEAN and not is_walkable(mover, hit.body, hit.normal)
-    return hit if is_wall else MISS
+    if not _is_wall(mover, hit.body, hit.normal):
+        return NO_SUPPORT
+    return Support(hit.point, hit.normal, hit.body)
 
 
 @compiled
-def _slide_down(mover: Mover, hit: RawHit, dt: float) -> None:
+def _is_wall(mover: Mover, body: int, normal: Vec3) -> bool:
+    if body == NONE or is_character(body) or abs(normal.y) >= MAX_LEAN:
+        return False
+    return not is_walkable(mover, body, normal)
+
+
+@compiled
+def _head_height(state: State) -> float:
+    """Crouching in the air moves the feet, but not the head."""
+    return state.position.y + state.height
+
+
+@compiled
+def _slide_down(mover: Mover, touch: Support, dt: float) -> None:
     """The wall becomes the base, so that the slide and a kick are relative to a wall that moves."""
-    state, toward = mover.state, -normalize(horizontal(hit.normal))
-    change_base(state, surface_velocity(mover, hit.body, hit.point))
+    state, toward = mover.state, -normalize(horizontal(touch.normal))
+    change_base(state, surface_velocity(mover, touch.body, touch.point))
     if state.velocity.y < 0 and dot(normalize(level_move(mover.intent)), toward) > SQUARE_ON:
         state.wall.sliding = True
         excess = max(-state.velocity.y - mover.params.wall_slide_speed, 0.0)
-        state.velocity += Vec3(0.0, min(excess, SLIDE_BRAKING * dt), 0.0)
+        state.velocity += UP * min(excess, SLIDE_BRAKING * dt)

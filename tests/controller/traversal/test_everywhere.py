@@ -30,7 +30,7 @@ START = (0, -1.3, 0)
 UPRIGHT = Rotation.identity()
 
 
-def harbour(turn=UPRIGHT):
+def harbour(turn=UPRIGHT, moving=False):
     world = World()
     for center, size, options in [
         ((0, -2, 0), (20, 4, 20), {"water": True}),
@@ -39,7 +39,7 @@ def harbour(turn=UPRIGHT):
         ((0, 3.25, 10), (20, 2.5, 10), {}),
         ((0, 10, 12), (20, 20, 10), {}),
     ]:
-        world.add_box(turn.apply(center), size, rotation=turn.as_quat(), **options)
+        world.add_box(turn.apply(center), size, rotation=turn.as_quat(), moving=moving, **options)
     return world
 
 
@@ -76,6 +76,27 @@ def test_it_is_the_same_in_a_turned_world(plain, seed):
     assert [state for state, _ in log] == [state for state, _ in plain]
     points = turn.inv().apply(np.reshape([points for _, points in log], (-1, 3)))
     assert points == pytest.approx(np.reshape([points for _, points in plain], (-1, 3)), abs=1e-5)
+
+
+@pytest.mark.parametrize("velocity", [(9, 0, 0), (0, 0, -12), (2, 6, 7), (0, -8, 0)])
+def test_it_is_the_same_on_a_ship(velocity):
+    """Both start on a deck, since a character that is put into water starts at rest."""
+    trips = []
+    for step in (np.zeros(3), np.multiply(velocity, DT)):
+        world = harbour(moving=True)
+        deck = world.add_box((0, -1.5, 0), (1, 1, 1), moving=True)
+        hero, trip = Character(world, SETTINGS, position=(0, -0.99, 0)), []
+        hero.step(Intent(), DT)
+        for move, jump in [((0, 0, 0), False)] * 5 + TICKS[:10] * 2 + TICKS:
+            for body in world.bodies:
+                body.move_to(body.position + step)
+            world.step(DT)
+            hero.step(Intent(move=move, jump=jump), DT)
+            trip.append((hero.mode, hero.position - deck.position))
+        trips.append(list(zip(*trip, strict=True)))
+    (modes, path), (modes_on_ship, path_on_ship) = trips
+    assert modes_on_ship == modes and {"swimming", "climbing", "hanging", "sliding"} < set(modes)
+    assert np.array(path_on_ship) == pytest.approx(np.array(path), abs=1e-4)
 
 
 def test_it_is_the_same_for_a_member_of_a_crowd(plain):

@@ -107,6 +107,20 @@ def test_it_shimmies_along_a_cornice_to_where_there_is_room_to_climb(conditions)
     assert venue.position.y == pytest.approx(TOP + SKIN, abs=1e-4)
 
 
+@pytest.mark.parametrize("conditions", CONDITIONS[:4])
+@pytest.mark.parametrize("segments", [8, 64])
+def test_it_goes_all_the_way_round_a_tower(conditions, segments):
+    venue = Venue(conditions)
+    venue.plan.add_cylinder((0, TOP / 2, 2), 1, TOP, segments=segments)
+    hanging(venue, shimmy_speed=4)
+    angles = []
+    while venue.time < 3.2:
+        x, _, z = venue.position - (0, 0, 2)
+        angles.append(math.atan2(z, x))
+        assert venue.tick((-z, x)).mode == "hanging"
+    assert np.ptp(np.unwrap(angles)) > 2 * math.pi
+
+
 def test_a_block_on_the_ledge_ends_it():
     venue = ledge(CONDITIONS[1])
     venue.block((0.6, TOP, 1), (1, 5, 4))

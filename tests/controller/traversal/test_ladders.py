@@ -187,6 +187,27 @@ def test_a_ladder_that_stands_free_is_climbed_over():
     assert venue.position.z > 2
 
 
+@everywhere
+@pytest.mark.parametrize("shape", ["round bars", "pole", "plate"])
+def test_a_ladder_need_not_be_a_box(conditions, shape):
+    venue = Venue(conditions)
+    venue.block((-5, 0, 1), (5, TOP, 9))
+    bars = [((x, 0, 0.85), (x, TOP, 0.85)) for x in (-0.25, 0.25)]
+    bars += [((-0.25, y, 0.85), (0.25, y, 0.85)) for y in np.arange(TOP, 0, -0.3)]
+    for ends in {"round bars": bars, "pole": [((0, 0, 0.85), (0, TOP, 0.85))], "plate": []}[shape]:
+        venue.world.add_capsule(*map(venue.point, ends), 0.025, ladder=True)
+    if shape == "plate":
+        corners = [venue.point((x, y, 0.99)) for x in (-0.3, 0.3) for y in (0, TOP)]
+        venue.world.add_mesh(corners, [(0, 1, 2), (1, 3, 2)], ladder=True)
+    venue.start((0.06, 0, 0))
+    for move, height in ((FORWARD, TOP), (BACK, 0)):
+        run = venue.run(
+            3, move, until=lambda sample, z=move[1]: z * (sample.position.z - 0.5) > 1.5
+        )
+        assert modes_of(run[1:]) == ["grounded", "climbing", "grounded"]
+        assert venue.position.y == pytest.approx(height + SKIN, abs=1e-4)
+
+
 def test_ladders_in_a_stack_are_one():
     venue = Venue(CONDITIONS[2])
     for y in range(6):
