@@ -81,10 +81,11 @@ class FieldRows:
             value, remark = self._text_box(field, before)
         else:
             value = _CONTROLS.get(field.kind, self._slider)(field, before)
+        value = round(value) if field.kind == "count" else value
         imgui.end_group()
         # A tooltip would cover the remark.
         if not imgui.is_any_item_active() and not self._has_remark(field, value):
-            tooltip(field.help, _limits(field) if field.kind == "number" else "")
+            tooltip(field.help, _limits(field) if field.kind not in _CONTROLS else "")
 
         imgui.same_line()
         imgui.set_cursor_pos_x(
@@ -101,7 +102,7 @@ class FieldRows:
 
     def _slider(self, field: FieldInfo, value: float) -> float:
         low, high = field.slider
-        pattern = _number_format(high - low, field.unit)
+        pattern = "%.0f" if field.kind == "count" else _number_format(high - low, field.unit)
         moved_to = bar_slider(f"##{field.name}", value, low, high, pattern)
         if imgui.is_item_clicked(1) or (imgui.is_item_activated() and imgui.get_io().key_ctrl):
             self._typing, self._text, self._wants_focus = field.name, f"{value:g}", True
@@ -134,11 +135,6 @@ def _number_format(span: float, unit: str) -> str:
     return f"%.{decimals}f {unit.replace('%', '%%')}"
 
 
-def _count(field: FieldInfo, value: int) -> int:
-    moved_to = bar_slider(f"##{field.name}", value, *field.slider, "%.0f")
-    return round(moved_to)
-
-
 def _switch(field: FieldInfo, value: bool) -> bool:
     return imgui.checkbox(f"##{field.name}", value)[1]
 
@@ -161,4 +157,4 @@ def _mask(field: FieldInfo, mask: int) -> int:
     return mask
 
 
-_CONTROLS = {"count": _count, "switch": _switch, "choice": _choice, "mask": _mask}
+_CONTROLS = {"switch": _switch, "choice": _choice, "mask": _mask}
