@@ -72,6 +72,14 @@ def test_results_agree_from_30_to_144_frames_a_second(game, yard):
     assert ends[1][1] == pytest.approx((400 / 100 - 0.25 * GRAVITY) * 1.24**2 / 2, rel=0.1)
 
 
+@plain_only
+def test_a_crate_is_not_flung_at_five_frames_a_second(game, yard):
+    yard.floor()
+    crate, _ = yard.block((0, 0.5, 1), mass=10), CharacterEntity(intent=AHEAD)
+    speeds = game.play(2, 5, lambda: crate.node().getLinearVelocity().z)
+    assert 4 < max(speeds) < 5 * 1.2
+
+
 @at_both_ends
 def test_a_1000_kg_crate_blocks(game, yard, fps):
     yard.floor()

@@ -94,11 +94,13 @@ def test_a_body_is_found_wherever_it_hangs(game, yard, where):
     game.frame()
     parent = {"scene": scene, "render": scene.getTop(), "a new Entity": Entity()}.get(where, old)
     path = yard.add(bullet.BulletSphereShape(1), (0, 0, 0), parent=parent)
-    for _ in range(scene.getTop().countNumDescendants() // 4 if parent is old else 1):
+    for _ in range(scene.getTop().countNumDescendants() + 2 if parent is old else 1):
         game.frame()
     assert [body.user_data for body in shared.world.bodies] == [path]
     path.detachNode()
     assert shared.world.bodies == ()
+    path.reparentTo(Entity(parent=old))
+    assert shared.body_of(path).user_data == path
 
 
 def test_a_body_knows_its_entity_its_mass_and_its_options(game, yard):

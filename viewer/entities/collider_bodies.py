@@ -34,7 +34,8 @@ class ColliderBodies:
         return obstacle.body if obstacle else None
 
     def ask_next(self, entity: Any) -> None:
-        self._yet_to_ask.append(entity)
+        if id(entity) in self._entities:
+            self._yet_to_ask.append(entity)
 
     def changed(self, rejudged: set[int] | None) -> list[Obstacle]:
         """Take in all that the game has changed, and return what has to be placed."""
@@ -77,8 +78,10 @@ class ColliderBodies:
         del self._yet_to_ask[-_ROUND:]
         if not self._yet_to_ask:
             self._yet_to_ask = list(self._entities.values())
-        keys = self._with_options.union(id(e) for e in asked if hasattr(e, "body_options"))
-        keys &= self._entities.keys()
+        gained = [id(entity) for entity in asked if "body_options" in entity.__dict__]
+        if not (gained or self._with_options):
+            return set()
+        keys = self._with_options.union(gained) & self._entities.keys()
         return {key for key in keys if self._options[key].are_stale(self._entities[key])}
 
     def _rescan(self, keys: set[int]) -> None:

@@ -40,6 +40,7 @@ class SceneBodies(Obstacles):
 
     def body_of(self, entity: Any) -> Body | None:
         self._colliders.ask_next(entity)
+        self.rigid.search.suggest(entity)
         self.catch_up()
         rigid = self.rigid.find(entity)
         return (rigid and rigid.body) or self._colliders.body_of(entity)

@@ -32,7 +32,8 @@ def deflect(rigid: RigidNode, body: Body, drawn: Pose, hero: Character, frame_ti
     capsule = Capsule(feet + up * hero.radius, feet + up * (hero.height - hero.radius), hero.radius)
     frame_time = max(frame_time, _BULLETS_STEP)
     way, mask = velocity / -speed, hero.settings.collision_mask
-    hit = sweep(hero.world, capsule, way, speed * (frame_time + _BULLETS_STEP) + _GAP, mask, only=body)
+    reach = speed * (frame_time + _BULLETS_STEP) + _GAP
+    hit = sweep(hero.world, capsule, way, reach, mask, only=body)
     if hit is None:
         return
     normal, is_overhead = hit.normal, hit.normal.dot(up) < -_OVERHEAD

@@ -7,6 +7,7 @@ from panda3d.core import LVector3f
 from ursina import time
 
 from ....controller import Character
+from ....controller.loose.pushes import RESPONSE_TIME
 from ....world import Body
 from .rigid_bodies import RigidNode
 from .search import ursinas_handler
@@ -66,6 +67,8 @@ class Forces:
                 continue
             node = loose[body].node
             limit = min(node.getMass() * _MAX_ACCELERATION / (force.length() or 1.0), 1.0)
+            if not is_weight:  # Held through a very long frame, a push would overshoot.
+                limit *= RESPONSE_TIME / max(frame_time, RESPONSE_TIME)
             force, share = force * (limit / self._ticks), _WEIGHT_AS_FORCE if is_weight else 1.0
             impulse = force * frame_time
             given = _Given(node, force * share, impulse * (1 - share), arm.cross(impulse))

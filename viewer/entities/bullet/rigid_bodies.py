@@ -40,7 +40,7 @@ class RigidBodies:
     """There are seldom many, so each is read on every frame."""
 
     def __init__(self, obstacles: Obstacles) -> None:
-        self._obstacles, self._search = obstacles, RigidSearch()
+        self._obstacles, self.search = obstacles, RigidSearch()
         self._known: dict[int, RigidNode] = {}  # By the node's address.
         self.loose: dict[Body, RigidNode] = {}
 
@@ -55,7 +55,7 @@ class RigidBodies:
 
     def changed(self, rejudge: bool) -> list[Obstacle]:
         """Take in all that has changed, and return what has to be placed."""
-        for path in self._search.candidates():
+        for path in self.search.candidates():
             if path.node().this not in self._known and path.hasParent():
                 owner, look = _owner_and_look(path)
                 self._known[path.node().this] = RigidNode(path, path.node(), owner, look)

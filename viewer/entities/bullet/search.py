@@ -9,7 +9,7 @@ from ursina import scene
 
 _PATTERN = "**/+BulletRigidBodyNode;+s"  # With stashed nodes, which may be enabled later.
 _YOUNGEST = 64  # Children that may be new although their number has not grown, as others have left.
-_CRAWL = 8  # Nodes in each frame.
+_CRAWL = 2  # Nodes in each frame.
 
 
 class _Nursery:
@@ -40,6 +40,7 @@ class RigidSearch:
         self._nurseries = {each.getKey(): _Nursery(each) for each in (scene.getTop(), scene)}
         self._crawl: Iterator[NodePath] = iter(())
         self._physics_entities = 0
+        self._suggested: list[NodePath] = []
 
     def candidates(self) -> list[NodePath]:
         """The rigid bodies that may be new."""
@@ -50,15 +51,21 @@ class RigidSearch:
             for nursery in self._nurseries.values()
             for child in nursery.arrivals()
             if child != scene
-            for path in rigid_bodies_in(child)
+            for path in _rigid_bodies_in(child)
         ]
-        found += self._from_ursina() + self._crawl_on()
+        found += self._suggested + self._from_ursina() + self._crawl_on()
+        self._suggested.clear()
         if found:
             self._nurseries = {k: n for k, n in self._nurseries.items() if _is_rooted(n.parent)}
             for parent in map(NodePath.getParent, found):
                 if parent and parent.getKey() not in self._nurseries:
                     self._nurseries[parent.getKey()] = _Nursery(parent)
         return found
+
+    def suggest(self, thing: Any) -> None:
+        """The game has asked about it, so look at it and its parent next."""
+        if isinstance(thing, NodePath) and thing and thing.hasParent():
+            self._suggested += filter(_is_rigid, (thing, thing.getParent()))
 
     def _from_ursina(self) -> list[NodePath]:
         handler = ursinas_handler()
@@ -84,7 +91,7 @@ def ursinas_handler() -> Any:
     return getattr(sys.modules.get("ursina.physics"), "physics_handler", None)
 
 
-def rigid_bodies_in(path: NodePath) -> list[NodePath]:
+def _rigid_bodies_in(path: NodePath) -> list[NodePath]:
     return [path] * _is_rigid(path) + [*path.findAllMatches(_PATTERN)]
 
 

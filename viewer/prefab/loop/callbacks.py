@@ -38,7 +38,7 @@ def report(entity: Any, events: tuple[Event, ...]) -> None:
 
 def _is_news(event: Event, events: tuple[Event, ...]) -> bool:
     owner = event.body.user_data if event.body else None
-    if not isinstance(owner, NodePath):
+    if owner is None or not isinstance(owner, NodePath):
         return True
     if event.kind is EventKind.ENTERED and (owner.isEmpty() or owner.isStashed()):
         return False  # Somebody else took this coin in the same frame.

@@ -9,7 +9,6 @@ from ursina import scene
 
 from ....controller.character import MAX_SPEED
 from ....world.inputs import checks
-from ...entities.bullet.rigid_bodies import RigidNode
 from .simulation import Simulation
 
 FORMAT = 1
@@ -85,7 +84,7 @@ def _sorted_out(simulation: Simulation, things: Iterable[Any]) -> list[tuple[Any
 
 
 def _save(kind: Any, thing: Any) -> SavedThing:
-    path = thing.path if isinstance(thing, RigidNode) else thing
+    path = thing.path if kind == "rigid body" else thing
     w, x, y, z = path.getQuat(scene)
     saved = SavedThing(kind, tuple(path.getPos(scene)), (x, y, z, w))
     if kind == "rigid body":
@@ -100,7 +99,7 @@ def _save(kind: Any, thing: Any) -> SavedThing:
 
 def _load(thing: Any, saved: SavedThing) -> None:
     x, y, z, w = saved.rotation
-    path = thing.path if isinstance(thing, RigidNode) else thing
+    path = thing.path if saved.kind == "rigid body" else thing
     if saved.kind == "character":
         path.setQuat(scene, LQuaternionf(w, x, y, z))
         if saved.up:

@@ -14,6 +14,7 @@ from .tilt import between
 
 _NEGLIGIBLE = 1e-4  # Metres or degrees.
 _POSE = [("feet", float, 3), ("frame", float, 4)]
+_ENDS = ("earlier", "later")
 _TRACK = np.dtype(
     [
         ("earlier", _POSE),
@@ -108,5 +109,5 @@ class Tracks:
         for row in np.flatnonzero((np.abs(turns) > _NEGLIGIBLE) & ~is_tilted).tolist():
             members[row].entity.setH(headings[row])
         for row in tilted:
-            ends = (Quaternion(*rows[end]["frame"][row].tolist()) for end in ("earlier", "later"))
-            members[row].tilt.put(between(*ends, blend), -headings[row])
+            start, end = (Quaternion(*rows[each]["frame"][row].tolist()) for each in _ENDS)
+            members[row].tilt.put(between(start, end, blend), -headings[row])
