@@ -21,6 +21,7 @@ from types import SimpleNamespace
 import numpy as np
 from checker import CHECKS, find_faults
 from clutter import random_clutter
+from crates import CRATE_CHECKS, crate_faults
 from crowds import CROWD_CHECKS, crowd_faults
 from gym_checks import GYM_CHECKS, gym_faults
 from planets import PLANET_CHECKS, planet_faults
@@ -78,6 +79,7 @@ def soak(seed, options):
     with turned_by(seed) if options.turned else contextlib.nullcontext():
         kinds, seen = soak_level(seed, options)
     others = planet_faults(seed, options.checks) + gym_faults(seed, options.checks)
+    others += crate_faults(seed, options.checks)
     if seed % TURNED_EVERY == FIRST_TURNED and "any-up" in options.checks and not options.turned:
         with turned_by(seed):
             _, log = play_episode(seed, options.levels, EPISODE_TICKS)
@@ -158,7 +160,7 @@ def describe_tuning(dt, settings):
 def check_names(text):
     names, known = (
         text.split(","),
-        [*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, "any-up"],
+        [*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, *CRATE_CHECKS, "any-up"],
     )
     if unknown := [name for name in names if name not in known]:
         raise argparse.ArgumentTypeError(f'no check is "{unknown[0]}"; there are {",".join(known)}')
@@ -172,7 +174,9 @@ def read_options(arguments=None):
     add("--ticks", type=int, default=1_000_000)
     add("--seed", type=int, default=0, help="of the first episode")
     add("--show", type=int, metavar="SEED", help="play this one, and print the ticks at each fault")
-    every = ",".join([*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, "any-up"])
+    every = ",".join(
+        [*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, *CRATE_CHECKS, "any-up"]
+    )
     add("--checks", type=check_names, default=every, help="run only some of %(default)s")
     add("--stretches", type=int, default=1, help="how many to play in twins, in each episode")
     add("--jobs", type=int, default=1, help="processes to use")

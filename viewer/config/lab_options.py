@@ -38,6 +38,8 @@ class LabOptions:
         "Draws the ray that looks for a ledge, and the capsule that must fit on top of it.")
     traversal: bool = switch(True, "stage",
         "Draws the hold on a ladder or a ledge, the wall that can be kicked, and the water level.")
+    pushes: bool = switch(True, "stage",
+        "Draws an arrow where the character pushes a loose body, or stands on one.")
     triggers: bool = switch(True, "stage",
         "Outlines the triggers nearby, in bold if you are inside. Arrows show a zone's gravity.")
     neighbors: bool = switch(True, "stage",

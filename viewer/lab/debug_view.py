@@ -61,6 +61,8 @@ class DebugView:
             stages.jump_arc(sketch, now, *self._arc.predict(now.intent))
         if "neighbors" in shown:
             neighbors(pinned, observer.hero)
+        if "pushes" in shown:
+            stages.pushes(pinned, now, observer.hero.pushes)
         if "triggers" in shown:
             self._triggers.sketch(pinned, observer.hero)
         for name, draw, sketch in (

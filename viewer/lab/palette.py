@@ -21,6 +21,7 @@ FELT: Rgba = (1.0, 0.4, 0.3, 1.0)
 HOLD: Rgba = (1.0, 0.55, 0.15, 1.0)
 WALL: Rgba = (0.75, 1.0, 0.3, 1.0)
 WATER: Rgba = (0.3, 0.9, 1.0, 1.0)
+PUSH: Rgba = (1.0, 0.3, 0.55, 1.0)
 TRIGGER: Rgba = (1.0, 0.85, 0.3, 1.0)
 ZONE: Rgba = (0.85, 0.55, 1.0, 1.0)
 ARC: Rgba = (1.0, 0.95, 0.72, 1.0)
@@ -42,6 +43,7 @@ LEGEND: dict[str, dict[str, Rgba]] = {
     "step_rays": {"low": LOW, "high": HIGH, "measuring": MEASURING},
     "ledge": {"ray": LEDGE_RAY, "landing": LANDING},
     "traversal": {"hold": HOLD, "cast": MEASURING, "wall": WALL, "water": WATER},
+    "pushes": {"push": PUSH},
     "triggers": {"plain": TRIGGER, "water": WATER, "gravity": ZONE},
     "neighbors": {"near": NEAR, "can push": FELT},
     "trail": {"ground": GROUNDED, "air": AIRBORNE, "slide": SLIDING},

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...controller import Mode
+from ...controller import Mode, Push
 from ...controller.data.trace import TraceTag
 from ...controller.inspection import TracedCast
 from ...world import Vec3
@@ -111,6 +111,12 @@ def ledge(sketch: Sketch, now: Moment) -> None:
 
 def traversal(sketch: Sketch, now: Moment) -> None:
     sketch_traversal(sketch, now.traversal, now.position, now.radius)
+
+
+def pushes(sketch: Sketch, now: Moment, given: tuple[Push, ...]) -> None:
+    for push in given:
+        way = push.impulse.normalized() * (0.4 * now.height)
+        sketch.arrow(push.point - now.position - way, way, palette.PUSH)
 
 
 def trail(sketch: Sketch, now: Moment, recent: NDArray[np.float64]) -> None:

@@ -9,12 +9,11 @@ from typing import TypeAlias
 from ursina.input_handler import held_keys
 
 from ...controller import Character, Intent
-from ...world import Vec3
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
 from ...world.math.pose import direction_of_yaw
 from ..player.keys import KeyBindings
-from ..player.look import gaze
+from ..player.look import tilted
 from .loop.tilt import from_frame
 
 KeyMap: TypeAlias = Mapping[str, str | Sequence[str] | None]
@@ -92,9 +91,7 @@ def along_the_view(character: Character, intent: Intent, yaw: float, pitch: floa
     """A swimmer's way forward is where the player looks, up or down."""
     if len(intent.move) == 3:
         return intent
-    move, forward = Vec3(intent.move[0], 0.0, intent.move[1]), direction_of_yaw(yaw)
-    move += (gaze(yaw, pitch) - forward) * move.dot(forward)
-    return intent.replace(move=from_frame(character, move))
+    return intent.replace(move=from_frame(character, tilted(intent.move, yaw, pitch)))
 
 
 def _bound_keys(changes: KeyMap | None) -> dict[str, tuple[str, ...]]:
