@@ -26,6 +26,7 @@ class Leeway(NamedTuple):
     angle: float  # How far it gets, in radians.
     push: Vec3  # By which it has to give way to what it meets.
     obstacle: Vec3  # The normal of a face that stopped it, or ZERO.
+    is_blocked: bool  # If not, a swing that ends early has only done enough work for one tick.
 
 
 @compiled
@@ -43,12 +44,13 @@ def swing(mover: Mover, pivot: float, axis: Vec3, angle: float) -> Leeway:
         shape = _tilted_capsule(state, state.position + total, pivot, tilted_up(axis, tried))
         push, fits = _make_room(mover, shape)
         is_near = length(push) <= most and length(total + push) <= state.height / 2
-        if not (fits and is_near) or mover.result.work > limit:
-            return Leeway(
-                done, total, mover.overlaps[0].contact.normal if overlap(mover, shape) else ZERO
-            )
+        if not (fits and is_near):
+            obstacle = mover.overlaps[0].contact.normal if overlap(mover, shape) else ZERO
+            return Leeway(done, total, obstacle, True)
         done, total = tried, total + push
-    return Leeway(done, total, ZERO)
+        if mover.result.work > limit:
+            break
+    return Leeway(done, total, ZERO, False)
 
 
 @compiled
@@ -56,19 +58,14 @@ def can_stand_toward(mover: Mover, up: Vec3) -> bool:
     """Could the capsule be put on its feet with another up, with no swing to get there?"""
     state, half = mover.state, mover.state.height / 2
     push, fits = push_clear(mover, _tilted_capsule(state, state.position, 0.0, up))
-    if (
-        not fits
-        or length(push) > state.radius
-        or is_inside_solid(mover, state.position + up * half)
-    ):
+    is_buried = is_inside_solid(mover, state.position + up * half)
+    if is_buried or not fits or length(push) > state.radius:
         return False
     # One that is well placed as it is must not end up on the other side of the floor.
     way = (up - UP) * half
     wall = ray(mover, state.position + UP * half, normalize(way), length(way), TraceTag.UNSTICK)
-    return (
-        wall.body == NONE
-        or overlap(mover, capsule_at(state, state.position, state.radius - RAY_OFFSET)) > 0
-    )
+    as_it_is = capsule_at(state, state.position, state.radius - RAY_OFFSET)
+    return wall.body == NONE or overlap(mover, as_it_is) > 0
 
 
 @compiled

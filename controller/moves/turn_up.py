@@ -11,6 +11,8 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.transform import Transform, direction_to_world, point_to_world
 from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize
+from ..collide.commit import commit
+from ..collide.slide import NO_GROUND, stay
 from ..collide.swing import Leeway, can_stand_toward, swing
 from ..data.frame import NO_ANGLE, arc_to, frame_transform, tilted_up, turn_frame, world_vector
 from ..data.mover import Mover
@@ -40,18 +42,15 @@ def turn_up(mover: Mover, dt: float) -> None:
     leans = angle <= MAX_LEAN and state.mode != AIR and is_attached(mover)
     pivot = state.radius if leans else state.height / 2
     way = swing(mover, pivot, axis, angle)
-    if way.angle < angle and angle > math.pi - NO_ANGLE:
+    if way.is_blocked and angle > math.pi - NO_ANGLE:
         axis, way = _reverse_another_way(mover, pivot, axis, way)
     if way.angle == 0:
         return
-    up = (
-        goal
-        if way.angle == angle
-        else normalize(world_vector(state.frame, tilted_up(axis, way.angle)))
-    )
+    if way.angle < angle:
+        goal = normalize(world_vector(state.frame, tilted_up(axis, way.angle)))
     center, old = state.position + UP * (state.height / 2), state.frame.transform
     state.position += way.push
-    turn_frame(state.frame, state.position + UP * pivot, axis * way.angle, up)
+    turn_frame(state.frame, state.position + UP * pivot, axis * way.angle, goal)
     change = frame_transform(state.frame, old)
     _keep_in_world(mover, change, leans, angle <= MAX_LEAN)
     trail_turn(state, axis * way.angle, change, center, dt)
@@ -79,9 +78,9 @@ def _reverse_another_way(
     across = normalize(horizontal(way.obstacle))
     if length(across) > 0:
         other = swing(mover, pivot, across, math.pi)
-        if other.angle == math.pi:
+        if not other.is_blocked:
             return across, other
-    return axis, way if way.angle > math.pi / 2 else Leeway(0.0, ZERO, ZERO)
+    return axis, way if way.angle > math.pi / 2 else Leeway(0.0, ZERO, ZERO, True)
 
 
 @compiled
@@ -92,10 +91,8 @@ def _keep_in_world(mover: Mover, change: Transform, leans: bool, is_small: bool)
     result.deflection = direction_to_world(change, result.deflection)
     for index in range(result.contact_count):
         contact = mover.contacts[index].contact
-        point, normal = (
-            point_to_world(change, contact.point),
-            direction_to_world(change, contact.normal),
-        )
+        point = point_to_world(change, contact.point)
+        normal = direction_to_world(change, contact.normal)
         mover.contacts[index].contact = RawContact(point, normal, *contact[2:])
 
     ground = _moved_support(change, state.ground)
@@ -104,16 +101,15 @@ def _keep_in_world(mover: Mover, change: Transform, leans: bool, is_small: bool)
         state.velocity = project_keep_speed(ground.normal, planar_velocity(state.velocity))
     elif state.mode == WALK or not leans:
         state.velocity = direction_to_world(change, state.velocity)
-        if state.mode == WALK or not is_small:
+        if not is_small:
             let_go(state)
             state.wall.touch = NO_SUPPORT
             launch(state)  # With no coyote time, since there is no ground that way to jump from.
+        elif state.mode == WALK:  # Its slope has become too steep, as a slope may under any walk.
+            commit(mover, stay(state.position, state.velocity, NO_GROUND))
 
 
 @compiled
 def _moved_support(change: Transform, support: Support) -> Support:
-    point, normal = (
-        point_to_world(change, support.point),
-        direction_to_world(change, support.normal),
-    )
-    return Support(point, normal, *support[2:])
+    normal = direction_to_world(change, support.normal)
+    return Support(point_to_world(change, support.point), normal, *support[2:])

@@ -25,10 +25,8 @@ def find_up(world: Geometry, state: State, filter: Filter, shift: Vec3) -> tuple
     # Measured at the point that it will turn about, the answer is the same after the turn.
     pivot = 0.0 if state.just_placed else state.height / 2 if state.mode == AIR else state.radius
     point = world_point(state.frame, state.position + UP * pivot) + shift
-    if (
-        zone.pulls_to_center
-        and length(point_to_world(zone.transform, zone.center) - point) < state.radius
-    ):
+    to_middle = point_to_world(zone.transform, zone.center) - point
+    if zone.pulls_to_center and length(to_middle) < state.radius:
         return state.frame.transform.up, slot  # Here it would turn over on every tick.
     return -down_in(zone, point) + ZERO, slot  # Adding zero turns -0.0 into 0.0.
 

@@ -75,8 +75,8 @@ def gather(
     """
     capsules, own = world.capsules, world.capsules[mover.presence.capsule]
     center, reach = own.filed_at, own.girth + stride
-    cells, count = cells_round(center, center, reach + max(widest, capsules[0].widest)), 0
-    carry = carry_due(world, own, dt, moves)
+    cells = cells_round(capsules, center, center, reach + max(widest, capsules[0].widest))
+    carry, count = carry_due(world, own, dt, moves), 0
     index = next_capsule(capsules, cells, NONE)
     while index != NONE and count < len(mover.neighbors):
         # Another thread may be moving one that is further off, so nothing more of it is read.
@@ -154,7 +154,7 @@ def squared(normal: Vec3, heading: Vec3) -> Vec3:
 
 @compiled
 def _is_beside(mover: Mover, other: CapsuleRow, feet: Vec3, stride: float) -> bool:
-    """The grid's columns run along Y. With another up, most of those in them are far away."""
+    """With another up, many that are near in X and Z are too far to the side to be met."""
     state, half = mover.state, other.up * (other.height / 2)
     offset = horizontal(frame_point(state.frame, feet + half) - state.position)
     width = length(horizontal(frame_vector(state.frame, half))) + other.radius + other.skin

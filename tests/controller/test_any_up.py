@@ -153,6 +153,21 @@ def test_with_no_room_it_waits_until_there_is(up):
     assert hero.up == up
 
 
+def test_a_needle_turns_over_in_several_steps():
+    hero = Character(World(), Settings(radius=0.01, height=10))
+    hero.up = (0, -1, 0)
+    run(hero, 20, FLOATING)
+    assert hero.up == (0, -1, 0)
+
+
+def test_ground_that_a_small_turn_makes_too_steep_leaves_coyote_time():
+    hero = Character(room(), Settings(max_slope=5))
+    run(hero, 2)
+    hero.up = (0.2, 1, 0)
+    run(hero, 2)
+    assert (hero.grounded, hero.can_jump) == (False, True)
+
+
 def test_a_big_turn_lets_go_of_a_ledge():
     world = room()
     world.add_box((0, 1, 3), (9, 2, 4))
@@ -225,6 +240,19 @@ def test_only_an_impulse_along_up_leaves_the_ground(up):
         assert hero.grounded
     hero.add_impulse(np.multiply(up, 0.1))
     assert not hero.grounded
+
+
+@pytest.mark.parametrize("first_up", [(0, 1, 0), *UPS[:2]])
+def test_characters_with_different_ups_block_each_other(first_up):
+    """The first character decides how the world files them all, which must not show."""
+    world = World()
+    Crowd(world, [(x, 50, 50) for x in range(200)], up=first_up)
+    post = Character(world, Settings(height=12), solid=True)
+    flier = Character(world, position=(-0.9, 11, -3), up=(1, 0, 0), solid=True)
+    flier.velocity = (0, 0, 6)
+    run(flier, 60, FLOATING)
+    assert flier.position == pytest.approx((-0.9, 11, -2 * RADIUS - SKIN))
+    assert world.raycast((5, 11.5, 0), (-1, 0, 0), 5).body is post.body
 
 
 def test_queries_hit_the_turned_capsule():

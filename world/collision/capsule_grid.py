@@ -1,7 +1,10 @@
 """The capsules of solid characters, which are kept in a grid and not in the tree over the bodies.
 
 They all move on every tick, and changing cells costs far less than mending a tree. The grid is
-level and endless: each cell is hashed to a bucket, and a bucket is a linked list of capsules.
+endless: each cell is hashed to a bucket, and a bucket is a linked list of capsules.
+
+A cell is a column along the axis that is nearest to the first character's up, so that a crowd on
+level ground spreads over many. Within this file that axis is called Y.
 """
 
 import math
@@ -10,7 +13,7 @@ from typing import NamedTuple
 from ..jit.compiling import compiled, entry
 from ..jit.records import Table
 from ..math.aabb import around
-from ..math.vec3 import ZERO, Vec3
+from ..math.vec3 import UP, ZERO, Vec3
 from .casts import MISS, Capsule, Cast, RawHit, back_out, cast_at_capsule, sunk_in
 from .distance import closest_to_capsule
 from .overlaps import ContactRow, RawContact
@@ -20,6 +23,7 @@ CELL = 2.0  # Metres.
 CELLS_IN_A_LEG = 9  # About how many a cast looks at for each `CELL` that it goes.
 COLUMN = 1021  # Buckets from one column of cells to the next.
 CHARACTER_LAYER_BIT = 1
+ALONG_Y, ALONG_X, ALONG_Z = range(3)  # The values of `column_axis`.
 
 
 class Cells(NamedTuple):
@@ -39,8 +43,8 @@ def shape_at(capsule: CapsuleRow, feet: Vec3, margin: float) -> Capsule:
 
 
 @compiled
-def cells_round(a: Vec3, b: Vec3, margin: float) -> Cells:
-    low, high = around(a, b, margin)
+def cells_round(capsules: Table[CapsuleRow], a: Vec3, b: Vec3, margin: float) -> Cells:
+    low, high = around(_in_grid(capsules, a), _in_grid(capsules, b), margin)
     return Cells(_cell(low.x), _cell(low.z), _cell(high.x), _cell(high.z))
 
 
@@ -74,10 +78,15 @@ def next_capsule(capsules: Table[CapsuleRow], cells: Cells, last: int) -> int:
 @compiled
 def refile(capsules: Table[CapsuleRow], index: int) -> None:
     """Put a capsule in the cell where its centre is now."""
-    capsule = capsules[index]
-    center = capsule.feet + capsule.up * (capsule.height / 2)
-    capsule.filed_at, capsule.stride = center, 0.0
-    capsules[0].widest = max(capsules[0].widest, capsule.girth)
+    capsule, grid = capsules[index], capsules[0]
+    if grid.widest == 0:  # It is the first.
+        x, y, z = abs(capsule.up.x), abs(capsule.up.y), abs(capsule.up.z)
+        grid.column_axis = ALONG_Y if y >= max(x, z) else ALONG_X if x > z else ALONG_Z
+    # The girth of one whose up is +Y leaves out its height, which may lie across the columns.
+    lies_across = grid.column_axis != ALONG_Y and capsule.up == UP
+    grid.widest = max(grid.widest, capsule.girth + 2 * capsule.height * lies_across)
+    capsule.filed_at, capsule.stride = capsule.feet + capsule.up * (capsule.height / 2), 0.0
+    center = _in_grid(capsules, capsule.filed_at)
     if capsule.cell_x != _cell(center.x) or capsule.cell_z != _cell(center.z):
         _unlink(capsules, index)
         _link(capsules, index)
@@ -110,11 +119,11 @@ def cast_at_characters(geometry: Geometry, cast: Cast) -> RawHit:
     # A long cast goes a cell at a time, unless looking at every capsule is less work.
     legs = int(cast.distance / CELL) + 1
     legs = legs if legs * CELLS_IN_A_LEG < len(capsules) else 1
-    size = shape.b - shape.a
+    size = _in_grid(capsules, shape.b - shape.a)
     margin = shape.radius + capsules[0].widest + max(abs(size.x), abs(size.z))
     leg = cast.direction * (cast.distance / legs)
     for done in range(legs):
-        cells = cells_round(shape.a + leg * done, shape.a + leg * (done + 1), margin)
+        cells = cells_round(capsules, shape.a + leg * done, shape.a + leg * (done + 1), margin)
         index = next_capsule(capsules, cells, NONE)
         while index != NONE:
             other = shape_at(capsules[index], capsules[index].feet, 0.0)
@@ -134,7 +143,7 @@ def overlap_characters(
 ) -> int:
     """Add a contact for each character to the `count` in `found`. Returns how many there are."""
     capsules = geometry.capsules
-    cells = cells_round(shape.a, shape.b, shape.radius + capsules[0].widest)
+    cells = cells_round(capsules, shape.a, shape.b, shape.radius + capsules[0].widest)
     index = next_capsule(capsules, cells, NONE)
     while index != NONE and count < len(found):
         capsule = capsules[index]
@@ -158,6 +167,12 @@ def comes_first(hit: RawHit, best: RawHit) -> bool:
 
 
 @compiled
+def _in_grid(capsules: Table[CapsuleRow], v: Vec3) -> Vec3:
+    axis = capsules[0].column_axis
+    return v if axis == ALONG_Y else Vec3(v.y, v.x, v.z) if axis == ALONG_X else Vec3(v.x, v.z, v.y)
+
+
+@compiled
 def _cell(coordinate: float) -> int:
     return math.floor(min(max(coordinate / CELL, -1e12), 1e12))
 
@@ -170,7 +185,8 @@ def _bucket(capsules: Table[CapsuleRow], x: int, z: int) -> int:
 @compiled
 def _link(capsules: Table[CapsuleRow], index: int) -> None:
     capsule = capsules[index]
-    capsule.cell_x, capsule.cell_z = _cell(capsule.filed_at.x), _cell(capsule.filed_at.z)
+    center = _in_grid(capsules, capsule.filed_at)
+    capsule.cell_x, capsule.cell_z = _cell(center.x), _cell(center.z)
     holder = capsules[_bucket(capsules, capsule.cell_x, capsule.cell_z)]
     capsule.next, holder.bucket = holder.bucket, index
 

@@ -83,7 +83,8 @@ class CapsuleRow(Record):
 
     # The grid. While a crowd steps, these hold still, and they alone tell who may read the rest.
     bucket: int  # The first capsule in the bucket that has this row's number.
-    widest: float  # In the first row only: the largest `girth` that any row has had.
+    widest: float  # In the first row only: the furthest that any has reached across the columns,
+    column_axis: int  # and the axis that those run along.
     next: int  # In its own bucket.
     cell_x: int
     cell_z: int
