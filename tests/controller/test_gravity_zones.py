@@ -89,7 +89,8 @@ def test_one_that_is_put_on_a_planet_stands_there_and_is_still(way):
     up = Vec3(*way).normalized()
     hero = Character(planet(5), position=up * 5)
     run(hero, 1)
-    assert (hero.grounded, hero.events, hero.visual_rotation) == (True, (), hero.rotation)
+    assert (hero.grounded, hero.visual_rotation) == (True, hero.rotation)
+    assert [event.kind for event in hero.events] == ["entered"]  # It has not had to land.
     assert hero.position == pytest.approx(up * (5 + SKIN))
     assert hero.up == pytest.approx(up)
     assert len({(hero.position, hero.rotation) for _ in steps(hero, 30)}) == 1
