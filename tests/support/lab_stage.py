@@ -88,7 +88,7 @@ def each_switch_draws_its_own_stage(stage):
     for name, colors in palette.LEGEND.items():
         assert stage.rows() == 0 and not lab.legend.rows
         setattr(lab.options, name, True)
-        assert (stage.rows() > 0) == (name not in ("ledge", "neighbors", "traversal", "triggers"))
+        assert (stage.rows() > 0) == (name not in ("ledge", "neighbors", "pushes", "triggers"))
         assert lab.legend.rows == {name: colors}
         setattr(lab.options, name, False)
 
