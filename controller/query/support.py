@@ -40,6 +40,8 @@ def classify_support(mover: Mover, hit: RawHit, foothold: Support) -> SupportKin
     """A steep contact holds only within a step above `foothold`, unless that is NO_SUPPORT."""
     if hit.body == NONE or hit.normal.y < UPRIGHT or is_character(hit.body):
         return SupportKind.NONE
+    if mover.state.crushed and mover.state.mode != WALK:
+        return SupportKind.NONE  # A face that runs through the capsule has no side to land on.
     if not is_walkable(mover, hit.body, hit.normal):
         return _classify_steep(mover, hit, foothold)
     return classify_walkable(mover, hit)
