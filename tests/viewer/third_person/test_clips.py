@@ -4,6 +4,8 @@ import itertools
 
 import numpy as np
 import pytest
+from direct.actor.Actor import Actor
+from panda3d.core import Filename
 from skinned_model import joint_position, read_clips, write_skinned_model
 from ursina import application, held_keys, scene
 from ursina_game import box, game, near, standing  # noqa: F401
@@ -100,6 +102,19 @@ def test_the_model_faces_its_way(game, hero, model_yaw, nose):
         scene.getRelativePoint(*joint_position(player.model, "nose")) - player.position
     ) == near(nose)
     assert not player.find("**/figure")
+
+
+def test_a_model_with_no_clips_is_turned_round_only_if_it_is_gltf(game, model):
+    statue = standing(game, ThirdPersonController, model=model(()).removesuffix(".gltf"))
+    assert scene.getRelativePoint(*joint_position(statue.model, "nose")).z == near(1)
+    cube = standing(game, ThirdPersonController, model="cube", x=5)
+    assert cube.model.getH(scene) == near(0)
+
+
+def test_an_actor_serves_as_a_model(game, model, tmp_path):
+    actor = Actor(Filename.fromOsSpecific(str(tmp_path / model())))
+    standing(game, ThirdPersonController, model=actor)
+    assert read_clips(actor, NAMES) == {"Idle": near((1, 0.1))}
 
 
 def test_two_players_of_one_file_play_their_own_clips(game, model):

@@ -14,25 +14,21 @@ from .clip_player import ClipPlayer, Cue
 
 class Avatar:
     def __init__(self, entity: Any, clips: ClipMap | None) -> None:
-        _unshare_skeleton(entity)
+        is_gltf_file = _is_gltf_file(entity.model)
+        if is_gltf_file:  # All Entities with this file would share a skeleton, and so a pose.
+            entity.model = entity.model.copyTo(NodePath())
         self.model: NodePath | None = entity.model
         self.clips = ClipPlayer(self.model or NodePath("no model"))
         self.clips.choose(clips)
         self._entity, self._root = entity, entity.attachNewNode("avatar")
+        # A glTF model faces +Z, and Ursina mirrors that axis.
+        self._usual_yaw = 180.0 if is_gltf_file or self.clips.names else 0.0
         self._figure: Figure | None = None
         if self.model:
             self.model.reparentTo(self._root)  # Its own transform stays the game's.
         else:
             self._figure = Figure(self._root)
             self._root.setShader(load_shader("figure"))
-
-    @property
-    def is_gltf(self) -> bool:
-        """Ursina keeps no note of a model's format, but only glTF brings it a skeleton."""
-        model = self.model
-        return bool(model) and (
-            bool(self.clips.names) or model.getName().lower().endswith((".glb", ".gltf"))
-        )
 
     def show(
         self, stance: Stance, cue: Cue, model_yaw: float | None, frame_time: float, fade_time: float
@@ -41,8 +37,7 @@ class Avatar:
             self._figure.show(stance)
             self._root.setColorScale(self._entity.color)
         else:
-            # A glTF model faces +Z, and Ursina mirrors that axis.
-            self._root.setH(180 * self.is_gltf if model_yaw is None else -model_yaw)
+            self._root.setH(-(self._usual_yaw if model_yaw is None else model_yaw))
             self.clips.play(cue, frame_time, fade_time)
 
     def set_hidden(self, hidden: bool) -> None:
@@ -59,8 +54,6 @@ class Avatar:
         return avatar
 
 
-def _unshare_skeleton(entity: Any) -> None:
-    """All Entities that Ursina has given one file share a skeleton, and so a pose."""
-    model = entity.model
-    if model and model.getName().split(".")[0] in imported_meshes and model.find("**/+Character"):
-        entity.model = model.copyTo(NodePath())
+def _is_gltf_file(model: NodePath | None) -> bool:
+    """Ursina remembers a glTF file as a plain NodePath, and one of another format as a Mesh."""
+    return bool(model) and type(imported_meshes.get(model.getName().split(".")[0])) is NodePath

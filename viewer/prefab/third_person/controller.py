@@ -49,6 +49,9 @@ class _Number:
         vars(instance)[self._name] = checks.number(self._name, value, *self._range)
 
 
+_number: Any = _Number  # So that an attribute can be declared as the float that it reads as.
+
+
 class _Shown(NamedTuple):
     """What is drawn of one tick."""
 
@@ -76,13 +79,13 @@ class ThirdPersonController(CharacterEntity):
     bindings, as in `{"sprint": "q"}`. It takes every other keyword of a CharacterEntity.
     """
 
-    camera_distance = _Number(0, 1e4)
+    camera_distance: float = _number(0, 1e4)
     """The metres from the player to the camera, when nothing is in the way."""
-    camera_yaw = _Number()
+    camera_yaw: float = _number()
     """The degrees by which the camera is turned to the right. Forward is the way that it looks."""
-    camera_pitch = _Number(-MAX_PITCH, MAX_PITCH)
+    camera_pitch: float = _number(-MAX_PITCH, MAX_PITCH)
     """The degrees by which the camera looks down."""
-    fade_time = _Number(0)
+    fade_time: float = _number(0)
     """The seconds that one of the model's clips takes to fade into the next."""
     mouse_sensitivity: Any
     """The degrees of pitch and of yaw for a mouse motion as long as the window is high."""
