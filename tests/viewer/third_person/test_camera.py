@@ -230,6 +230,14 @@ def test_it_stays_clear_of_a_paddle_that_sweeps_through_its_place():
     assert stage.booms.min() < 1.1
 
 
+def test_it_hops_through_a_one_way_floor_with_the_hero():
+    stage = Set()
+    stage.box((0, 2.5, 0), (30, 0.2, 30), one_way=True)
+    eyes = stage.start(jump_height=3).play(1.2, pitch=10, jump=True, fps=144)
+    assert stage.booms == pytest.approx(DISTANCE)
+    assert eyes[0, 1] < 2.4 and eyes[-1, 1] > 2.6 + AIM
+
+
 def test_a_crushed_hero_leaves_it_a_smaller_clearance():
     stage = Set()
     stage.box((0.81, 1, 0), (1, 2, 4))
