@@ -38,7 +38,9 @@ class DrawnWorld:
         self._ignored = ignored_by(hero)
         moving = {body: _pose_of(body) for body in moved_bodies(hero.world)} | dict(poses)
         self._poses = {
-            body: pose for body, pose in moving.items() if _may_reach(body, pose, center, reach)
+            body: pose
+            for body, pose in moving.items()
+            if not body.trigger and _may_reach(body, pose, center, reach)
         }
 
     def sweep(self, start: Vec3, end: Vec3, radius: float = 0.0) -> Blocker | None:

@@ -103,7 +103,7 @@ def swimming_style(velocity: Vec3) -> NDArray[np.float64]:
     return np.array((effort, effort * from_upright * _PRONE / (math.pi / 2)))
 
 
-def swimming(effort: float, tip: float, stride: float) -> Joints:
+def swimming(effort: float, tip: float, crouch: float, stride: float) -> Joints:
     """From treading water to a breaststroke."""
     pull, sweep = math.sin(stride), math.cos(stride)
     kick = 0.13 * math.sin(2 * stride) * _SIDES
@@ -118,8 +118,9 @@ def swimming(effort: float, tip: float, stride: float) -> Joints:
 
     sine, cosine = math.sin(tip), math.cos(tip)
     turn = np.array([(1, 0, 0), (0, cosine, sine), (0, -sine, cosine)])
-    # A diver's neck comes down, so that the legs stay within the capsule's height.
-    return (pose - pose[NECK]) @ turn + pose[NECK] + (0, min(cosine, 0.0), 0.12 * sine)
+    # A diver's neck comes down, so that the body stays within the capsule's height.
+    drop = max(-cosine, crouch * CROUCH_DEPTH * effort)
+    return (pose - pose[NECK]) @ turn + pose[NECK] + (0, -drop, 0.12 * sine)
 
 
 def climbing(ladder: float, stride: float) -> Joints:

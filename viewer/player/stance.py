@@ -127,7 +127,7 @@ class Animator:
             case _S.SWIM:
                 effort, tip = self._swimming.tolist()
                 self._stride += dt * (3.5 + 3.0 * effort)
-                return poses.swimming(effort, tip, self._stride)
+                return poses.swimming(effort, tip, crouch, self._stride)
             case _:
                 speed = horizontal(velocity).length()
                 self._stride += dt * (6.0 + 1.3 * min(speed, 10.0))
