@@ -182,7 +182,7 @@ class Body:
     def teleport(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
         """Put the body there now. It carries and pushes nobody on the way."""
         store = self._home()
-        self._place(*checked_pose(position, rotation, self._position, self._rotation), 0.0)
+        self._place(*checked_pose(position, rotation, self._position, self._rotation))
         self._goals.pop(self, None)
         store.renew(self._rows.slot)
         store.edits += 1
@@ -215,9 +215,9 @@ class Body:
         store.edits += key in ("trigger", "one_way")  # A character may be inside it now.
         store.still_edits += not self._moving
 
-    def _place(self, position: Vec3, rotation: Quaternion, dt: float) -> None:
+    def _place(self, position: Vec3, rotation: Quaternion) -> None:
         self._position, self._rotation = position, rotation
-        self._home().place(self._rows.slot, position, rotation, dt)
+        self._home().place([(self._rows.slot, position, rotation, 0.0)])
 
     def _home(self) -> Store:
         if self._store is None:
@@ -238,5 +238,5 @@ def checked_pose(
     if position is not None:
         old_position = checks.vector("position", position)
     if rotation is not None:
-        old_rotation = Quaternion(*checks.normalized("rotation", rotation, 4))
+        old_rotation = tuple.__new__(Quaternion, checks.normalized("rotation", rotation, 4))
     return old_position, old_rotation

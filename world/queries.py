@@ -21,10 +21,9 @@ from .registry import Registry
 from .results import Contact, Hit, Hits, OpenContact, OpenHit
 
 MIN_RADIUS = 100 * SLOP
-
-# The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
 MANY_RAYS = 2000  # Plain Python takes about a second to cast these.
 
+# The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
 _CONTACT = struct.Struct("=7dq")
 _POINT, _NORMAL, _DEPTH, _BODY = slice(0, 3), slice(3, 6), 6, 7
 _new = tuple.__new__

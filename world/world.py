@@ -181,7 +181,7 @@ class World(Queries):
         body._name, body._row().rank = name, self._registry.take_rank(name)
         write_options(body._row(), options)
         self._registry.enter(body)
-        body._place(*pose, 0.0)
+        body._place(*pose)
         return body
 
     def _add_shape(self, mesh: shapes.Mesh, layer: int, options: BodyOptions) -> Rows:
@@ -196,12 +196,13 @@ class World(Queries):
         return rows
 
     def _move_bodies(self, dt: float) -> None:
-        goals = {b: goal for b, goal in self._goals.items() if goal != (b.position, b.rotation)}
-        for body in self._registry.moved:
-            if body._store is not None and body not in goals:
-                body._place(body.position, body.rotation, 0.0)  # It has stopped.
-        for body, goal in goals.items():
-            body._place(*goal, dt)
+        goals = {b: goal for b, goal in self._goals.items() if goal != (b._position, b._rotation)}
+        stopped = (b for b in self._registry.moved if b._store is not None and b not in goals)
+        placements = [(b._rows.slot, b._position, b._rotation, 0.0) for b in stopped]
+        for body, (position, rotation) in goals.items():
+            body._position, body._rotation = position, rotation
+            placements.append((body._rows.slot, position, rotation, dt))
+        self._store.place(placements)
         self._store.moves += bool(goals)
         self._registry.moved = list(goals)
         self._goals.clear()

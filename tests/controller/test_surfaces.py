@@ -250,3 +250,14 @@ def test_the_ground_and_a_ray_name_the_face_as_the_caller_numbered_it():
             hero.step(Intent(), DT)
             assert hero.ground.face == index
             assert world.raycast(middle + np.array((0, 1, 0)), (0, -1, 0), 2).face == index
+
+
+def test_a_ladder_leads_up_through_a_one_way_floor():
+    world = World()
+    world.add_box((0, -1, 0), (9, 2, 9))
+    world.add_box((0, 1.5, 1), (1, 3, 0.1), ladder=True)
+    deck = world.add_box((0, 2.95, 0), (9, 0.1, 9), one_way=True)
+    hero = Character(world)
+    for _ in range(100):
+        hero.step(Intent(move=(0, 1)), DT)
+    assert hero.ground.body is deck

@@ -84,6 +84,19 @@ def test_a_fast_trigger_cannot_skip_a_character(conditions, motion):
     assert crossings(*run) == [("entered", "beam"), ("exited", "beam")]
 
 
+def test_the_tip_of_a_beam_that_swings_past_in_one_tick_is_met():
+    world = World()
+    beam = world.add_box(
+        (0, 1, 0), (0.01, 2, 20), rotation=turned(y=-40), moving=True, trigger=True, name="beam"
+    )
+    hero = Character(world, position=(0, 0, 10))
+    beam.move_to(rotation=turned(y=40))
+    hero.step(STILL, DT)
+    world.step(DT)
+    hero.step(STILL, DT)
+    assert names(hero) == [("entered", "beam"), ("exited", "beam")]
+
+
 @everywhere
 def test_a_trigger_that_keeps_just_behind_a_runner_never_catches_it(conditions):
     course = Course(conditions, floor=False)

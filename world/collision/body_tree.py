@@ -1,10 +1,12 @@
 """The dynamic BVHs over the bodies. Adding, moving or removing one changes one path in a tree."""
 
+import math
+
 from ..jit.compiling import compiled, entry
 from ..jit.records import Record, Table
-from ..math.aabb import Aabb, aabb_to_world, area, around, union
+from ..math.aabb import Aabb, aabb_to_world, area, around, highest, union
 from ..math.transform import Quaternion, make_transform, rotation_between
-from ..math.vec3 import ZERO, Vec3
+from ..math.vec3 import ZERO, Vec3, length
 from .tables import BODY_TREE, NONE, TRIGGER_TREE, Geometry, Node
 
 FAT_MARGIN = 0.25  # Metres round a moved body, so that most moves leave the tree alone.
@@ -14,13 +16,21 @@ class SlotRow(Record):
     slot: int
 
 
+class Placement(Record):
+    """Takes a body to a pose in so many seconds. In 0 it is simply there, at rest."""
+
+    slot: int
+    position: Vec3
+    rotation: Quaternion
+    seconds: float
+
+
 @entry
-def place_body(
-    geometry: Geometry, slot: int, position: Vec3, rotation: Quaternion, dt: float
-) -> None:
-    """Take a body to a pose in `dt` seconds. With `dt` 0 it is simply there, at rest."""
-    set_pose(geometry, slot, position, rotation, dt)
-    fit_leaf(geometry, slot)
+def place_bodies(geometry: Geometry, placements: Table[Placement], count: int) -> None:
+    for index in range(count):
+        each = placements[index]
+        set_pose(geometry, each.slot, each.position, each.rotation, each.seconds)
+        fit_leaf(geometry, each.slot)
 
 
 @compiled
@@ -42,11 +52,10 @@ def set_pose(
     shape = geometry.nodes[body.root].box
     before = aabb_to_world(body.previous_transform, shape)
     body.bounds = union(aabb_to_world(transform, shape), before)
-
-
-@entry
-def refit_body(geometry: Geometry, slot: int) -> None:
-    fit_leaf(geometry, slot)
+    if body.trigger:  # It is swept round its arc, which bulges out of the box round both ends.
+        arm = length(highest(-shape.low, shape.high))
+        bulge = arm * (1 - math.cos(length(body.angular_velocity) * dt / 2))
+        body.bounds = around(body.bounds.low, body.bounds.high, bulge)
 
 
 @entry

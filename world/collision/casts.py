@@ -8,7 +8,14 @@ from ..math.aabb import make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import ZERO, Vec3, dot, length
-from .distance import CROSSING, Capsule, ClosestPoints, closest_points, closest_to_capsule
+from .distance import (
+    CROSSING,
+    Capsule,
+    ClosestPoints,
+    closest_points,
+    closest_to_capsule,
+    is_well_beside,
+)
 from .filter import Filter, accepts, root_for
 from .one_way import ANY_SIDE, GIVE, MIN_TOP_Y, is_sunk, stops
 from .tables import NONE, Geometry, Triangle, next_leaf
@@ -217,6 +224,7 @@ def _time_of_impact(triangle: Triangle, cast: Cast) -> ClosestPoints:
         point = shape.a + direction * travelled
         if (
             abs(closing) < PARALLEL
+            or is_well_beside(triangle, point)
             or closest_points(triangle, point, point).distance > DISTANCE_EPSILON
         ):
             return NO_IMPACT

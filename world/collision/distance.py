@@ -6,6 +6,7 @@ from ..jit.compiling import compiled, inlined
 from ..math.vec3 import RIGHT, UP, ZERO, Vec3, cross, dot, length, normalize
 from .tables import Triangle
 
+CLEARLY = 1e-5  # Metres. It is far more than any rounding.
 CROSSING = 1e-12  # Metres. Nearer than this, the way from the triangle to the segment is noise.
 
 
@@ -56,6 +57,18 @@ def closest_points(triangle: Triangle, start: Vec3, end: Vec3) -> ClosestPoints:
     return ClosestPoints(
         distance, origin + point, away / distance if distance > CROSSING else facing
     )
+
+
+@inlined
+def is_well_beside(triangle: Triangle, point: Vec3) -> bool:
+    """Is the point clearly outside one of the edges? That is much cheaper to tell than how far."""
+    a, b, c, normal = triangle
+    for start, end in ((a, b), (b, c), (c, a)):
+        edge = end - start
+        inset = dot(cross(edge, point - start), normal)  # Times the edge's length.
+        if inset < 0 and inset * inset > CLEARLY * CLEARLY * dot(edge, edge):
+            return True
+    return False
 
 
 @compiled

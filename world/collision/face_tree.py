@@ -15,7 +15,7 @@ def build_face_tree(geometry: Geometry, root: int, first: int, count: int) -> in
     nodes, faces = geometry.nodes, geometry.faces
     _start(nodes[root], first, count, NONE)
     index, end = root, root + 1
-    while index < end:  # The nodes not yet visited are the queue of work.
+    while index != NONE:  # Depth first, so that the nodes of one region lie together in memory.
         node = nodes[index]
         node.box, centers = _measure(faces, node.first, node.count)
         if node.count > LEAF_SIZE:
@@ -24,7 +24,7 @@ def build_face_tree(geometry: Geometry, root: int, first: int, count: int) -> in
             _start(nodes[node.left], node.first, low_count, node.right)
             _start(nodes[node.right], node.first + low_count, node.count - low_count, node.skip)
             end += 2
-        index += 1
+        index = node.skip if node.left == NONE else node.left
     return end - root
 
 

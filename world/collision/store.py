@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import hashlib
+import struct
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from ..jit.warming import before_heavy_work
 from ..math.aabb import Aabb, around
 from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
-from .body_tree import place_body, refit_body, remove_body
+from .body_tree import Placement, SlotRow, fit_leaves, place_bodies, remove_body
 from .capsule_grid import link_capsules, unlink_capsule
 from .enclosure import enclosure_of
 from .face_tree import build_face_tree
@@ -53,6 +54,7 @@ class Store:
     def __init__(self) -> None:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
         self._capsules = Pool(CapsuleRow)
+        self._placements = Table.of(Placement)  # It means nothing between calls.
         self._grid_size = 0
         self.last_serial = 0
         # Characters compare these counts with the ones they last saw, to learn what is new.
@@ -153,12 +155,20 @@ class Store:
         self._publish()
         return link
 
-    def place(self, slot: int, position: Vec3, rotation: Quaternion, dt: float = 0.0) -> None:
-        place_body.run(self.geometry, slot, position, rotation, dt)
+    def place(self, placements: list[tuple[int, Vec3, Quaternion, float]]) -> None:
+        """Each has the fields of a `Placement`. They all go to compiled code in one call."""
+        if len(placements) > len(self._placements):
+            self._placements = Table.of(Placement, 2 * len(placements))
+        memory, size, pack = self._placements.memory, Placement.size, _PLACEMENT.pack_into
+        for index, (slot, position, rotation, seconds) in enumerate(placements):
+            pack(memory, index * size, slot, *position, *rotation, seconds)
+        place_bodies.run(self.geometry, self._placements, len(placements))
 
     def refit(self, slot: int) -> None:
         """Move a body to the other tree, if it has become a trigger or ceased to be one."""
-        refit_body.run(self.geometry, slot)
+        slots = Table.of(SlotRow)
+        slots[0].slot = slot
+        fit_leaves.run(self.geometry, slots)
 
     def renew(self, slot: int) -> None:
         """Make whoever holds on to this body let go."""
@@ -205,14 +215,14 @@ class Store:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy of a table would lose its record type, so the tables go as bytes."""
-        state: dict[str, Any] = vars(self) | {"geometry": None}
+        state: dict[str, Any] = vars(self) | {"geometry": None, "_placements": None}
         for name in _POOLS:
             state[name] = pool = copy.copy(state[name])
             pool.table = pool.table.record, bytes(pool.table.memory)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update(state, _placements=Table.of(Placement))
         for name in _POOLS:
             record, content = state[name].table
             state[name].table = table = Table.of(record, len(content) // record.size)
@@ -252,6 +262,7 @@ class Store:
 
 
 _NUMBER = Face.fields["number"].offset // 8
+_PLACEMENT = struct.Struct("=q8d")
 _POOLS = ("_bodies", "_nodes", "_faces", "_capsules")
 
 

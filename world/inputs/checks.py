@@ -133,7 +133,7 @@ def normalized(name: str, value: Any, count: int) -> list[float]:
         refuse(name, f"{count} numbers that are not all 0", value)
     if not 1e-300 < size < 1e300:  # The length itself has overflowed or lost its digits.
         return normalized(name, [part / max(map(abs, parts)) for part in parts], count)
-    return [part / size for part in parts]
+    return parts if size == 1 else [part / size for part in parts]
 
 
 def grid(name: str, value: Any, columns: int | None = None) -> np.ndarray:

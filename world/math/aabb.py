@@ -78,6 +78,8 @@ def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """May the shape touch the box within `distance`?"""
     if not _slabs_overlap(swept, distance, box):
         return False
+    if swept.radius == PADDING:  # It is a ray or a box.
+        return True
     # A capsule is round. Its box alone would take in every triangle of a fine floor under it.
     motion = swept.direction * distance
     low, high = swept.core.low + lowest(motion, ZERO), swept.core.high + highest(motion, ZERO)

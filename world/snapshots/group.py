@@ -158,12 +158,12 @@ def apply_states(roll: Roll, states: np.ndarray) -> list[Body]:
 def _place_all(geometry: Geometry, states: Table[BodyState]) -> None:
     for index in range(len(states)):
         state = states[index]
-        set_pose(geometry, state.slot, state.previous_position, state.previous_rotation, 0.0)
-        set_pose(geometry, state.slot, state.position, state.rotation, state.move_seconds)
         body = geometry.bodies[state.slot]
         body.trigger, body.water, body.gravity = state.trigger, state.water, state.gravity
         body.pulls_to_center, body.ladder = state.pulls_to_center, state.ladder
         body.one_way, body.friction, body.mass = state.one_way, state.friction, state.mass
         body.surface_velocity = state.surface_velocity
         body.generation = body.generation & ~TELEPORTS | state.teleports
+        set_pose(geometry, state.slot, state.previous_position, state.previous_rotation, 0.0)
+        set_pose(geometry, state.slot, state.position, state.rotation, state.move_seconds)
         fit_leaf(geometry, state.slot)
