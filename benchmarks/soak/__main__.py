@@ -19,6 +19,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from arcade.checks import ARCADE_CHECKS, arcade_faults
 from checker import CHECKS, find_faults
 from clutter import random_clutter
 from crates import CRATE_CHECKS, crate_faults
@@ -35,6 +36,10 @@ from surefoot.scenes import load_scene
 from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.recorder import Recorder
 
+ALL_CHECKS = [
+    *CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, *CRATE_CHECKS, *ARCADE_CHECKS,
+    "any-up",
+]  # fmt: skip
 EPISODE_TICKS = 2500
 # The checks of a plain episode know of nothing but solids. A seed's scene depends on this order.
 PLAIN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
@@ -79,6 +84,7 @@ def soak(seed, options):
     with turned_by(seed) if options.turned else contextlib.nullcontext():
         kinds, seen = soak_level(seed, options)
     others = planet_faults(seed, options.checks) + gym_faults(seed, options.checks)
+    others += arcade_faults(seed, options.checks)
     others += crate_faults(seed, options.checks)
     if seed % TURNED_EVERY == FIRST_TURNED and "any-up" in options.checks and not options.turned:
         with turned_by(seed):
@@ -158,10 +164,7 @@ def describe_tuning(dt, settings):
 
 
 def check_names(text):
-    names, known = (
-        text.split(","),
-        [*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, *CRATE_CHECKS, "any-up"],
-    )
+    names, known = text.split(","), ALL_CHECKS
     if unknown := [name for name in names if name not in known]:
         raise argparse.ArgumentTypeError(f'no check is "{unknown[0]}"; there are {",".join(known)}')
     return names
@@ -174,9 +177,7 @@ def read_options(arguments=None):
     add("--ticks", type=int, default=1_000_000)
     add("--seed", type=int, default=0, help="of the first episode")
     add("--show", type=int, metavar="SEED", help="play this one, and print the ticks at each fault")
-    every = ",".join(
-        [*CHECKS, *TWINS, *CROWD_CHECKS, *PLANET_CHECKS, *GYM_CHECKS, *CRATE_CHECKS, "any-up"]
-    )
+    every = ",".join(ALL_CHECKS)
     add("--checks", type=check_names, default=every, help="run only some of %(default)s")
     add("--stretches", type=int, default=1, help="how many to play in twins, in each episode")
     add("--jobs", type=int, default=1, help="processes to use")
