@@ -24,7 +24,7 @@ from ...world.math.vec3 import (
     with_y,
 )
 from ..collide.commit import commit
-from ..collide.ground import find_ground
+from ..collide.ground import PARTING, find_ground
 from ..collide.slide import Style, slide, stay
 from ..data.mover import Mover
 from ..data.state import AIR, CLIMB, LONG_AGO, NO_SUPPORT, SWIM, WALK, is_holding
@@ -75,7 +75,8 @@ def catch_ladder(mover: Mover) -> None:
     ladder, lead = NO_LADDER, 0.0
     if state.mode == SWIM or _has_met_wall(mover):
         ladder = _ladder_ahead(mover)
-    if ladder.hit.body == NONE and state.mode == AIR and state.grounded and state.velocity.y <= 0:
+    is_rising = state.velocity.y > PARTING  # Rounding can make level ground rise a hair.
+    if ladder.hit.body == NONE and state.mode == AIR and state.grounded and not is_rising:
         lead = state.radius + params.step_height
         ladder = _ladder_below(mover, lead)
     if ladder.hit.body != NONE:
