@@ -19,7 +19,8 @@ REPEATS = 3
 PLAYGROUND = """
 from surefoot.viewer.cli import launch, main
 def play(app, playground):
-    playground.player.keys.handle("w")
+    # In every frame, because a window that is not given the focus forgets its keys.
+    app.taskMgr.add(lambda task: playground.player.keys.handle("w") or task.cont, "hold W")
     run(app, playground.running.hero)
 launch._run = play
 main(["play", "--size", "1280x720"])
