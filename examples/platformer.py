@@ -149,11 +149,7 @@ places += [(4, -0.5, 44), (20.5, 6.2, 45.5), (13, 7.4, 32), (15, 7.4, 20.5)]
 coins = [shape("sphere", "#f5b400", position=at, scale=(0.8, 0.8, 0.2), **TRIGGER) for at in places]
 gem = shape("diamond", "#e0409a", position=(13, 13.6, 11.5), scale=(1.2, 1.6, 1.2), **TRIGGER)
 hints = {
-    (
-        0,
-        0,
-        -2,
-    ): "WASD moves, Space jumps and Shift sprints. K saves and L loads. Jump at the ledge!",
+    (0, 0, -2): "WASD moves, Space jumps, Shift sprints, K saves and L loads. Jump at the ledge!",
     (-6, 2.5, 28.5): "Checkpoint! Do not let the guards touch you.",
     (-4, 2.5, 44): "Checkpoint! Hold C to dive under the wall.",
     (11.5, 2.5, 44): "Checkpoint! The cliff is too high, but the crate can be pushed.",

@@ -142,9 +142,10 @@ def test_bad_positions_leave_nobody_in_the_world():
 @pytest.mark.upright
 def test_other_threads_run_during_a_step():
     from surefoot.controller.tick import tick
+    from surefoot.world.jit.compiling import load
 
     crowd, seen = Crowd(yard(), script(2000, 1, spread=25)[0], threads=1), []
-    tick.load()
+    load([tick])
     run, first = tick.run, crowd[0]
 
     def watched(*arguments):

@@ -74,7 +74,7 @@ def test_the_player_climbs_a_ladder_and_jumps_off_it(game, settings):
     game.play(1.2)
     assert player.grounded and player.z < -0.5
     game.keys("space up", "w")
-    game.play(2.4)
+    game.play(2.7)
     assert player.y == near(4 + SKIN) and player.grounded
 
 

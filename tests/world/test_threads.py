@@ -57,12 +57,13 @@ def test_characters_stepped_at_once_move_as_they_do_in_turn():
 def test_a_first_use_from_several_threads_compiles_once(monkeypatch):
     compiles, all_started = [], threading.Barrier(THREADS)
 
-    def slow_compile(function):
-        compiles.append(function)
+    def slow_compile(entry, counter):
+        compiles.append(entry)
         threading.Event().wait(0.05)
-        return function
+        return b"machine code"
 
-    monkeypatch.setattr(compiling, "_compile", slow_compile)
+    monkeypatch.setattr(compiling, "_compile_and_save", slow_compile)
+    monkeypatch.setattr(compiling, "load_function", lambda function, code: function)
     monkeypatch.setattr(compiling.config, "DISABLE_JIT", False)
     double = compiling.EntryPoint(lambda n: 2 * n)
     assert at_once(lambda n: 0 * all_started.wait() + double.run(n)) == [0, 2, 4, 6]

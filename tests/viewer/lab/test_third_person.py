@@ -12,6 +12,7 @@ def test_the_figure_has_a_pose_for_each_state_and_never_pops():
     player = Watched("ledges", (0, 0, -3))
     player.hold(0.3)
     player.hold(0.5, move=NORTH, crouch=True)
+    assert player.now.stance.pose[NECK, 1] < 1.1 - 0.25  # with room for the head
     player.hold(0.9, move=NORTH)
     player.leap(NORTH)
     player.hold(1.5, move=NORTH)
@@ -20,8 +21,6 @@ def test_the_figure_has_a_pose_for_each_state_and_never_pops():
     assert states == {"idle", "walk", "crouch", "jump", "fall", "land", "mantle"}
     necks = np.array([moment.stance.pose[NECK] + moment.visual_position for moment in moments])
     assert np.linalg.norm(np.diff(necks, axis=0), axis=1).max() < 13 * DT
-    crouched = [moment.stance for moment in moments if moment.stance.state == "crouch"]
-    assert crouched[-1].pose[NECK, 1] < 1.1 - 0.25  # with room for the head
 
 
 def test_running_swings_the_legs_in_turn_and_faces_the_way():

@@ -7,10 +7,11 @@ import pytest
 from real_window import real_window
 
 from surefoot.controller import Settings
+from surefoot.scenes import BUILT_IN_SCENES
 from surefoot.scenes.history.replay import replay
 
 SIZE = "760x400"
-OWN_SCENE = 6
+OWN_SCENE = len(BUILT_IN_SCENES)
 YARD = """
 format = 1
 [spawn]
