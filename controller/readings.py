@@ -33,9 +33,9 @@ class Readings(RowView):
     @property
     def position(self) -> Vec3:
         """Where the feet are. On the ground they rest `skin` above it."""
-        feet = _new(Vec3, _read_vector(self._memory, self._start + _POSITION))
-        is_turned = self._memory[self._start + _IS_TURNED]
-        return world_point(self._frame, feet) if is_turned else feet
+        memory, start = self._memory, self._start
+        feet = _new(Vec3, _read_vector(memory, start + _POSITION))
+        return world_point(self._frame, feet) if memory[start + _IS_TURNED] else feet
 
     @property
     def rotation(self) -> Quaternion:

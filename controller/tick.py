@@ -9,7 +9,7 @@ from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
 from .collide.unstick import depenetrate
 from .data.frame import frame_vector
-from .data.intent import Command, command_of, frame_command
+from .data.intent import Command, PlainCommand, command_of, frame_command
 from .data.mover import CROSSED, MAX_CONTACTS, CharacterTables, Mover, Scratch
 from .data.params import Params
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK
@@ -45,7 +45,7 @@ def tick(
     members: int,
     scratch: Scratch,
     trace: Table[TraceRow],
-    intent: Command,
+    intent: PlainCommand,
     dt: float,
     moves: int,
     edits: int,
@@ -64,7 +64,8 @@ def tick(
     stopped_after = 0
     for done in range(max(members, 1)):
         row, first = characters.rows[index], index * MAX_CONTACTS
-        command, params = command_of(row.intent) if members else intent, all_params[row.params]
+        command = command_of(row.intent) if members else Command(*intent)
+        params = all_params[row.params]
         mover = Mover(
             command, world, row.state, params, row.presence, row.result,
             characters.contacts[first : first + MAX_CONTACTS],

@@ -2,7 +2,7 @@
 
 import math
 
-from ..world.jit.compiling import compiled
+from ..world.jit.compiling import compiled, outlined
 from ..world.math.pose import compose
 from ..world.math.transform import Transform, make_transform, point_to_world
 from ..world.math.vec3 import UP, ZERO, Vec3, length, normalize
@@ -33,7 +33,7 @@ def trail_turn(state: State, turn: Vec3, change: Transform, center: Vec3, dt: fl
     visual.body_lag, visual.step_lag = lag, 0.0
 
 
-@compiled
+@outlined
 def ease_turn(mover: Mover, dt: float) -> None:
     """A critically damped spring, so that the swing starts as softly as it ends."""
     state, up = mover.state, mover.state.up

@@ -147,7 +147,7 @@ class World(Queries):
 
     def step(self, dt: float) -> None:
         """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
-        if type(dt) is not float or not 0 <= dt <= checks.MAX_DT:
+        if type(dt) is not float or not 0.0 <= dt <= checks.MAX_DT:
             dt = checks.seconds(dt)
         if (self._goals or self._registry.moved) and dt > 0:
             self._move_bodies(max(dt, SHORTEST_MOVE))

@@ -4,7 +4,7 @@ The engine that moves such a body knows nothing of characters, and would never s
 """
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.vec3 import UP
 from ..data.mover import Mover
 from ..data.state import PASSES_ALL, PASSES_BUT_GROUND, PASSES_NONE
@@ -21,14 +21,14 @@ def pass_through(mover: Mover, slot: int) -> bool:
     return True
 
 
-@compiled
+@outlined
 def pass_through_overlaps(mover: Mover) -> bool:
     """The same for a loose body that is in the capsule. False if there is none."""
     slot = _loose_overlap(mover)
     return slot != NONE and pass_through(mover, slot)
 
 
-@compiled
+@outlined
 def end_passing(mover: Mover) -> None:
     """Collide with loose bodies again, once the capsule is clear of them all."""
     state, passing = mover.state, mover.state.passing

@@ -1,7 +1,7 @@
 """Crouching, and following a changed radius or height. The capsule grows only into free space."""
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import SLOP
 from ...world.math.vec3 import DOWN, UP, length, normalize
 from ..data.mover import Mover
@@ -24,7 +24,7 @@ def resize(mover: Mover) -> None:
         _widen(mover)
 
 
-@compiled
+@outlined
 def _widen(mover: Mover) -> None:
     """Make room by stepping straight aside, no further than a corner would need."""
     state, radius = mover.state, mover.params.radius
@@ -37,7 +37,7 @@ def _widen(mover: Mover) -> None:
             state.position, state.radius = state.position + way, radius
 
 
-@compiled
+@outlined
 def _change_height(mover: Mover, growth: float) -> None:
     """In the air the feet move, as far as they can. In every other mode the head does."""
     state, params = mover.state, mover.params

@@ -6,7 +6,7 @@ a character buried in a solid has to take. In a dense mesh the search is spread 
 """
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import UP, Vec3, length, normalize
 from ..data.mover import CRUSHED, Mover
@@ -77,7 +77,7 @@ def _begin_attempt(state: State, attempt: int) -> None:
         search.shortest = MAX_RADII * state.radius
 
 
-@compiled
+@outlined
 def _search_on(mover: Mover) -> None:
     """Try the next place, or end the attempt if no shorter way out can be left."""
     state, search = mover.state, mover.state.search

@@ -29,6 +29,10 @@ class Command(NamedTuple):
     world_scale: float  # The factor that undoes the cut of a move in the world. Otherwise 0.
 
 
+# The fields of a `Command`. Python makes a plain tuple in a fraction of the time.
+PlainCommand = tuple[float, float, bool, bool, bool, bool, float, float, float]
+
+
 class IntentRow(Record):
     """Where a crowd puts a member's intent."""
 
@@ -83,19 +87,16 @@ class Intent:
         gravity_scale: float = 1.0,
     ) -> None:
         # One is made every tick, so the usual types pass without a call.
-        if type(move) is tuple and len(move) == 2:
-            x, z = move
-        else:
-            x = z = None
+        x, z = move if type(move) is tuple and len(move) == 2 else _NOT_PLAIN
         y = scale = 0.0
-        if not (type(x) in _PLAIN and type(z) in _PLAIN and x * x + z * z <= 1):  # pyright: ignore
+        if not (type(x) in _PLAIN and type(z) in _PLAIN and x * x + z * z <= FULL_MOVE):
             self._world_move, (x, y, z), scale = _checked_move(move)
         if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
         if type(gravity_scale) is not float or gravity_scale != 1.0:
             gravity_scale = checks.number("gravity_scale", gravity_scale, 0, MAX_GRAVITY_SCALE)
-        self._command = _new(Command, (x, z, jump, sprint, crouch, steer, gravity_scale, y, scale))
+        self._command: Any = x, z, jump, sprint, crouch, steer, gravity_scale, y, scale
 
     @property
     def move(self) -> tuple[float, ...]:
@@ -105,7 +106,7 @@ class Intent:
         Three are a vector in the world, whose part along up counts only in water and on ladders.
         They read back as they were given, and the step cuts what counts of them to length 1.
         """
-        command = self._command
+        command = self._named
         if command.world_scale:
             return self._world_move
         return float(command.move_x), float(command.move_z)
@@ -113,27 +114,27 @@ class Intent:
     @property
     def jump(self) -> bool:
         """Whether the jump button is held."""
-        return self._command.jump
+        return self._named.jump
 
     @property
     def sprint(self) -> bool:
         """Whether the sprint button is held."""
-        return self._command.sprint
+        return self._named.sprint
 
     @property
     def crouch(self) -> bool:
         """Whether the crouch button is held."""
-        return self._command.crouch
+        return self._named.crouch
 
     @property
     def steer(self) -> bool:
         """False skips acceleration and braking for this tick, as a dash needs."""
-        return self._command.steer
+        return self._named.steer
 
     @property
     def gravity_scale(self) -> float:
         """A factor on gravity for this tick."""
-        return self._command.gravity_scale
+        return self._named.gravity_scale
 
     def replace(self, **changes: Any) -> "Intent":
         """A copy with some fields changed."""
@@ -148,12 +149,16 @@ class Intent:
     def __repr__(self) -> str:
         return f"Intent({', '.join(f'{name}={value}' for name, value in self._fields().items())})"
 
+    @property
+    def _named(self) -> Command:
+        return Command._make(self._command)
+
     def _fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("move", *Command._fields[2:7])}
 
 
 _PLAIN = (float, int)
-_new = tuple.__new__
+_NOT_PLAIN: Any = None, None
 
 
 def _checked_move(move: Any) -> tuple[tuple[float, ...], tuple[float, float, float], float]:

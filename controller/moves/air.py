@@ -1,6 +1,6 @@
 """The air mode: every contact is a plane to slide on, until one can be landed on."""
 
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import Vec3, with_y
 from ..collide.commit import commit
@@ -16,7 +16,7 @@ from .steer import steer_in_air
 LEANING = 1e-3  # A normal with a smaller upward part is a wall's that a level file has rounded.
 
 
-@compiled
+@outlined
 def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     """Fly for the time that is `left` of the tick, or until a landing. Returns the time used."""
     state = mover.state

@@ -3,7 +3,7 @@
 import math
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.vec3 import with_y
 from ..data.mover import JUMPED, Mover
 from ..data.params import Params
@@ -53,7 +53,7 @@ def _has_ground(state: State, params: Params) -> bool:
     return state.grounded or state.jump.since_grounded < params.coyote_time - INSTANT
 
 
-@compiled
+@outlined
 def _try_jump(mover: Mover) -> None:
     """The ground comes first, then a wall, and only then is a jump in the air used up."""
     state, params, rise = mover.state, mover.params, mover.state.velocity.y

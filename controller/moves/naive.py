@@ -1,7 +1,7 @@
 """The classic mistakes, as real behaviour, so that they can be felt beside the proper ways."""
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, horizontal, normalize
 from ..collide.slide import GroundHit, Move, Style, amend, slide
@@ -29,7 +29,7 @@ def touches_anything(mover: Mover) -> bool:
     return mover.result.contact_count > 0 or overlap(mover, shape) > 0
 
 
-@compiled
+@outlined
 def step_by_equal_rays(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
     """`step_check="equal_rays"`: a steep slope leans away from the high ray, like a step."""
     state, height = mover.state, min(mover.params.step_height, mover.state.height)

@@ -9,7 +9,7 @@ import math
 from ...world.collision.casts import Cast
 from ...world.collision.filter import SKIP_CHARACTERS, SKIP_MOVED
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import SLOP
 from ...world.math.transform import (
     Transform,
@@ -79,8 +79,10 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
         carry = state.base_velocity * dt
 
     # The carry passes through the bodies that moved. Each is swept against by its own motion next.
-    be_moved(mover, carry, NONE, SKIP_MOVED)
-    be_moved(mover, belt, NONE, 0)
+    if length(carry) >= STILL:
+        be_moved(mover, carry, NONE, SKIP_MOVED)
+    if length(belt) >= STILL:
+        be_moved(mover, belt, NONE, 0)
     if bodies_moved:
         _give_way(mover, start)
     deflection = lower_center(state) - start - carry - belt
@@ -162,7 +164,7 @@ def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
     set_filter(mover, NONE, 0)
 
 
-@compiled
+@outlined
 def _give_way(mover: Mover, start: Vec3) -> None:
     """Let every moved body push, until none has to."""
     state, deepest, pusher = mover.state, 0.0, NONE

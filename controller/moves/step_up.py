@@ -6,7 +6,7 @@ A sweep up, forward and down has to approve the move.
 
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
@@ -32,7 +32,7 @@ ANKLE = 0.02  # Metres above the ground at which the low ray runs.
 MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled over.
 
 
-@compiled
+@outlined
 def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
     """A move over the obstacle, with its ground. If there is none, `blocked` comes back."""
     state, start = mover.state, mover.state.position

@@ -8,7 +8,7 @@ import math
 
 from ...world.collision.overlaps import RawContact
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.transform import Transform, direction_to_world, point_to_world
 from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize
 from ..collide.commit import commit
@@ -28,7 +28,7 @@ from .jump import launch
 MAX_LEAN = math.radians(15)
 
 
-@compiled
+@outlined
 def turn_up(mover: Mover, dt: float) -> None:
     state = mover.state
     goal, state.up.body = wanted_up(mover)

@@ -3,7 +3,7 @@
 import math
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
@@ -83,7 +83,7 @@ def commit_walk(mover: Mover, move: Move, dt: float) -> None:
         state.visual.step_lag -= state.position.y - start.y
 
 
-@compiled
+@inlined
 def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
     """A walk goes over a bump along its tangent, so what it climbed may have to be given back.
 

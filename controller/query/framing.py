@@ -3,7 +3,7 @@
 from ...world.collision.casts import Capsule, Cast, RawHit
 from ...world.collision.overlaps import RawContact
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, inlined
 from ..data.frame import FrameState, frame_point, frame_vector, world_point, world_vector
 
 
@@ -18,7 +18,7 @@ def world_cast(frame: FrameState, cast: Cast) -> Cast:
     return Cast(shape, direction, cast.distance, cast.may_leave)
 
 
-@compiled
+@inlined
 def frame_hit(frame: FrameState, hit: RawHit) -> RawHit:
     if not frame.is_turned or hit.body == NONE:
         return hit

@@ -5,7 +5,7 @@ from ...world.collision.filter import ONLY_ONE, ONLY_TRIGGERS, Filter
 from ...world.collision.one_way import ANY_SIDE
 from ...world.collision.tables import NONE, Geometry
 from ...world.collision.volumes import down_in, gravity_zone_at, has_triggers
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.transform import point_to_world
 from ...world.math.vec3 import UP, ZERO, Vec3, length
 from ..data.frame import world_point
@@ -31,7 +31,7 @@ def find_up(world: Geometry, state: State, filter: Filter, shift: Vec3) -> tuple
     return -down_in(zone, point) + ZERO, slot  # Adding zero turns -0.0 into 0.0.
 
 
-@compiled
+@outlined
 def _ruling_zone(world: Geometry, state: State, filter: Filter, center: Vec3) -> int:
     """The smallest zone that holds the centre, unless it has not yet quite left a smaller one.
 

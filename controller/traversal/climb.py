@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.filter import ONLY_LADDERS, SKIP_CHARACTERS
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.vec3 import (
     DOWN,
@@ -93,7 +93,7 @@ def _has_met_wall(mover: Mover) -> bool:
     return False
 
 
-@compiled
+@outlined
 def _ladder_ahead(mover: Mover) -> LadderHit:
     state, heading = mover.state, normalize(level_move(mover.intent))
     if length(heading) == 0:
@@ -111,7 +111,7 @@ def _ladder_ahead(mover: Mover) -> LadderHit:
     return ladder if _goes_on_up(mover, state.position, ladder.facing) else NO_LADDER
 
 
-@compiled
+@outlined
 def _ladder_below(mover: Mover, lead: float) -> LadderHit:
     """Look back the way that it came, from lower down."""
     state = mover.state
@@ -129,7 +129,7 @@ def _ladder_below(mover: Mover, lead: float) -> LadderHit:
     return _find_ladder(mover, state.position, facing, lead)
 
 
-@compiled
+@outlined
 def climb_move(mover: Mover, left: float) -> float:
     """Climb for a part of the time that is `left` of the tick. Returns the time used."""
     state, params = mover.state, mover.params

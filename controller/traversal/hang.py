@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
 from ...world.math.vec3 import (
     DOWN,
@@ -73,7 +73,7 @@ def try_hang(mover: Mover, ledge: Ledge, fall: float) -> bool:
     return top.body != NONE
 
 
-@compiled
+@outlined
 def hang_move(mover: Mover, left: float) -> float:
     """Hang or shimmy for a part of the time that is `left` of the tick. Returns the time used."""
     state, params = mover.state, mover.params

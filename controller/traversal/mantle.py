@@ -1,6 +1,6 @@
 """The mantle mode: the capsule hangs still while the animation plays, then teleports to its end."""
 
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.transform import point_to_local, point_to_world
 from ...world.math.vec3 import UP, ZERO, with_y
 from ..collide.commit import place_on_ground
@@ -26,7 +26,7 @@ def try_mantle(mover: Mover, ledge: Ledge) -> bool:
     return fits
 
 
-@compiled
+@outlined
 def mantle_move(mover: Mover, dt: float) -> float:
     state = mover.state
     if loses_ledge(mover):

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ...world.collision.tables import NONE
-from ...world.jit.compiling import compiled
+from ...world.jit.compiling import compiled, outlined
 from ...world.math.transform import direction_to_world
 from ...world.math.vec3 import FORWARD, RIGHT, UP, ZERO, Vec3, horizontal, length, normalize, with_y
 from ..collide.commit import commit
@@ -71,7 +71,7 @@ def is_afloat(mover: Mover) -> bool:
     return water.body != NONE and mover.state.position.y < _level(mover, water, FLOAT)
 
 
-@compiled
+@outlined
 def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     """Swim for the time that is `left` of the tick, or use none and hand over."""
     state, water = mover.state, _water_around(mover)

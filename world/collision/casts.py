@@ -14,7 +14,7 @@ from .distance import (
     ClosestPoints,
     closest_points,
     closest_to_capsule,
-    is_well_beside,
+    stays_clear,
 )
 from .filter import Filter, accepts, root_for
 from .one_way import ANY_SIDE, GIVE, MIN_TOP_Y, is_sunk, stops
@@ -50,7 +50,7 @@ def run_cast(geometry: Geometry, cast: Cast, filter: Filter) -> RawHit:
     return cast_world(geometry, cast, filter, ANY_SIDE)
 
 
-@compiled
+@inlined
 def cast_world(geometry: Geometry, cast: Cast, filter: Filter, core: float) -> RawHit:
     """The first hit on a body that the filter accepts. For `core`, see one_way.py.
 
@@ -119,6 +119,8 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int, core: float) -> RawHit:
                 if _beats(hit, best, direction):
                     best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
         leaf = next_leaf(nodes, node.skip, swept, reach)
+    if best.body == NONE:
+        return MISS
     return RawHit(
         best.distance,
         point_to_world(transform, best.point),
@@ -224,11 +226,13 @@ def _time_of_impact(triangle: Triangle, cast: Cast) -> ClosestPoints:
         point = shape.a + direction * travelled
         if (
             abs(closing) < PARALLEL
-            or is_well_beside(triangle, point)
+            or stays_clear(triangle, Capsule(point, point, 0.0), ZERO)
             or closest_points(triangle, point, point).distance > DISTANCE_EPSILON
         ):
             return NO_IMPACT
         return ClosestPoints(travelled, point, triangle.normal * (side if closing > 0 else -side))
+    if stays_clear(triangle, shape, direction * cast.distance):
+        return NO_IMPACT
 
     closest = NO_IMPACT
     for _ in range(MAX_ADVANCES):

@@ -60,15 +60,36 @@ def closest_points(triangle: Triangle, start: Vec3, end: Vec3) -> ClosestPoints:
 
 
 @inlined
-def is_well_beside(triangle: Triangle, point: Vec3) -> bool:
-    """Is the point clearly outside one of the edges? That is much cheaper to tell than how far."""
+def stays_clear(triangle: Triangle, shape: Capsule, motion: Vec3) -> bool:
+    """Is the shape clearly apart from the triangle all the way? False means that it may not be.
+
+    That is much cheaper to tell than how far apart they are. The height over the triangle's plane
+    and the way out past one edge are square to each other, and the true distance spans them both.
+    """
     a, b, c, normal = triangle
-    for start, end in ((a, b), (b, c), (c, a)):
-        edge = end - start
-        inset = dot(cross(edge, point - start), normal)  # Times the edge's length.
-        if inset < 0 and inset * inset > CLEARLY * CLEARLY * dot(edge, edge):
-            return True
-    return False
+    height = max(_least(normal, a, shape, motion), _least(-normal, a, shape, motion), 0.0)
+    left = (shape.radius + CLEARLY) * (shape.radius + CLEARLY) - height * height
+    return (
+        left < 0
+        or _stays_past(a, b - a, normal, shape, motion, left)
+        or _stays_past(b, c - b, normal, shape, motion, left)
+        or _stays_past(c, a - c, normal, shape, motion, left)
+    )
+
+
+@inlined
+def _stays_past(
+    corner: Vec3, edge: Vec3, normal: Vec3, shape: Capsule, motion: Vec3, squared_gap: float
+) -> bool:
+    past = _least(cross(edge, normal), corner, shape, motion)  # Times the edge's length.
+    return past > 0 and past * past > squared_gap * dot(edge, edge)
+
+
+@inlined
+def _least(direction: Vec3, origin: Vec3, shape: Capsule, motion: Vec3) -> float:
+    """The least that any point of the moving axis lies along a direction."""
+    at_rest = min(dot(shape.a - origin, direction), dot(shape.b - origin, direction))
+    return at_rest + min(dot(motion, direction), 0.0)
 
 
 @compiled

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from ..jit.compiling import compiled
+from ..jit.compiling import compiled, inlined, outlined
 from ..jit.records import Record, Table
 from ..math.aabb import SweptAabb, is_near, make_swept_aabb
 from ..math.tolerances import DISTANCE_EPSILON
 from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
 from .casts import Capsule, Cast, cast_body
-from .distance import CROSSING, closest_points, closest_to_capsule
+from .distance import CROSSING, closest_points, closest_to_capsule, stays_clear
 from .filter import Filter, accepts, root_for
 from .one_way import ANY_SIDE, MIN_TOP_Y, is_sunk, stops
 from .tables import NONE, Geometry, next_leaf
@@ -28,7 +28,7 @@ class ContactRow(Record):
     contact: RawContact
 
 
-@compiled
+@inlined
 def overlap_world(
     geometry: Geometry,
     shape: Capsule,
@@ -80,7 +80,7 @@ def next_by_rank(
     return found
 
 
-@compiled
+@outlined
 def _overlap_by_rank(
     geometry: Geometry, shape: Capsule, filter: Filter, core: float, found: Table[ContactRow]
 ) -> tuple[int, int]:
@@ -141,6 +141,8 @@ def _overlap_body(
         tested += node.count
         for index in range(node.first, node.first + node.count):
             face = geometry.faces[index]
+            if stays_clear(face.triangle, local, ZERO):
+                continue
             closest = closest_points(face.triangle, a, b)
             depth = shape.radius - closest.distance
             if is_one_way and (

@@ -7,7 +7,7 @@ three are taken to happen evenly and at once, and the capsule is swept as the tr
 import math
 from typing import NamedTuple
 
-from ..jit.compiling import compiled
+from ..jit.compiling import compiled, outlined
 from ..jit.records import Record, Table
 from ..math.aabb import SweptAabb, around, make_swept_aabb, union
 from ..math.vec3 import UP, ZERO, Vec3, cross, dot, length, normalize
@@ -71,7 +71,7 @@ def add_waypoint(path: Path, shape: Capsule) -> None:
     path.passage.count = index + 1
 
 
-@compiled
+@outlined
 def has_crossed(geometry: Geometry, path: Path, filter: Filter, tokens: int) -> bool:
     """Has it entered or left any trigger? `tokens` is the XOR of those that it was in."""
     nodes, swept = geometry.nodes, _bounds(path)

@@ -125,7 +125,7 @@ class Geometry(NamedTuple):
 @inlined
 def next_leaf(nodes: Table[Node], index: int, swept: SweptAabb, distance: float) -> int:
     """The first leaf that the swept box touches, from `index` on. Go on from its `skip`."""
-    while index != NONE:
+    while index > NONE:  # With `!=`, each step would test for an index from the end.
         node = nodes[index]
         if not intersects(swept, distance, node.box):
             index = node.skip

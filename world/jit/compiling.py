@@ -13,6 +13,7 @@ from numba.core import config, event
 from numba.extending import register_jitable
 
 from . import caching
+from .linking import OUTLINED_PIPELINE
 from .machine_code import HELPER_OPTIONS, compile_function, load_function
 from .sources import sources_of
 
@@ -33,9 +34,16 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
-    """As `compiled`, for the queries' inner loops, which LLVM would not inline by itself."""
+    """As `compiled`, for what every tick or query runs and LLVM would not inline by itself."""
     HELPERS.add(function)
-    register_jitable(**HELPER_OPTIONS, forceinline=True)(function)
+    register_jitable(**HELPER_OPTIONS | {"forceinline": True})(function)
+    return function
+
+
+def outlined(function: Callable[P, R]) -> Callable[P, R]:
+    """As `compiled`, for what most ticks never call. Inlined, it would slow its caller even so."""
+    HELPERS.add(function)
+    register_jitable(**HELPER_OPTIONS | {"pipeline_class": OUTLINED_PIPELINE})(function)
     return function
 
 

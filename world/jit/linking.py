@@ -36,6 +36,14 @@ class _HelperLibrary(JITCodeLibrary):
         self._final_module = llvm.parse_assembly("\n".join((empty, *names)))
 
 
+class _OutlinedLibrary(_HelperLibrary):
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.add_function_attribute("noinline")
+        super()._optimize_final_module()
+
+
 class _EntryLibrary(JITCodeLibrary):
     def add_linking_library(self, library: Any) -> None:
         if library not in self._linking_libraries:
@@ -71,4 +79,5 @@ def _pipeline(library_class: type[JITCodeLibrary]) -> type[Compiler]:
 
 
 HELPER_PIPELINE = _pipeline(_HelperLibrary)
+OUTLINED_PIPELINE = _pipeline(_OutlinedLibrary)
 ENTRY_PIPELINE = _pipeline(_EntryLibrary)

@@ -26,7 +26,8 @@ from .records import numba_type
 
 # Kernels never allocate, so they go without reference counts, which cost more than the maths.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-HELPER_OPTIONS: Any = _OPTIONS | {"pipeline_class": HELPER_PIPELINE}
+# Unless it says so, a helper of an inlined helper is inlined too, and compiled again for that.
+HELPER_OPTIONS: Any = _OPTIONS | {"pipeline_class": HELPER_PIPELINE, "forceinline": False}
 ENTRY_OPTIONS: Any = _OPTIONS | {"pipeline_class": ENTRY_PIPELINE}
 
 

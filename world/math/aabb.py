@@ -76,15 +76,16 @@ def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAa
 @inlined
 def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     """May the shape touch the box within `distance`?"""
-    if not _slabs_overlap(swept, distance, box):
-        return False
     if swept.radius == PADDING:  # It is a ray or a box.
-        return True
+        return _slabs_overlap(swept, distance, box)
     # A capsule is round. Its box alone would take in every triangle of a fine floor under it.
     motion = swept.direction * distance
     low, high = swept.core.low + lowest(motion, ZERO), swept.core.high + highest(motion, ZERO)
     gap = highest(highest(box.low - high, low - box.high), ZERO)
-    return dot(gap, gap) <= swept.radius * swept.radius
+    if dot(gap, gap) > swept.radius * swept.radius:
+        return False
+    # The box round a short move is tight enough by itself.
+    return distance <= 2 * swept.radius or _slabs_overlap(swept, distance, box)
 
 
 @compiled
