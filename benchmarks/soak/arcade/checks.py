@@ -117,6 +117,8 @@ def wrong_friction(record):
         is_on_tiles = before.ground and after.ground and all("tile" in name for name in touched)
         if not is_on_tiles or after.events or (tick, record.member) in play.flings:
             continue
+        if min(abs(before.feet[0]), abs(before.feet[2])) < 1e-3:
+            continue  # Right on a seam, either side's friction will do.
         move, (_, sprint, crouch) = (
             play.moves[tick, record.member],
             play.buttons[tick, :, record.member],
