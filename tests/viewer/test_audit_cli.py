@@ -1,0 +1,74 @@
+"""`surefoot audit` and `surefoot limits`."""
+
+import json
+import signal
+
+import pytest
+from PIL import Image
+from planted import ground, pit, write_level, yard
+
+from surefoot.scenes.reach.explorer import Explorer
+from surefoot.scenes.reach.picture import COLORS, TRAPPED
+from surefoot.viewer.cli import main
+
+
+def test_a_trap_is_reported_mapped_and_replayed(tmp_path, capsys):
+    level, out = str(write_level(tmp_path, pit(5))), tmp_path / "out"
+    options = ["--goal", "-5,0,5", "--out", str(out), "--map", str(out / "map.png"), "--json"]
+    assert main(["audit", level, "--seconds", "600", *options]) == 1
+    report = json.loads(capsys.readouterr().out)
+    (trap,), (goal,) = report["traps"], report["goals"]
+    assert (report["complete"], report["reached_area"], report["falls"]) == (True, 144, [])
+    assert goal == {"position": [-5, 0, 5], "reached": True, "recording": str(out / "goal-1.jsonl")}
+    assert main(["replay", trap["recording"]]) == 0
+    assert COLORS[TRAPPED] in {color for _, color in Image.open(out / "map.png").getcolors(9999)}
+
+
+def test_a_clean_level_passes(tmp_path, capsys):
+    assert main(["audit", str(write_level(tmp_path, yard() + ground()))]) == 0
+    assert "traps: none found" in capsys.readouterr().out
+
+
+def test_ctrl_c_reports_what_there_is(tmp_path, capsys, monkeypatch):
+    advance = Explorer.advance
+
+    def advance_and_press(explorer):
+        advance(explorer)
+        if len(explorer.places) > 100:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Explorer, "advance", advance_and_press)
+    level = str(write_level(tmp_path, ground(20)))
+    assert main(["audit", level, "--json", "--out", str(tmp_path)]) == 130
+    report = json.loads(capsys.readouterr().out)
+    assert not report["complete"] and report["reached_area"] > 0
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("audit nowhere.toml", "nowhere.toml"),
+        ("audit stairs --goal 1,2", "three numbers"),
+        ("audit stairs --goal 1,nan,2", "three numbers"),
+        ("audit stairs --seconds 0", "over 0"),
+        ("audit stairs --seed 1.5", "whole number"),
+        ("audit stairs --map map.txt", ".png"),
+        ("audit stairs --map no/such/map.png", "does not exist"),
+        ("audit stairs --out taken", "cannot be made"),
+        ("limits --preset nobody", "nobody"),
+    ],
+)
+def test_bad_input_gets_one_message(words, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "taken").touch()
+    try:
+        status = main(words.split())
+    except SystemExit as end:
+        status = end.code
+    out, error = capsys.readouterr()
+    assert (status, out, error.count("\n")) == (2, "", 1) and cause in error
+
+
+def test_limits_as_json(capsys):
+    assert main(["limits", "--preset", "realistic", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["slope"] == pytest.approx(40, abs=0.1)
