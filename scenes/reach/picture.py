@@ -118,4 +118,4 @@ def _draw_legend(pen: ImageDraw.ImageDraw, audit: Audit, left: int, scale: float
     metres = 10.0 ** math.floor(math.log10(0.7 * _LEGEND / scale))
     pen.line((left, top, left + metres * scale, top), _INK, 3)
     top += _LINE // 2
-    write(f"{metres:g} m. +X is right, and +Z is up.")
+    write(f"{metres:g} m. +X is right, and +Z is at the top.")
