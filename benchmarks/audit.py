@@ -50,7 +50,9 @@ def house(x, z, has_stairs):
         f"[[box]]\nposition = {[x + a, floor + b, z + c]}\nsize = {list(size)}\n"
         for (a, b, c), size in boxes
     )
-    stairs = f"position = {[x + 5, floor - 1, z - 4]}\nsteps = 25\nrise = 0.22\nrun = 0.3\nwidth = 2"
+    stairs = (
+        f"position = {[x + 5, floor - 1, z - 4]}\nsteps = 25\nrise = 0.22\nrun = 0.3\nwidth = 2"
+    )
     return text + (f"[[stairs]]\n{stairs}\n" if has_stairs else "")
 
 
@@ -63,7 +65,9 @@ def write_level(folder, side):
         for row, x in enumerate(middles)
         for column, z in enumerate(middles)
     )
-    start = f'format = 1\n[spawn]\nposition = [{BLOCK / 2}, 3, 0]\n[[level]]\nfile = "terrain.obj"\n'
+    start = (
+        f'format = 1\n[spawn]\nposition = [{BLOCK / 2}, 3, 0]\n[[level]]\nfile = "terrain.obj"\n'
+    )
     (folder / "town.toml").write_text(start + "".join(houses))
     return folder / "town.toml"
 
@@ -94,7 +98,9 @@ def measure(side):
 
 
 if __name__ == "__main__":
-    print("| level | reached | traps, falls, not reached | ticks | time | CPU | stepping | memory |")
+    print(
+        "| level | reached | traps, falls, not reached | ticks | time | CPU | stepping | memory |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     for side in map(float, sys.argv[1:] or SIDES):
         with ProcessPoolExecutor(1) as pool:

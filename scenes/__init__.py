@@ -10,15 +10,21 @@ if TYPE_CHECKING:
     from .format.loader import load_scene
     from .format.scene import Scene, Solid
     from .levels import LoadedLevel, load_level
+    from .reach.audit import audit_scene
+    from .reach.findings import Audit, Finding
+    from .reach.limits import Limits, measure_limits
     from .run.running import Mishap, RunningScene, SceneSnapshot
 
 __all__ = [
-    "BUILT_IN_SCENES", "LoadedLevel", "Mishap", "RunningScene", "Scene", "SceneError",
-    "SceneSnapshot", "Solid", "load_level", "load_scene",
+    "BUILT_IN_SCENES", "Audit", "Finding", "Limits", "LoadedLevel", "Mishap", "RunningScene",
+    "Scene", "SceneError", "SceneSnapshot", "Solid", "audit_scene", "load_level", "load_scene",
+    "measure_limits",
 ]  # fmt: skip
 
 # These import Numba, which listing the scenes should not wait for.
-_MODULES = (".levels", ".format.scene", ".format.loader", ".run.running")
+_MODULES = (
+    ".levels", ".format.scene", ".format.loader", ".run.running", ".reach.limits", ".reach.audit",
+)  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

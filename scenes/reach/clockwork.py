@@ -80,7 +80,7 @@ class Clockwork:
         """Those that stand on a jump pad."""
         if self._launches.any():
             for member in runners.members[rows[self._launches[runners.bases(rows)]]]:
-                self.running._launch_from_pad(member)
+                self.running.launch_from_pad(member)
 
     def _show(self) -> None:
         self.running.time = time = self._times[self._tick]

@@ -30,7 +30,9 @@ class Effort:
         self._climb = settings.jump_height * jumps + settings.ledge_reach
         leap = jump_figures(settings).sprint_length * jumps + settings.sprint_speed * 0.6
         self._range = min(max(leap + settings.height, 3 * self._cell), 40 * self._cell)
-        self._points = np.concatenate((floor.points, explorer.clockwork.lures, explorer.goals.points))
+        self._points = np.concatenate(
+            (floor.points, explorer.clockwork.lures, explorer.goals.points)
+        )
         self._point_rounds = np.zeros(len(self._points), int)
         self._place_rounds = np.zeros(0, int)
         self._led_home = np.zeros(0, bool)
@@ -174,7 +176,9 @@ class Effort:
         is_far = (spans[best] > self._range / 3) & (dice.random(count) < 0.6)
         for name, value in {"sprints": 1, "reacts": 1, "pace": 1, "crouches": 0, "hops": 0}.items():
             runs[name][is_far] = value
-        targets = targets + dice.normal(0, self._cell / 4, (count, 3)) * dice.integers(2, size=(count, 1))
+        targets = targets + dice.normal(0, self._cell / 4, (count, 3)) * dice.integers(
+            2, size=(count, 1)
+        )
         aim(runs, places["feet"][sources], targets, settings)
         explorer.add(runs)
 

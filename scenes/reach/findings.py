@@ -90,7 +90,9 @@ class Audit:
                 recording = f"   {finding.recording}" if finding.recording else ""
                 lines.append(f"  {label:<4}{describe(finding)}{recording}")
             if len(findings) > len(shown):
-                lines.append(f"      and {len(findings) - len(shown):,} more; --json lists them all")
+                lines.append(
+                    f"      and {len(findings) - len(shown):,} more; --json lists them all"
+                )
         return "\n".join(lines)
 
 
@@ -115,7 +117,8 @@ def describe(finding: Finding) -> str:
         case "fall":
             return f"out of the level at {where}"
         case "goal":
-            return f"{'reached' if finding.reached else 'not reached'} at {point_text(finding.position)}"
+            verdict = "reached" if finding.reached else "not reached"
+            return f"{verdict} at {point_text(finding.position)}"
         case "unreached":
             return f"{area} around {where}"
     return f"{finding.kind} of {area} at {where}"
@@ -126,7 +129,9 @@ def as_json(audit: Audit) -> dict[str, Any]:
         return str(value) if isinstance(value, Path) else value
 
     hidden = ("paint", *_IN_JSON)
-    figures = {each.name: getattr(audit, each.name) for each in fields(audit) if each.name not in hidden}
+    figures = {
+        each.name: getattr(audit, each.name) for each in fields(audit) if each.name not in hidden
+    }
     lists = {
         name: [{key: plain(getattr(each, key)) for key in keys} for each in getattr(audit, name)]
         for name, keys in _IN_JSON.items()

@@ -76,7 +76,9 @@ class Floor:
         if first >= len(anchors) or not len(open_):
             return
         reach, knee = _VOUCHES_WITHIN * self._cell, self._settings.crouch_height / 2
-        distances, nearest = KDTree(anchors[first:]).query(self.points[open_], _NEAREST, 0, 2, reach)
+        distances, nearest = KDTree(anchors[first:]).query(
+            self.points[open_], _NEAREST, 0, 2, reach
+        )
         for rank in range(_NEAREST):
             chosen = np.isfinite(distances[:, rank]) & ~self.is_reached[open_]
             points, places = open_[chosen], nearest[chosen, rank] + first
@@ -149,7 +151,9 @@ class Floor:
         for _ in range(2):
             self._testers.step(rows)
         has_stayed = np.linalg.norm(self._testers.feet(rows) - feet, axis=1) < settings.radius / 2
-        is_upright = (self._testers.axes(rows)[:, 1] * normals).sum(axis=1) >= flattest_wall(settings)
+        is_upright = (self._testers.axes(rows)[:, 1] * normals).sum(axis=1) >= flattest_wall(
+            settings
+        )
         self._is_standable[points] = has_stayed & is_upright & (self._testers.modes(rows) == WALK)
 
     def _cast(self, starts: np.ndarray, ways: np.ndarray, lengths: np.ndarray | float) -> Hits:

@@ -122,7 +122,9 @@ class _Track:
 
     def widest_gap(self, *, sprints: bool) -> float | None:
         speed = self._settings.sprint_speed if sprints else self._settings.walk_speed
-        return self.search(self.gap, self.leaps(sprints), 0.0, 2 * speed * self._airtime + self._body)
+        return self.search(
+            self.gap, self.leaps(sprints), 0.0, 2 * speed * self._airtime + self._body
+        )
 
     def highest_jump(self) -> float | None:
         world, runs = World(), plain_runs(1)

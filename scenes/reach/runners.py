@@ -120,7 +120,9 @@ class Runners:
             sign = reflexes.sign
             words[rows, _BUTTONS] = buttons
             numbers[rows, _MOVE] = moves * sign[:, None] + 0.0
-            keys[:, tick] = buttons @ (JUMP, SPRINT, CROUCH) + FORTH * (sign > 0) + BACK * (sign < 0)
+            keys[:, tick] = (
+                buttons @ (JUMP, SPRINT, CROUCH) + FORTH * (sign > 0) + BACK * (sign < 0)
+            )
             before_tick()
             self._step()
             after_tick(rows)

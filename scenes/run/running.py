@@ -124,7 +124,7 @@ class RunningScene:
         for group in self.groups:
             self._step_group(group, dt)
 
-        self._launch_from_pad(self.hero)
+        self.launch_from_pad(self.hero)
         if self.stopwatch is not None:
             self.stopwatch.tick(self.hero, dt)
         self.checkpoints.tick(self.hero)
@@ -207,11 +207,12 @@ class RunningScene:
         """The scene's rules hold for members too. Each is asked only where a rule can apply."""
         group.step(self.time, self.hero.position, dt)
         for member in group.crowd if self._has_pads else ():
-            self._launch_from_pad(member)
+            self.launch_from_pad(member)
         at_risk = enumerate(group.crowd if self._movers else ())
         group.start_again([row for row, each in at_risk if _is_crushed(each)], self.respawn_below)
 
-    def _launch_from_pad(self, character: Character) -> None:
+    def launch_from_pad(self, character: Character) -> None:
+        """Internal: if the character stands on a jump pad, give it the pad's velocity."""
         ground = character.ground
         solid = None if ground is None else ground.body.user_data
         if isinstance(solid, Solid) and solid.launch is not None:

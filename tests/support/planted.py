@@ -7,7 +7,9 @@ from surefoot.scenes import load_scene
 
 
 def table(kind, **keys):
-    return f"[[{kind}]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
+    return f"[[{kind}]]\n" + "".join(
+        f"{key} = {json.dumps(value)}\n" for key, value in keys.items()
+    )
 
 
 def box(x, y, z, **keys):

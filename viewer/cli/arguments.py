@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 from ...scenes import BUILT_IN_SCENES, SceneError
 from ..errors import GraphicsError, UsageError
-from . import commands
+from . import auditing, commands
 
-_COMMANDS = ("play", "scenes", "shot", "tour", "replay", "check")
+_COMMANDS = ("play", "scenes", "shot", "tour", "replay", "check", "audit", "limits")
 _SIDES = range(64, 8193)  # pixels
 
 
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         words = _with_command(sys.argv[1:] if arguments is None else arguments)
-        options = _parser().parse_args(words)
+        options = _parser().parse_args(auditing.with_goals_attached(words))
         return options.run(options)
     except (SceneError, UsageError, GraphicsError) as error:
         print(f"surefoot: {error}", file=sys.stderr)
@@ -97,6 +97,15 @@ def _parser() -> argparse.ArgumentParser:
     check = command(commands.check, "load a scene or a level, and report on it")
     _add_scene(check)
     check.add_argument("--json", action="store_true", help="print the report as JSON")
+
+    audit = command(auditing.audit, "play a level to find traps, falls and what is not reached")
+    _add_scene(audit)
+    auditing.add_audit_options(audit)
+
+    limits = command(auditing.limits, "measure the widest gap, the highest ledge and so on")
+    for each in (audit, limits):
+        _add_preset(each)
+        each.add_argument("--json", action="store_true", help="print the report as JSON")
     return parser
 
 
@@ -113,8 +122,12 @@ def _add_size(parser: argparse.ArgumentParser, meaning: str, default: object = N
     parser.add_argument("--size", type=_size, metavar="WxH", default=default, help=meaning)
 
 
-def _add_preset_and_record(parser: argparse.ArgumentParser) -> None:
+def _add_preset(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="PRESET", help="a preset's name, or a settings file")
+
+
+def _add_preset_and_record(parser: argparse.ArgumentParser) -> None:
+    _add_preset(parser)
     parser.add_argument("--record", metavar="FILE", type=Path, help="record the run for `replay`")
 
 

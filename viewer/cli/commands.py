@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...scenes import BUILT_IN_SCENES
 from ...scenes.format.catalog import built_in_description
-from ..errors import UsageError
+from .pictures import require_picture_name, save_picture
 from .terminal import ProgressLine, announce_compiling, print_warnings, require_folder
 
 if TYPE_CHECKING:
@@ -35,26 +35,20 @@ def shot(options: Namespace) -> int:
     from ..render.engine import import_ursina, start_offscreen
 
     out, (width, height) = options.out, options.size
-    if out.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise UsageError(f"{out}: the picture's name must end in .png or .jpg")
+    require_picture_name(out)
     require_folder(out)
     import_ursina()
     from ...scenes import RunningScene
-    from ...world.inputs.saving import saving
     from ..render.shot import render_picture
 
     with announce_compiling():
-        running = RunningScene(_load(options))
+        running = RunningScene(load(options))
     print_warnings(running.scene.warnings)
     # Off screen there is no multisampling, so edges are smoothed by shrinking a larger picture.
     oversize = 2 if max(width, height) <= _MAX_SUPERSAMPLED else 1
     app = start_offscreen((width * oversize, height * oversize))
     picture = render_picture(app, running, from_spawn=options.view == "spawn")
-    try:
-        with saving(out) as stream:
-            picture.reduce(oversize).save(stream, "png" if out.suffix.lower() == ".png" else "jpeg")
-    except OSError as error:
-        raise UsageError(f"{out}: cannot be written ({error.strerror})") from None
+    save_picture(picture.reduce(oversize), out)
     return 0
 
 
@@ -86,7 +80,7 @@ def tour(options: Namespace) -> int:
 
     settings = None if options.preset is None else load_preset(options.preset)
     with announce_compiling():
-        scene = _load(options)
+        scene = load(options)
         require_route(scene)
         print_warnings(scene.warnings)
         running = RunningScene(scene, settings and with_suggestions(settings, scene.settings))
@@ -112,7 +106,7 @@ def replay(options: Namespace) -> int:
     return 0 if result.matches else 1
 
 
-def _load(options: Namespace) -> "Scene":
+def load(options: Namespace) -> "Scene":
     from ...scenes import load_scene
 
     with ProgressLine("Loading") as line:

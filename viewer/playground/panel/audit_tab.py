@@ -65,7 +65,9 @@ class AuditTab:
         for title, listed in sections_of(outcome.audit).items():
             if listed:
                 imgui.separator_text(f"{title}: {len(listed)}")
-            for label, finding in zip(labels_of(title, listed), listed[:_MOST_LISTED], strict=False):
+            for label, finding in zip(
+                labels_of(title, listed), listed[:_MOST_LISTED], strict=False
+            ):
                 self._draw_finding(f"{label}  {describe(finding)}", finding, is_current)
 
     def play(self, finding: Finding) -> None:

@@ -12,10 +12,12 @@ from ...devices.controls import Controls
 from ...lab.lab import Lab
 from ...lab.lessons import Classroom, LessonHost
 from ...player.transport import Transport
+from ..stage import Stage
 
 
 class PanelHost(LessonHost, Protocol):
     transport: Transport
+    stage: Stage
     controls: Controls
     commands: dict[str, Callable[[], object]]  # by the action's name
     options: ViewOptions

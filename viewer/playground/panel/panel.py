@@ -13,6 +13,7 @@ from ...ui.imgui_host import ImGuiHost
 from ...ui.theme import apply_theme
 from ...ui.widgets import FILL_WIDTH, FIXED_WINDOW, SCROLLING, accented, heading, note, tooltip
 from . import time_bar
+from .audit_tab import AuditTab
 from .host import PanelHost
 from .lab_sections import LabSections
 from .tune_tab import TuneTab
@@ -30,11 +31,13 @@ class Panel:
         self.visible = False
         self.rows = FieldRows()
         self.tune = TuneTab(host, self.rows)
+        self.audit = AuditTab(host)
         lab = LabSections(host.lab, host.classroom, self.rows)
         self._tabs = {
             "Tune": self.tune.draw,
             "See": lab.draw_see,
             "Lessons": lab.draw_lessons,
+            "Audit": self.audit.draw,
             "Options": self._draw_options,
         }
         self._imgui = ImGuiHost(app, self._draw)
@@ -67,6 +70,7 @@ class Panel:
 
     def update(self, scale: float) -> None:
         """Call once a frame, with the overlay's scale."""
+        self.audit.update()
         if not imgui.is_any_item_active():  # or the size's own slider would move from the mouse
             self._imgui.scale = scale
         self._imgui.set_running(self._shows_time_bar)
