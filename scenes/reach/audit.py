@@ -81,7 +81,7 @@ def audit_scene(
 
 def _write_up(scene: Scene, explorer: Explorer, floor: Floor, effort: Effort) -> Audit:
     places, trails, square_cell = explorer.places.rows, explorer.trails, explorer.places.cell**2
-    floor.cover(places["anchor"])
+    floor.cover(places)
     labels, ends = label_traps(explorer, effort.undecided)
     trap_of_point = np.where(floor.is_reached, labels[floor.places], NO_TRAP)
     traps = []

@@ -59,7 +59,7 @@ class Effort:
             self._try_border(tree, news)
         self._known_places = len(anchors)
         was_reached = self._floor.is_reached
-        self._floor.cover(anchors)
+        self._floor.cover(places.rows)
         self._try_brinks(np.flatnonzero(self._floor.is_reached & ~was_reached))
         self._try_targets(tree)
         self.try_traps()
@@ -90,7 +90,7 @@ class Effort:
         if len(sources):
             sources = sources.repeat(_share(len(sources)))
             candidates = np.tile(sources, _CANDIDATES)
-            _, nearest = KDTree(exits).query(self._around(anchors[candidates], candidates, -1))
+            nearest = _nearest(KDTree(exits), self._around(anchors[candidates], candidates, -1))
             self._send(candidates, exits[nearest], np.flatnonzero(~leads_home))
 
     def _try_border(self, tree: KDTree, places: np.ndarray) -> None:
@@ -134,9 +134,9 @@ class Effort:
         targets = shuffled[np.unique(cells, axis=0, return_index=True)[1]]
         targets = np.concatenate((targets, np.intersect1d(goals, wanted).repeat(8)))
         points = self._points[np.tile(targets.repeat(_share(len(targets))), _CANDIDATES)]
-        _, sources = tree.query(self._around(points, tree.query(points)[1], 1))
+        sources = _nearest(tree, self._around(points, _nearest(tree, points), 1))
         # The shortest way over is often to another point of the same area.
-        _, nearest = KDTree(self._points[wanted]).query(tree.data[sources])
+        nearest = _nearest(KDTree(self._points[wanted]), tree.data[sources])
         is_shortest = self._dice.random((len(points), 1)) < 0.5
         points = np.where(is_shortest, self._points[wanted[nearest]], points)
         self._send(sources, points, np.arange(HOME, tree.n))
@@ -169,7 +169,7 @@ class Effort:
         backs = level[best] / np.maximum(spans[best], 1e-9)[:, None]
         to_full_speed = settings.sprint_speed**2 / (2 * max(settings.acceleration, 1e-9))
         run_up = dice.random((count, 1)) * (min(to_full_speed, self._range) + 3 * self._cell)
-        _, behind = KDTree(places["feet"][others]).query(starts[best] - backs * run_up)
+        behind = _nearest(KDTree(places["feet"][others]), starts[best] - backs * run_up)
         sources = np.where(dice.random(count) < 0.6, others[behind], sources)
         runs = random_runs(sources, settings, dice)
         # A far target takes all that the character has.
@@ -191,6 +191,10 @@ class Effort:
         more = len(self._explorer.places) - len(self._place_rounds)
         self._place_rounds = np.pad(self._place_rounds, (0, more))
         return self._place_rounds
+
+
+def _nearest(tree: KDTree, points: np.ndarray) -> np.ndarray:
+    return np.asarray(tree.query(points)[1])
 
 
 def _share(count: int) -> int:

@@ -19,6 +19,7 @@ _CHUNK = 200_000  # Lattice points that are tested against triangles at once.
 _OFF_GRID = np.array([0.487, 0.521])  # Or points would lie on the edges of a level built on a grid.
 _NEAREST = 6  # Places that may vouch for a point,
 _VOUCHES_WITHIN = 1.5  # if they are no more than this many cells from it.
+_CURVE = 0.1  # Of a cosine. On a planet, up differs a little from a place to a point.
 _TESTERS = 256
 
 
@@ -69,22 +70,25 @@ class Floor:
     def is_reached(self) -> np.ndarray:
         return self.places != NO_PLACE
 
-    def cover(self, anchors: np.ndarray) -> None:
+    def cover(self, known: np.ndarray) -> None:
         """A point is reached if a place is near it, at about its height, and in plain sight."""
+        anchors, flattest = known["anchor"], flattest_wall(self._settings) - _CURVE
         first, self._known_places = self._known_places, len(anchors)
         (open_,) = (~self.is_reached).nonzero()
         if first >= len(anchors) or not len(open_):
             return
         reach, knee = _VOUCHES_WITHIN * self._cell, self._settings.crouch_height / 2
-        distances, nearest = KDTree(anchors[first:]).query(
-            self.points[open_], _NEAREST, 0, 2, reach
+        found = KDTree(anchors[first:]).query(
+            self.points[open_], _NEAREST, distance_upper_bound=reach
         )
+        distances, nearest = map(np.asarray, found)
         for rank in range(_NEAREST):
             chosen = np.isfinite(distances[:, rank]) & ~self.is_reached[open_]
             points, places = open_[chosen], nearest[chosen, rank] + first
             ways, lengths = anchors[places] - self.points[points], distances[chosen, rank]
             rises = np.abs((ways * self.normals[points]).sum(axis=1))
             is_level = rises <= max(self._settings.step_height, self._settings.radius) + lengths / 8
+            is_level &= (known["up"][places] * self.normals[points]).sum(axis=1) >= flattest
             starts = self.points[points] + self.ups[points] * knee
             is_seen = ~self._cast(starts, ways + 1e-12, lengths).hit
             self.places[points[is_level & is_seen]] = places[is_level & is_seen]

@@ -70,7 +70,7 @@ def merge_falls(explorer: Explorer) -> list[Exit]:
     links, chosen = [np.empty((0, 2), int)], np.random.default_rng(0).permutation(len(kept))
     while len(chosen) > 1:
         tree = KDTree(points[kept[chosen]])
-        _, near = tree.query(tree.data, range(2, min(_LINKS + 1, len(chosen)) + 1))
+        near = np.asarray(tree.query(tree.data, min(_LINKS + 1, len(chosen)))[1])[:, 1:]
         pairs = np.column_stack((chosen.repeat(near.shape[1]), chosen[near.ravel()]))
         for some in np.array_split(pairs, len(pairs) // 5000 + 1):
             groups = _groups(np.concatenate(links), len(kept))

@@ -53,7 +53,8 @@ def draw_map(audit: Audit) -> Image.Image:
     for a, b, c in pixels(paint.walls).tolist():
         pen.line([*a, *b, *c, *a], _INK)
     for label, position, color in marks:
-        _draw_mark(pen, *pixels(np.array(position)).tolist(), label, color)
+        x, y = pixels(np.array(position)).tolist()
+        _draw_mark(pen, x, y, label, color)
     picture = Image.new("RGB", (width + _LEGEND, max(height, _LEAST_HEIGHT)), _PAPER)
     picture.paste(plan)
     _draw_legend(ImageDraw.Draw(picture), audit, width, scale)

@@ -34,8 +34,8 @@ class GrowingArray:
     """An array that rows are added to."""
 
     def __init__(self, kind: Any) -> None:
-        self._room = np.zeros(64, kind)
-        self.rows = self._room[:0]
+        self._room: np.ndarray = np.zeros(64, kind)
+        self.rows: np.ndarray = self._room[:0]
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -106,7 +106,7 @@ def test_a_long_low_tunnel_is_crawled_through_and_back(audit):
     hall = walls((-6, 6), (-1, 9), (-6, 16)) + box((-6, 6), (-1, 0), (-6, 16))
     rock = box((-6, 2), (0, 9), (0, 12)) + box((2.8, 6), (0, 9), (0, 12))
     found = audit(hall + rock + box((2, 2.8), (1.2, 9), (0, 12)), goals=[(-3, 0, 14)])
-    assert found.passed and found.unreached == ()
+    assert found.passed and [each.position.y for each in found.unreached] == [9]  # The rock's top.
 
 
 def test_a_recording_meets_the_lift_that_the_runner_met(audit):

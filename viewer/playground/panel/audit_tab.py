@@ -149,8 +149,8 @@ class AuditTab:
 def _draw_legend(meanings: dict[int, str]) -> None:
     flags = imgui.ColorEditFlags_.no_tooltip.value
     for kind, meaning in meanings.items():
-        color = imgui.ImVec4(*(part / 255 for part in COLORS[kind]), 1.0)
-        imgui.color_button(f"##{kind}", color, flags)
+        red, green, blue = (part / 255 for part in COLORS[kind])
+        imgui.color_button(f"##{kind}", imgui.ImVec4(red, green, blue, 1.0), flags)
         imgui.same_line()
         imgui.text_unformatted(meaning)
         imgui.same_line()

@@ -92,7 +92,7 @@ class Panel:
         self._draw_scene_picker()
         imgui.spacing()
         if imgui.begin_tab_bar("tabs"):
-            width = imgui.get_content_region_avail().x / len(self._tabs) - 3.0
+            width = imgui.get_content_region_avail().x / len(self._tabs) - 4.0
             for title, draw in self._tabs.items():
                 imgui.set_next_item_width(width)
                 if imgui.begin_tab_item(title)[0]:
