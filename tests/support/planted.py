@@ -69,4 +69,6 @@ def widest_gap(settings, speed):
     peak = settings.jump_height - gravity * coyote**2 / 2
     rise = math.sqrt(2 * settings.jump_height / gravity)
     fall = math.sqrt(2 * (peak + settings.ledge_reach) / gravity)
-    return speed * (coyote + rise + fall) + 2 * settings.radius
+    # Its round foot stays on the near edge until the contact there is too steep.
+    overhang = settings.radius * math.sin(math.radians(settings.max_slope))
+    return overhang + speed * (coyote + rise + fall) + settings.radius
