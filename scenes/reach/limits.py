@@ -148,9 +148,9 @@ class _Track:
         speed = max(settings.sprint_speed if sprints else settings.walk_speed, 1e-9)
         edge = int(min(self._seconds_to_edge(speed), _MAX_SECONDS) / DT)
         ticks = range(max(edge - 3, 0), edge + 9) if settings.coyote_time <= 0 else ()
-        ways = np.array([*product((0, 1), agains, (-1, *ticks))])
+        ways = np.array([*product((0, 1), {False, settings.wall_jump}, agains, (-1, *ticks))])
         runs = plain_runs(len(ways))
-        runs["tucks"], runs["again"], runs["jump_from"] = ways.T
+        runs["tucks"], runs["kicks"], runs["again"], runs["jump_from"] = ways.T
         runs["jump_until"], runs["reacts"], runs["sprints"] = runs["jump_from"] + 1, True, sprints
         return runs
 

@@ -25,6 +25,7 @@ RUN = np.dtype(
         ("jump_until", int),
         ("hops", bool),  # It lets go of the button while it still rises.
         ("again", float),  # The speed of falling at which it uses a jump in the air.
+        ("kicks", bool),  # It jumps off walls, where it might have grabbed their ledge.
         ("zigzags", bool),  # It turns round with each kick off a wall.
         ("halts", bool),  # It stands still once it has landed.
         ("drops", bool),  # It lets go of every key once it is in the air, and so grabs no ledge.
@@ -79,6 +80,8 @@ def random_runs(sources: np.ndarray, settings: Settings, dice: np.random.Generat
     if settings.air_jumps:
         runs["again"] = dice.uniform(-0.3, 1.4, count).clip(0) * take_off_speed(settings)
     runs["zigzags"], runs["drops"] = chance(0.6), chance(0.1) & ~runs["reacts"]
+    if settings.wall_jump:
+        runs["kicks"] = chance(0.5)
     runs["beats"] = dice.integers(2, 5, count)
     return runs
 

@@ -177,7 +177,7 @@ class _Reflexes:
         press |= is_flying & (rise < -plan["again"])
         if settings.wall_jump:
             self._is_at_wall = is_flying & has_wall
-            press |= plan["reacts"] & self._is_at_wall & (rise <= 0)
+            press |= plan["kicks"] & self._is_at_wall & (rise <= 0)
         jump = np.where(self._is_held, in_air & (rise > 0) & ~plan["hops"], press)
         jump |= (plan["jump_from"] <= ticks) & (ticks < plan["jump_until"])
         self._is_held = jump & is_active

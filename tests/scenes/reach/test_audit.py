@@ -153,3 +153,8 @@ def test_two_audits_show_what_a_higher_jump_gains(audit):
     low, high = (audit(solids, settings=Settings(jump_height=jump)).paint for jump in (1.2, 2.5))
     assert compare(low, high)[1:] == pytest.approx((4, 0))
     assert compare(high, low)[1:] == pytest.approx((0, 4))
+
+
+def test_a_chimney_is_left_with_wall_jumps(audit):
+    found = audit(pit(7, (0, 2), (0, 2)), settings=Settings(wall_jump=True), goals=[(1, -7, 1)])
+    assert found.goals[0].reached and found.traps == ()

@@ -37,3 +37,8 @@ def test_a_double_jump_with_no_grab_gets_as_high_as_the_tucked_feet():
 def test_what_is_not_settings_is_refused():
     with pytest.raises(ValueError, match="settings must be a Settings"):
         measure_limits("default")
+
+
+def test_wall_jumps_do_not_shorten_a_gap():
+    settings = Settings(wall_jump=True)
+    assert measure_limits(settings).gap_sprinting >= 0.97 * widest_gap(settings, 8)
