@@ -75,6 +75,6 @@ def windows_of(hero: Character) -> Windows:
 def wish_velocity(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
     """The level velocity that an intent asks for, and that laid along the ground."""
     state, frame = hero._state, hero._state.frame
-    wish = steer.wish_velocity(state, hero._params, frame_command(frame, intent._command))
+    wish = steer.wish_velocity(state, hero._params, frame_command(frame, intent._named))
     along_ground = project_keep_speed(state.ground.normal, wish)
     return world_vector(frame, wish), world_vector(frame, along_ground)

@@ -96,7 +96,7 @@ class Intent:
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
         if type(gravity_scale) is not float or gravity_scale != 1.0:
             gravity_scale = checks.number("gravity_scale", gravity_scale, 0, MAX_GRAVITY_SCALE)
-        self._command: Any = x, z, jump, sprint, crouch, steer, gravity_scale, y, scale
+        self._command: PlainCommand = x, z, jump, sprint, crouch, steer, gravity_scale, y, scale
 
     @property
     def move(self) -> tuple[float, ...]:
