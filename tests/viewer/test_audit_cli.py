@@ -8,8 +8,8 @@ from PIL import Image
 from planted import ground, pit, write_level, yard
 
 from surefoot.scenes.reach.explorer import Explorer
-from surefoot.scenes.reach.picture import COLORS, TRAPPED
 from surefoot.viewer.cli import main
+from surefoot.viewer.ui.audit_map import COLORS, TRAPPED
 
 
 def test_a_trap_is_reported_mapped_and_replayed(tmp_path, capsys):

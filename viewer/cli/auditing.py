@@ -45,9 +45,9 @@ def audit(options: Namespace) -> int:
     from ...controller import warm_up
     from ...scenes import audit_scene
     from ...scenes.reach.findings import as_json
-    from ...scenes.reach.picture import draw_map
     from ...scenes.tuning.presets import load_preset
     from ...scenes.tuning.suggestions import with_suggestions
+    from ..ui.audit_map import draw_map
 
     preset = None if options.preset is None else load_preset(options.preset)
     if options.map is not None:

@@ -4,9 +4,9 @@ import numpy as np
 from panda3d.core import Geom, GeomNode, GeomTriangles, GeomVertexData, GeomVertexFormat, NodePath
 
 from ...scenes.reach.findings import Paint
-from ...scenes.reach.picture import COLORS
 from ..render.daylight import SHADOW_CASTERS, load_shader
 from ..render.meshes import vertex_columns
+from ..ui.audit_map import COLORS
 
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 _FILL = 0.86  # Of the space between two tiles' middles.

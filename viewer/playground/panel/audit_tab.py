@@ -11,7 +11,7 @@ from ....scenes.history.recording_reader import read_recording
 from ....scenes.reach import findings
 from ....scenes.reach.findings import Finding, Paint, describe, labels_of, sections_of
 from ....scenes.reach.limits import rows_of
-from ....scenes.reach.picture import COLORS
+from ...ui.audit_map import COLORS
 from ...ui.widgets import FILL_WIDTH, accented, heading, note, tooltip
 from ..audit_paint import paint_node
 from ..auditor import Auditor, AuditOutcome

@@ -5,7 +5,16 @@ import math
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .findings import GAINED, LOST, NOT_REACHED, REACHED, TRAPPED, Audit, labels_of, sections_of
+from ...scenes.reach.findings import (
+    GAINED,
+    LOST,
+    NOT_REACHED,
+    REACHED,
+    TRAPPED,
+    Audit,
+    labels_of,
+    sections_of,
+)
 
 COLORS = {
     REACHED: (92, 184, 120),
