@@ -3,30 +3,19 @@
 Needs Python 3.12 and `pip install -e ".[bench]"`.
 """
 
-import statistics
 import time
 
 import courses
 import culverin
 import engines
 import numpy as np
+from timing import microseconds
 
 from surefoot.world import World
 
 COUNT, ROUNDS = 2000, 15
 REACH, RADIUS = 100.0, 0.3
 UPRIGHT = (0, 0, 0, 1)
-
-
-def microseconds(*laps):
-    """The median time of one query in each lap. They take turns, so all meet the same noise."""
-    times = [[] for _ in laps]
-    for _ in range(ROUNDS):
-        for lap, taken in zip(laps, times, strict=True):
-            start = time.process_time()
-            lap()
-            taken.append((time.process_time() - start) / COUNT * 1e6)
-    return [statistics.median(taken) for taken in times]
 
 
 def each(query, *columns):
@@ -88,7 +77,7 @@ def main():
     print("|---|---|---|---|---|")
     for triangles in (20_000, 200_000):
         for name, *laps in pairs(triangles):
-            ours, jolt = microseconds(*laps)
+            ours, jolt = microseconds(laps, COUNT, ROUNDS, time.process_time)
             print(f"| {triangles:,} | {name} | {ours:.2f} | {jolt:.2f} | {ours / jolt:.2f} |")
 
 

@@ -12,22 +12,12 @@ from pathlib import Path
 import courses
 import engines
 import numpy as np
+from timing import microseconds
 
 from surefoot.controller import Intent, warm_up
 
 ROUNDS = 60
 DT = engines.DT
-
-
-def microseconds(laps, ticks):
-    """The median time of a tick for each lap. They take turns, so that all meet the same noise."""
-    times = [[] for _ in laps]
-    for _ in range(ROUNDS):
-        for lap, taken in zip(laps, times, strict=True):
-            start = time.perf_counter()
-            lap()
-            taken.append((time.perf_counter() - start) / ticks * 1e6)
-    return [statistics.median(taken) for taken in times]
 
 
 def slowest_ticks(course):
@@ -50,7 +40,7 @@ def beside_peers(all_courses):
     ratios, walks = [], []
     for course in all_courses:
         laps = [build(course) for build in (engines.surefoot, engines.jolt, engines.rapier)]
-        ours, jolt, rapier = microseconds(laps, len(course.moves))
+        ours, jolt, rapier = microseconds(laps, len(course.moves), ROUNDS, time.perf_counter)
         ratios.append(ours / jolt)
         cells = f"{ours:.1f} | {jolt:.1f} | {rapier:.1f} | {ours / jolt:.2f} | {ours / rapier:.2f}"
         print(f"| {course.name} | {cells} | {slowest_ticks(course):.0f} |")
