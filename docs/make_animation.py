@@ -22,7 +22,7 @@ def tour_frames(app: Any) -> tuple[list[Image], int]:
     # Ursina must be running before these are imported.
     from surefoot.controller import Intent
     from surefoot.scenes import RunningScene, load_scene
-    from surefoot.scenes.audit.tour import DT, walk_route
+    from surefoot.scenes.checking.tour import DT, walk_route
     from surefoot.scenes.run.running import Mishap
     from surefoot.viewer.config.lab_options import LabOptions
     from surefoot.viewer.lab.lab import Lab

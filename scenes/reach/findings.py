@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...world import Vec3
-from ..audit.report import point_text
+from ..checking.report import point_text
 from .trails import Way
 
 REACHED, TRAPPED, NOT_REACHED, GAINED, LOST = range(5)  # The kinds of paint.

@@ -7,7 +7,7 @@ import pytest
 
 from surefoot.controller import Intent
 from surefoot.scenes import RunningScene, SceneError, load_scene
-from surefoot.scenes.audit.report import report_on
+from surefoot.scenes.checking.report import report_on
 from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history import timeline as timeline_module
 from surefoot.scenes.history.recorder import Recorder

@@ -9,7 +9,7 @@ import pytest
 from level_files import Gltf, block, in_each_format, obj_text, save
 
 from surefoot.scenes import RunningScene, SceneError, limits, load_scene
-from surefoot.scenes.audit.report import report_on
+from surefoot.scenes.checking.report import report_on
 from surefoot.scenes.format.loader import reload_scene, scene_from_text
 from surefoot.scenes.format.schema import validate
 from surefoot.scenes.history.packing import PackedScene, pack_scene, unpack_scene

@@ -8,7 +8,7 @@ from level_files import parts_glb, save
 
 from surefoot.controller import Intent, Settings
 from surefoot.scenes import RunningScene, SceneError, load_scene
-from surefoot.scenes.audit.report import report_on
+from surefoot.scenes.checking.report import report_on
 from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.recorder import Recorder
 from surefoot.scenes.history.replay import replay

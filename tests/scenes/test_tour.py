@@ -5,7 +5,7 @@ import pytest
 
 from surefoot.controller import Settings
 from surefoot.scenes import BUILT_IN_SCENES, RunningScene, SceneError, load_scene
-from surefoot.scenes.audit.tour import DT, walk_route
+from surefoot.scenes.checking.tour import DT, walk_route
 from surefoot.scenes.format.loader import scene_from_text
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "yard.toml"

@@ -2,11 +2,14 @@
 
 import math
 
+import pytest
+
 from surefoot.controller import Intent, Settings
 from surefoot.scenes import RunningScene, load_scene
 from surefoot.world import Vec3
 
 DT = 1 / 60
+RADIUS, SKIN = 0.3, 0.01  # The defaults.
 NORTH, SOUTH, EAST, WEST = (0, 1), (0, -1), (1, 0), (-1, 0)
 
 
@@ -76,3 +79,16 @@ class Player:
         self.tick(move=move, jump=True, **intent)
         self.until(lambda: self.hero.grounded, move=move, jump=True, **intent)
         self.tick(move=move, **intent)
+
+
+def near(value, within=0.02):
+    return pytest.approx(value, abs=within)
+
+
+def facing(scene, name, distance=1.0, **settings):
+    """A player on the floor, south of the named solid's southern end."""
+    player = Player(scene, **settings)
+    solid, body = next(part for part in player.running.parts if part.solid.name == name)
+    south = solid.rest.apply(body.triangles)[..., 2].min()
+    player.place((solid.rest.position.x, 0, south - distance))
+    return player

@@ -10,7 +10,7 @@ import sys
 
 from surefoot.controller import Crowd, warm_up
 from surefoot.scenes import BUILT_IN_SCENES, RunningScene, load_scene
-from surefoot.scenes.audit.tour import DT, walk_route
+from surefoot.scenes.checking.tour import DT, walk_route
 
 LINES_AFTER_THE_SWITCH = 600
 

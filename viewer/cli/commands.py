@@ -54,7 +54,7 @@ def shot(options: Namespace) -> int:
 
 def check(options: Namespace) -> int:
     from ...scenes import RunningScene, load_scene
-    from ...scenes.audit.report import report_on
+    from ...scenes.checking.report import report_on
 
     with announce_compiling(), ProgressLine("Checking") as line:
         scene = load_scene(
@@ -72,7 +72,7 @@ def check(options: Namespace) -> int:
 
 def tour(options: Namespace) -> int:
     from ...scenes import RunningScene
-    from ...scenes.audit.tour import DT, require_route, walk_route
+    from ...scenes.checking.tour import DT, require_route, walk_route
     from ...scenes.history.recorder import Recorder
     from ...scenes.history.timeline import Timeline
     from ...scenes.tuning.presets import load_preset

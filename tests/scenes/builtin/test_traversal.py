@@ -7,7 +7,7 @@ import pytest
 from scene_player import EAST, NORTH, SOUTH, WEST, Player
 
 from surefoot.scenes import RunningScene, load_scene
-from surefoot.scenes.audit.tour import DT, walk_route
+from surefoot.scenes.checking.tour import DT, walk_route
 
 SUGGESTED = {"ledge_hang": True, "wall_jump": True}
 
