@@ -1,5 +1,6 @@
 """Geometry to collide with, and ray, sphere and capsule queries on it."""
 
+from . import scripted  # noqa: F401  It declares entries, which `warm_up` has to know of.
 from .body import Body
 from .math.transform import Quaternion
 from .math.vec3 import Vec3

@@ -1,5 +1,6 @@
 """One shape in a world."""
 
+import struct
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +23,9 @@ from .options import (
 
 SHORTEST_MOVE = 1e-9  # Seconds. A move in less would have no finite velocity.
 
+_POSITION, _ROTATION = BodyRow.fields["transform"].offset, BodyRow.fields["rotation"].offset
+_THREE, _FOUR = struct.Struct("=3d").unpack_from, struct.Struct("=4d").unpack_from
+
 
 class Body:
     """One shape in a world, as `World.add_box` and the other `add_` methods return it.
@@ -34,8 +38,6 @@ class Body:
         store: Store,
         goals: "dict[Body, tuple[Vec3, Quaternion]]",
         rows: Rows,
-        position: Vec3,
-        rotation: Quaternion,
         layer: int,
         moving: bool,
     ) -> None:
@@ -43,7 +45,6 @@ class Body:
         self._goals = goals  # The world's moves for its next step.
         self._rows = rows
         self._edit = store.edits  # Tells it from an earlier body that had the same row.
-        self._position, self._rotation = position, rotation
         self._layer, self._moving = layer, moving
         self._serial = 0  # No other body of its world ever has the same.
         self._name: str | None = None
@@ -65,12 +66,12 @@ class Body:
     @property
     def position(self) -> Vec3:
         """Where the body's origin is in the world."""
-        return self._position
+        return tuple.__new__(Vec3, _THREE(*self._find(_POSITION)))
 
     @property
     def rotation(self) -> Quaternion:
         """How the body is turned about its origin."""
-        return self._rotation
+        return tuple.__new__(Quaternion, _FOUR(*self._find(_ROTATION)))
 
     @property
     def layer(self) -> int:
@@ -176,20 +177,20 @@ class Body:
         self._home()
         if not self._moving:
             raise ValueError("move_to needs a body that was added with moving=True")
-        start = self._goals.get(self, (self._position, self._rotation))
+        start = self._goals.get(self) or (self.position, self.rotation)
         self._goals[self] = checked_pose(position, rotation, *start)
 
     def teleport(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
         """Put the body there now. It carries and pushes nobody on the way."""
         store = self._home()
-        self._place(*checked_pose(position, rotation, self._position, self._rotation))
+        self._place(*checked_pose(position, rotation, self.position, self.rotation))
         self._goals.pop(self, None)
         store.renew(self._rows.slot)
         store.edits += 1
         store.still_edits += not self._moving
 
     def __repr__(self) -> str:
-        return f"<Body of {self._rows.face_count} triangles at {tuple(self._position)}>"
+        return f"<Body of {self._rows.face_count} triangles at {tuple(self.position)}>"
 
     def _option(self, key: str) -> Any:
         if self._rows.slot == NONE:  # A character's body has no row.
@@ -216,13 +217,18 @@ class Body:
         store.still_edits += not self._moving
 
     def _place(self, position: Vec3, rotation: Quaternion) -> None:
-        self._position, self._rotation = position, rotation
         self._home().place([(self._rows.slot, position, rotation, 0.0)])
 
     def _home(self) -> Store:
         if self._store is None:
             raise ValueError("this body has been removed from its world")
         return self._store
+
+    def _find(self, offset: int) -> tuple[Any, int]:
+        """Where a field of its row is. Games read poses often, and a whole row is slow to make."""
+        if self._store is None:
+            return self._last_row, offset
+        return self._store.geometry.bodies.memory, self._rows.slot * BodyRow.size + offset
 
     def _any_row(self) -> BodyRow:
         return self._row() if self._store else BodyRow(memoryview(self._last_row), 0)

@@ -23,7 +23,8 @@ class CharacterBody(Body):
     def __init__(
         self, registry: Registry, character: Any, on_change: Callable[[Any, int], None]
     ) -> None:
-        super().__init__(registry.store, registry.goals, _NO_ROWS, ZERO, IDENTITY, 0, False)
+        super().__init__(registry.store, registry.goals, _NO_ROWS, 0, False)
+        self._position, self._rotation = ZERO, IDENTITY  # While it is out of the world.
         self._store, self._edit, self._serial = None, 0, registry.store.take_serial()
         self._registry, self._character, self._on_change = registry, character, on_change
         self._capsule = NONE

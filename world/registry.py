@@ -2,7 +2,7 @@
 
 import hashlib
 import weakref
-from collections.abc import Collection, Iterator, MutableMapping
+from collections.abc import Collection, Iterator, MutableMapping, Sequence
 from typing import Any
 
 from .body import Body
@@ -33,7 +33,7 @@ class Registry:
         self.characters: dict[int, Any] = {}  # The bodies of solid ones, by slot.
         self.names: dict[str, Body] = {}
         self.goals: dict[Body, tuple[Vec3, Quaternion]] = {}  # For the next step.
-        self.moved: list[Body] = []  # In the last step.
+        self.under_way: Sequence[Body] = ()  # Those that had a goal in the last step.
         self.next_rank = 0
         # What snapshots share for as long as no body is added or removed.
         self.census: Any = None
@@ -96,6 +96,16 @@ class Registry:
             if body._store is None:
                 body.enter()
         self.characters = bodies.copy()
+
+    def move_to_goals(self, dt: float) -> bool:
+        """Those that are under way and have no new goal stop. Returns whether any has moved."""
+        goals = self.goals
+        stopping = (body for body in self.under_way if body not in goals and body._store)
+        placements = [(body._rows.slot, body.position, body.rotation, dt) for body in stopping]
+        placements += [(body._rows.slot, *goal, dt) for body, goal in goals.items()]
+        self.under_way = tuple(goals)
+        goals.clear()
+        return self.store.place(placements)
 
     def removed(self) -> Iterator[Body]:
         """Those that can come back, the latest last."""

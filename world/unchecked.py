@@ -45,10 +45,11 @@ def sweep(
 
 def moved_bodies(world: World) -> dict[Body, Pose]:
     """The bodies that the last `World.step` moved, and where each was before it."""
-    rows = {body: body._row() for body in world._registry.moved if body._store is not None}
+    rows = {body: body._row() for body in world._registry.under_way if body._store}
     return {
         body: Pose(row.previous_transform.position, row.previous_rotation)
         for body, row in rows.items()
+        if row.moved
     }
 
 

@@ -149,8 +149,8 @@ class World(Queries):
         """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
         if type(dt) is not float or not 0.0 <= dt <= checks.MAX_DT:
             dt = checks.seconds(dt)
-        if (self._goals or self._registry.moved) and dt > 0:
-            self._move_bodies(max(dt, SHORTEST_MOVE))
+        if (self._goals or self._registry.under_way) and dt > 0:
+            self._store.moves += self._registry.move_to_goals(max(dt, SHORTEST_MOVE))
 
     def snapshot(self) -> WorldSnapshot:
         """Save which bodies there are, with their poses and velocities, for `restore`."""
@@ -176,7 +176,7 @@ class World(Queries):
         self._registry.check_name(name)
         rows = self._add_shape(mesh, layer, options)
         self._store.edits += 1
-        body = Body(self._store, self._goals, rows, *pose, layer, moving)
+        body = Body(self._store, self._goals, rows, layer, moving)
         body._serial = self._store.last_serial
         body._name, body._row().rank = name, self._registry.take_rank(name)
         write_options(body._row(), options)
@@ -194,18 +194,6 @@ class World(Queries):
             self._store.free(rows)
             raise
         return rows
-
-    def _move_bodies(self, dt: float) -> None:
-        goals = {b: goal for b, goal in self._goals.items() if goal != (b._position, b._rotation)}
-        stopped = (b for b in self._registry.moved if b._store is not None and b not in goals)
-        placements = [(b._rows.slot, b._position, b._rotation, 0.0) for b in stopped]
-        for body, (position, rotation) in goals.items():
-            body._position, body._rotation = position, rotation
-            placements.append((body._rows.slot, position, rotation, dt))
-        self._store.place(placements)
-        self._store.moves += bool(goals)
-        self._registry.moved = list(goals)
-        self._goals.clear()
 
 
 def store_of(world: World) -> Store:

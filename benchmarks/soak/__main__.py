@@ -14,9 +14,7 @@ import gc
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 from arcade.checks import ARCADE_CHECKS, arcade_faults
@@ -50,17 +48,7 @@ SHOWN = (26, 3)  # Ticks that are printed before a fault, and after it.
 SEEN = ("grounded", "mantling", "jumped", "crushed")  # Counted, to show what the play covers.
 
 
-@functools.cache
-def cached_scene(name):
-    """It remembers its movers' poses too, which are the larger part of a tick that has many."""
-    scene = load_scene(name)
-    solids = [
-        replace(each, motion=SimpleNamespace(pose_at=functools.cache(each.motion.pose_at)))
-        if each.motion
-        else each
-        for each in scene.solids
-    ]
-    return replace(scene, solids=tuple(solids))
+cached_scene = functools.cache(load_scene)
 
 
 def play_episode(seed, levels, ticks, recorder=None):

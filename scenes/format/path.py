@@ -1,8 +1,7 @@
-"""A trip through waypoints, as a function of time."""
+"""A trip through waypoints, as the curves that lead from each stop to the next."""
 
 import math
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Annotated, NamedTuple
@@ -10,18 +9,28 @@ from typing import Annotated, NamedTuple
 from pydantic import StrictBool
 
 from ...world import Vec3
+from ...world.math.vec3 import ZERO
 from .. import limits
 from .schema import Invalid, Schema, Seconds, Vector, choice, entries, number
 
 
-class _Segment(NamedTuple):
-    """From one stop to the next. `at` takes the share of the way, 0 to 1."""
+class Cubic(NamedTuple):
+    """See `CubicRow`."""
+
+    start: float
+    constant: Vec3
+    linear: Vec3
+    square: Vec3 = ZERO
+    cube: Vec3 = ZERO
+
+
+class PathSegment(NamedTuple):
+    """See `SegmentRow`."""
 
     length: float
-    at: Callable[[float], Vec3]
-
-    def reversed(self) -> "_Segment":
-        return _Segment(self.length, lambda share: self.at(1.0 - share))
+    span: float
+    cubics: list[Cubic]
+    is_reversed: bool = False
 
 
 class WaypointPath(Schema):
@@ -45,7 +54,7 @@ class WaypointPath(Schema):
                 )
 
     @cached_property
-    def _segments(self) -> list[_Segment]:
+    def segments(self) -> list[PathSegment]:
         points, loop = self.points, self.repeat == "loop"
         if loop:
             is_closed = math.dist(points[0], points[-1]) < limits.MIN_SIZE
@@ -53,36 +62,23 @@ class WaypointPath(Schema):
         segments = [_line(*ends) for ends in pairwise(points)]
         if self.curve == "spline":
             segments = [_spline(points, loop)]
-        return segments if loop else segments + [each.reversed() for each in reversed(segments)]
-
-    @cached_property
-    def _starts(self) -> list[float]:
-        """When each segment's pause starts, and last, when the whole trip starts again."""
-        times = (self.pause + segment.length / self.speed for segment in self._segments)
-        return list(accumulate(times, initial=0.0))
-
-    def __getstate__(self) -> dict[str, object]:
-        """A scene's world holds its solids, and the segments' functions cannot be pickled."""
-        return {name: value for name, value in vars(self).items() if name != "_segments"}
-
-    def at(self, time: float) -> Vec3:
-        time %= self._starts[-1]
-        index = bisect_right(self._starts, time, hi=len(self._segments)) - 1
-        segment = self._segments[index]
-        moving_for = max(time - self._starts[index] - self.pause, 0.0)
-        share = min(moving_for * self.speed / segment.length, 1.0)
-        return segment.at(share * share * (3.0 - 2.0 * share) if self.ease else share)
+        way_back = [] if loop else [each._replace(is_reversed=True) for each in reversed(segments)]
+        return segments + way_back
 
 
-def _line(start: Vec3, end: Vec3) -> _Segment:
-    return _Segment(math.dist(start, end), lambda share: start + (end - start) * share)
+def _line(start: Vec3, end: Vec3) -> PathSegment:
+    return PathSegment(math.dist(start, end), 1.0, [Cubic(0.0, start, end - start)])
 
 
-def _spline(points: Sequence[Vec3], closed: bool) -> _Segment:
+def _spline(points: Sequence[Vec3], closed: bool) -> PathSegment:
     # Imported here because it is slow to import, and most scenes have no spline.
     from scipy.interpolate import CubicSpline
 
     # Knots spaced as the points are keep the speed nearly even.
     knots = list(accumulate((math.dist(*ends) for ends in pairwise(points)), initial=0.0))
     curve = CubicSpline(knots, points, bc_type="periodic" if closed else "natural")
-    return _Segment(knots[-1], lambda share: Vec3(*curve(share * knots[-1]).tolist()))
+    pieces = curve.c[::-1].swapaxes(0, 1).tolist()  # SciPy has the highest power first.
+    cubics = [
+        Cubic(knot, *map(Vec3._make, terms)) for knot, terms in zip(knots[:-1], pieces, strict=True)
+    ]
+    return PathSegment(knots[-1], knots[-1], cubics)

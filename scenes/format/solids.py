@@ -9,7 +9,7 @@ import numpy as np
 
 from ...world import rotation_from_degrees
 from ...world.inputs.spelling import did_you_mean
-from ...world.math.pose import Pose, about_axis
+from ...world.math.pose import Pose, about_axis, turned
 from ...world.math.vec3 import UP
 from ...world.options import is_trigger
 from .. import limits
@@ -125,7 +125,9 @@ def _is_drawn(wanted: bool | None, options: dict[str, Any], is_checkpoint: bool)
 def _copies_of(solid: Solid, copies: Copies) -> list[Solid]:
     pivot = copies.pivot or solid.rest.position
     poses = (
-        solid.rest.turned(about_axis(UP, copies.turn * index), pivot).shifted(copies.offset * index)
+        turned(solid.rest, about_axis(UP, copies.turn * index), pivot).shifted(
+            copies.offset * index
+        )
         for index in range(1, copies.count)
     )
     return [solid, *(replace(solid, rest=pose) for pose in poses)]

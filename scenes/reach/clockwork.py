@@ -31,8 +31,8 @@ class Clockwork:
         self.running = running = RunningScene(replace(scene, groups=()), settings)
         self.world, self.beat = running.world, 0
         self._times, self._tick = [0.0], 0
-        self._movers = [part for part in running.parts if part.solid.motion is not None]
-        self._awake: list[Part] = []
+        self._movers = running.movers
+        self._awake = running.scripted.only([])
         corners = [_corners_over_time(part) for part in self._movers]
         boxes = np.array([(each.min((0, 1)), each.max((0, 1))) for each in corners])
         self.boxes = boxes.reshape(-1, 2, 3)
@@ -69,7 +69,7 @@ class Clockwork:
         while len(self._times) <= self._tick + BEAT:
             self._times.append(self._times[-1] + DT)  # As a running scene rounds it.
         is_needed = self.is_near(feet - reach[:, None], feet + reach[:, None]).any(axis=0)
-        self._awake = [self._movers[index] for index in np.flatnonzero(is_needed)]
+        self._awake = self.running.scripted.only(np.flatnonzero(is_needed))
         self._show()
 
     def tick(self) -> None:
@@ -84,9 +84,7 @@ class Clockwork:
 
     def _show(self) -> None:
         self.running.time = time = self._times[self._tick]
-        for solid, body in self._awake:
-            body.move_to(*solid.pose_at(time))
-        self.world.step(DT)
+        self._awake.step(time, DT)
 
 
 def _corners_over_time(part: Part) -> np.ndarray:

@@ -12,9 +12,11 @@ from ...world.body import Numbers
 from ...world.inputs import checks
 from ...world.math.pose import rotated
 from ...world.math.vec3 import UP
+from ...world.scripted import Script, ScriptedBodies
 from ...world.world import name_in_place
 from .. import limits
 from ..format.crowd import MASS_LIMITS
+from ..format.motion import tabulate
 from ..format.scene import Scene, Solid
 from ..survey.spawn import Spawn
 from ..tuning.suggestions import with_suggestions
@@ -82,7 +84,10 @@ class RunningScene:
         """
         self.parts = tuple(Part(solid, self._add(solid)) for solid in scene.solids)
         """Internal: each solid with its body."""
-        self._movers = [part for part in self.parts if part.solid.motion is not None]
+        self.movers = [part for part in self.parts if part.solid.motion is not None]
+        """Internal: those that have a motion."""
+        self.scripted = _scripted(self.world, self.movers)
+        """Internal: it moves those, and has them in the same order."""
         self.bounds = _bounds(self.parts)
         """Internal: the low and high corners of the scene as it starts."""
         # Under a planet, whatever is in its zone is on its way back.
@@ -117,9 +122,7 @@ class RunningScene:
         if dt == 0.0:
             return None
         self.time += dt
-        for solid, body in self._movers:
-            body.move_to(*solid.pose_at(self.time))
-        self.world.step(dt)
+        self.scripted.step(self.time, dt)
         self.hero.step(intent, dt)
         for group in self.groups:
             self._step_group(group, dt)
@@ -208,7 +211,7 @@ class RunningScene:
         group.step(self.time, self.hero.position, dt)
         for member in group.crowd if self._has_pads else ():
             self.launch_from_pad(member)
-        at_risk = enumerate(group.crowd if self._movers else ())
+        at_risk = enumerate(group.crowd if self.movers else ())
         group.start_again([row for row, each in at_risk if _is_crushed(each)], self.respawn_below)
 
     def launch_from_pad(self, character: Character) -> None:
@@ -222,6 +225,14 @@ class RunningScene:
         if _is_crushed(self.hero):
             return Mishap.CRUSHED
         return Mishap.FELL if self.hero.position.y < self.respawn_below else None
+
+
+def _scripted(world: World, parts: list[Part]) -> ScriptedBodies:
+    # Copies share a motion. It goes by `id`, because a long path is slow to hash.
+    motions = {id(solid.motion): solid.motion for solid, _ in parts if solid.motion}
+    rows = {key: row for row, key in enumerate(motions)}
+    scripts = [Script(body, rows[id(solid.motion)], solid.rest) for solid, body in parts]
+    return ScriptedBodies(world, tabulate(list(motions.values())), scripts)
 
 
 def _is_crushed(character: Character) -> bool:

@@ -13,6 +13,10 @@ from surefoot.world.math.pose import Pose
 TRIANGLE = [Vec3(0, 0, 0), Vec3(3, 0, 0), Vec3(3, 4, 0)]
 
 
+def offset(path, time):
+    return Motion(path=path).pose_at(Pose(Vec3(0, 0, 0)), time).position
+
+
 @pytest.mark.parametrize(
     ("time", "expected"),
     [
@@ -29,27 +33,30 @@ TRIANGLE = [Vec3(0, 0, 0), Vec3(3, 0, 0), Vec3(3, 4, 0)]
 )
 def test_to_and_fro_with_pauses(time, expected):
     path = WaypointPath(points=TRIANGLE, speed=1, pause=1, ease=False)
-    assert path.at(time) == pytest.approx(expected)
+    assert offset(path, time) == pytest.approx(expected)
 
 
 def test_a_loop_returns_by_the_closing_leg():
     path = WaypointPath(points=TRIANGLE, speed=1, ease=False, repeat="loop")
-    assert path.at(3 + 4 + 5 + 1) == (1, 0, 0)
-    assert path.at(9.5) == pytest.approx((1.5, 2, 0))
+    assert offset(path, 3 + 4 + 5 + 1) == (1, 0, 0)
+    assert offset(path, 9.5) == pytest.approx((1.5, 2, 0))
 
 
 def test_easing_starts_from_rest_and_keeps_the_mean_speed():
     path = WaypointPath(points=TRIANGLE[:2], speed=1)
-    assert path.at(0.001).x / 0.001 < 0.01
-    assert path.at(1.5).x == pytest.approx(1.5)
-    assert path.at(3).x == pytest.approx(3)
+    assert offset(path, 0.001).x / 0.001 < 0.01
+    assert offset(path, 1.5).x == pytest.approx(1.5)
+    assert offset(path, 3).x == pytest.approx(3)
 
 
 def test_a_looping_spline_meets_its_points_with_no_kink():
     path = WaypointPath(points=TRIANGLE, speed=1, ease=False, curve="spline", repeat="loop")
     for time, point in zip((0, 3, 7), TRIANGLE, strict=True):
-        assert path.at(time) == pytest.approx(point)
-        before, after = path.at(time) - path.at(time - 1e-4), path.at(time + 1e-4) - path.at(time)
+        assert offset(path, time) == pytest.approx(point)
+        before, after = (
+            offset(path, time) - offset(path, time - 1e-4),
+            offset(path, time + 1e-4) - offset(path, time),
+        )
         assert before / 1e-4 == pytest.approx(after / 1e-4, abs=1e-3)
 
 
@@ -57,7 +64,7 @@ def test_a_looping_spline_meets_its_points_with_no_kink():
 @pytest.mark.parametrize("repeat", ["to_and_fro", "loop"])
 def test_no_path_jumps(curve, repeat):
     path = WaypointPath(points=TRIANGLE, speed=2, pause=0.3, curve=curve, repeat=repeat)
-    places = [path.at(time) for time in np.arange(0, 20, 0.01).tolist()]
+    places = [offset(path, time) for time in np.arange(0, 20, 0.01).tolist()]
     assert max(math.dist(*pair) for pair in pairwise(places)) < 2 * 2.5 * 0.01
 
 
@@ -71,7 +78,7 @@ def test_turns_about_a_pivot_agree_with_scipy(time):
 
     now = time + 1
     turn = Rotation.from_euler("zy", (30 * math.sin(now * math.pi / 2), 50 * now), degrees=True)
-    position = turn.apply(rest.position - pivot) + pivot + path.at(now)
+    position = turn.apply(rest.position - pivot) + pivot + offset(path, now)
     assert pose.apply(np.eye(3)) == pytest.approx((turn * tilt).apply(np.eye(3)) + position)
 
 

@@ -26,11 +26,28 @@ class Placement(Record):
 
 
 @entry
-def place_bodies(geometry: Geometry, placements: Table[Placement], count: int) -> None:
+def place_bodies(geometry: Geometry, placements: Table[Placement], count: int) -> bool:
+    """Returns whether any of them has moved."""
+    has_moved = False
     for index in range(count):
         each = placements[index]
-        set_pose(geometry, each.slot, each.position, each.rotation, each.seconds)
-        fit_leaf(geometry, each.slot)
+        has_moved |= move_body(geometry, each.slot, each.position, each.rotation, each.seconds)
+    return has_moved
+
+
+@compiled
+def move_body(
+    geometry: Geometry, slot: int, position: Vec3, rotation: Quaternion, seconds: float
+) -> bool:
+    """Returns whether it has moved. A body that is sent to where it is comes to rest."""
+    body = geometry.bodies[slot]
+    if seconds > 0 and position == body.transform.position and rotation == body.rotation:
+        if not body.moved:
+            return False
+        seconds = 0.0
+    set_pose(geometry, slot, position, rotation, seconds)
+    fit_leaf(geometry, slot)
+    return seconds > 0
 
 
 @compiled

@@ -1,7 +1,6 @@
 """Owns the tables of a world: puts a body's triangles in, and takes them out again."""
 
 import contextlib
-import copy
 import hashlib
 import struct
 from collections.abc import Iterable
@@ -155,14 +154,14 @@ class Store:
         self._publish()
         return link
 
-    def place(self, placements: list[tuple[int, Vec3, Quaternion, float]]) -> None:
-        """Each has the fields of a `Placement`. They all go to compiled code in one call."""
+    def place(self, placements: list[tuple[int, Vec3, Quaternion, float]]) -> bool:
+        """Each has the fields of a `Placement`. Returns whether any of the bodies has moved."""
         if len(placements) > len(self._placements):
             self._placements = Table.of(Placement, 2 * len(placements))
         memory, size, pack = self._placements.memory, Placement.size, _PLACEMENT.pack_into
         for index, (slot, position, rotation, seconds) in enumerate(placements):
             pack(memory, index * size, slot, *position, *rotation, seconds)
-        place_bodies.run(self.geometry, self._placements, len(placements))
+        return place_bodies.run(self.geometry, self._placements, len(placements))
 
     def refit(self, slot: int) -> None:
         """Move a body to the other tree, if it has become a trigger or ceased to be one."""
@@ -213,29 +212,14 @@ class Store:
         """The bodies' rows as one array, with a column for each number."""
         return np.frombuffer(self._bodies.table.memory, np.int64).reshape(-1, BodyRow.size // 8)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A copy of a table would lose its record type, so the tables go as bytes."""
-        state: dict[str, Any] = vars(self) | {"geometry": None, "_placements": None}
-        for name in _POOLS:
-            state[name] = pool = copy.copy(state[name])
-            pool.table = pool.table.record, bytes(pool.table.memory)
-        return state
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _placements=Table.of(Placement))
-        for name in _POOLS:
-            record, content = state[name].table
-            state[name].table = table = Table.of(record, len(content) // record.size)
-            table.memory[:] = content
-        self._publish()
-
     def _enclose(self, rows: Rows) -> None:
         row = self.geometry.bodies[rows.slot]
         if row.volume == 0:
             row.volume, row.center, row.is_wound_alike = enclosure_of(self.triangles(rows))
 
     def _publish(self) -> None:
-        self.geometry = Geometry(*(getattr(self, name).table for name in _POOLS))
+        pools: Any = self._bodies, self._nodes, self._faces, self._capsules
+        self.geometry = Geometry(*(pool.table for pool in pools))
 
     def _face_words(self) -> np.ndarray:
         return np.frombuffer(self._faces.table.memory, np.int64).reshape(-1, Face.size // 8)
@@ -263,7 +247,6 @@ class Store:
 
 _NUMBER = Face.fields["number"].offset // 8
 _PLACEMENT = struct.Struct("=q8d")
-_POOLS = ("_bodies", "_nodes", "_faces", "_capsules")
 
 
 def _token_of(serial: int) -> int:

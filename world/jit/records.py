@@ -119,6 +119,19 @@ class Table(np.ndarray, Generic[T]):
         table.memory[: used * self.record.size] = self.memory[: used * self.record.size]
         return table
 
+    def __reduce__(self) -> Any:
+        """NumPy's own copy would lose the record type."""
+        return _table_holding, (self.record, bytes(self.memory))
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.grown(len(self), len(self))
+
+
+def _table_holding(record: type[T], content: bytes) -> Table[T]:
+    table = Table.of(record, len(content) // record.size)
+    table.memory[:] = content
+    return table
+
 
 @cache
 def numba_type(kind: Any) -> Any:

@@ -1,4 +1,4 @@
-"""A position with a rotation, in plain Python: a frame needs too few for NumPy to pay."""
+"""A position with a rotation. A frame needs too few of them for NumPy to pay."""
 
 import math
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..jit.compiling import compiled
 from .transform import IDENTITY, Quaternion
-from .vec3 import Vec3
+from .vec3 import Vec3, cross, length
 
 _NO_ANGLE = 1e-9  # Radians. Dividing by the sine of a smaller one is not safe.
 
@@ -24,9 +24,10 @@ def yaw_of(direction: Vec3) -> float:
     return math.degrees(math.atan2(direction.x, direction.z))
 
 
+@compiled
 def about_axis(axis: Vec3, degrees: float) -> Quaternion:
     half = math.radians(degrees % 720.0) / 2
-    x, y, z = axis * (math.sin(half) / math.hypot(*axis))
+    x, y, z = axis * (math.sin(half) / length(axis))
     return Quaternion(x, y, z, math.cos(half))
 
 
@@ -42,18 +43,16 @@ def compose(second: Quaternion, first: Quaternion) -> Quaternion:
     )
 
 
+@compiled
 def rotated(rotation: Quaternion, vector: Vec3) -> Vec3:
     x, y, z, w = rotation
     axis = Vec3(x, y, z)
-    return vector + axis.cross(axis.cross(vector) + vector * w) * 2.0
+    return vector + cross(axis, cross(axis, vector) + vector * w) * 2.0
 
 
 class Pose(NamedTuple):
     position: Vec3
     rotation: Quaternion = IDENTITY
-
-    def turned(self, turn: Quaternion, pivot: Vec3) -> "Pose":
-        return Pose(pivot + rotated(turn, self.position - pivot), compose(turn, self.rotation))
 
     def shifted(self, offset: Vec3) -> "Pose":
         return Pose(self.position + offset, self.rotation)
@@ -92,3 +91,8 @@ class Pose(NamedTuple):
 
     def _alignment(self, other: "Pose") -> float:
         return sum(a * b for a, b in zip(self.rotation, other.rotation, strict=True))
+
+
+@compiled
+def turned(pose: Pose, turn: Quaternion, pivot: Vec3) -> Pose:
+    return Pose(pivot + rotated(turn, pose.position - pivot), compose(turn, pose.rotation))

@@ -1,7 +1,6 @@
 """The state of some bodies: as rows to put back as they are, and as named fields to store."""
 
-from functools import cached_property, partial
-from operator import attrgetter
+from functools import cached_property
 
 import numpy as np
 
@@ -70,8 +69,6 @@ _SOURCES = [
     for name, field in BodyState.fields.items()
     for part in range(field.size // 8)
 ]
-_pose_of = attrgetter("_position", "_rotation")
-_new_position, _new_rotation = partial(tuple.__new__, Vec3), partial(tuple.__new__, Quaternion)
 
 
 class Group:
@@ -79,14 +76,11 @@ class Group:
 
     def __init__(self, roll: Roll) -> None:
         self.roll, self._rows = roll, roll.store.body_words()[roll.slots]
-        self._poses = list(map(_pose_of, roll.bodies))
 
     def put_back(self) -> None:
         roll = self.roll
         roll.store.body_words()[roll.slots] = self._rows
         fit_leaves.run(roll.store.geometry, roll.table)
-        for body, pose in zip(roll.bodies, self._poses, strict=True):
-            body._position, body._rotation = pose
 
     @cached_property
     def fields(self) -> dict[str, bytes]:
@@ -146,12 +140,8 @@ def apply_states(roll: Roll, states: np.ndarray) -> list[Body]:
     states[:, 0], table = roll.slots, Table.of(BodyState, len(states))
     table.memory[:] = states.tobytes()
     _place_all.run(roll.store.geometry, table)
-    numbers = states.view(np.float64)
-    positions = map(_new_position, numbers[:, _SPANS["position"]].tolist())
-    rotations = map(_new_rotation, numbers[:, _SPANS["rotation"]].tolist())
-    for body, position, rotation in zip(roll.bodies, positions, rotations, strict=True):
-        body._position, body._rotation = position, rotation
-    return [roll.bodies[index] for index in np.flatnonzero(numbers[:, _SECONDS]).tolist()]
+    seconds = states.view(np.float64)[:, _SECONDS]
+    return [roll.bodies[index] for index in np.flatnonzero(seconds).tolist()]
 
 
 @entry

@@ -66,7 +66,7 @@ def restore_stored(registry: Registry, stored: StoredWorld) -> None:
     if still_states is not None:
         apply_states(still, still_states)
         store.still_edits += 1
-    registry.moved = apply_states(moving, moving_states)
+    registry.under_way = apply_states(moving, moving_states)
     registry.goals.clear()
     for place, (position, rotation) in stored.goals.items():
         registry.goals[moving.bodies[place]] = Vec3(*position), Quaternion(*rotation)

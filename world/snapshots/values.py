@@ -1,5 +1,6 @@
 """A world's snapshot as a value. It copies the bodies' rows as they are, and no triangles."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..body import Body
@@ -17,7 +18,7 @@ class _Saved(NamedTuple):
     still: Group  # Snapshots share this for as long as none of its bodies changes.
     moving: Group
     goals: dict[Body, tuple[Vec3, Quaternion]]
-    moved: tuple[Body, ...]
+    under_way: Sequence[Body]
     counts: tuple[int, int, int]
 
 
@@ -34,8 +35,7 @@ def save_world(registry: Registry) -> WorldSnapshot:
     store, census = registry.store, census_of(registry)
     groups = still_group(census), Group(census.moving)
     counts = store.moves, store.edits, registry.next_rank
-    goals, moved = dict(registry.goals), (*registry.moved,)
-    return WorldSnapshot(_Saved(census, *groups, goals, moved, counts))
+    return WorldSnapshot(_Saved(census, *groups, dict(registry.goals), registry.under_way, counts))
 
 
 def restore_world(registry: Registry, snapshot: Any) -> None:
@@ -59,7 +59,7 @@ def _restore_saved(registry: Registry, saved: _Saved) -> None:
     saved.moving.put_back()
     registry.goals.clear()
     registry.goals.update(saved.goals)
-    registry.moved = list(saved.moved)
+    registry.under_way = saved.under_way
     store.moves, store.edits, registry.next_rank = saved.counts
 
 
