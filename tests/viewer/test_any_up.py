@@ -6,12 +6,13 @@ from itertools import pairwise
 import pytest
 from frames import advance
 
-from surefoot.controller import Character, Intent
-from surefoot.viewer.lab.observer import Observer
+from surefoot.controller import Character, Intent, Settings
+from surefoot.viewer.lab.observer import ALTITUDE, Observer
 from surefoot.viewer.lab.sketch import FINISH, START, Sketch
 from surefoot.viewer.lab.stages import capsule
 from surefoot.viewer.player.eye import EYE_BELOW_CROWN
 from surefoot.viewer.player.first_person import FirstPerson
+from surefoot.viewer.player.fly_camera import FlyCamera
 from surefoot.world import Vec3, World
 from surefoot.world.math.pose import rotated
 from surefoot.world.math.vec3 import UP
@@ -101,3 +102,22 @@ def test_the_lab_measures_a_step_and_draws_the_capsule_along_up():
     capsule(sketch := Sketch(hero.rotation), observer.now)
     for end in (START, FINISH):
         assert Vec3(*sketch.rows()[:, end].max(axis=0)) == pytest.approx((1.8, 0.3, 0.3))
+
+
+def test_the_plotted_height_is_level_round_a_planet_and_rises_in_a_jump():
+    hero = Character(planet(), position=(0, RADIUS, 0))
+    observer = Observer(hero, 0.0)
+    for tick in range(1, 280):
+        intent = Intent(move=(0, 1)) if tick < 200 else Intent(jump=tick > 230)
+        hero.step(intent, 1 / 60)
+        observer.after_tick(intent, tick / 60, 1 / 60)
+    heights = observer.recent(5)[:, ALTITUDE]
+    assert hero.up.y < -0.8 and heights[:230] == pytest.approx(RADIUS, abs=0.05)
+    assert heights.max() == pytest.approx(RADIUS + hero.settings.jump_height, abs=0.05)
+
+
+@pytest.mark.parametrize(("eye", "feet"), [(4, 4 - 1.8 + EYE_BELOW_CROWN), (0.5, 0.01)])
+def test_the_fly_camera_drops_the_character_toward_the_planet(eye, feet):
+    up = Vec3(2, -2, 1) / 3
+    landing = FlyCamera(up * (RADIUS + eye)).landing(planet(), Settings())
+    assert landing == pytest.approx(up * (RADIUS + feet), abs=0.01)

@@ -107,7 +107,7 @@ class Plots(Board):
 
     def show(self, recent: NDArray[np.float64]) -> None:
         """`recent` is the observer's rows."""
-        times, heights = recent[:, observer.TIME], recent[:, observer.HEIGHT]
+        times, heights = recent[:, observer.TIME], recent[:, observer.ALTITUDE]
         speeds = recent[:, observer.SPEED]
         xs = _RIGHT + (times - times[-1]) * ((_RIGHT - _LEFT) / PLOT_SECONDS)
         fastest = 5 * max(math.ceil(speeds.max() / 5 - 1e-6), 2)

@@ -19,9 +19,8 @@ from .verdicts import Attempt, grab_attempt, step_attempt
 
 KEPT = 2400  # ticks: the scrubber's 30 seconds, and the plots' 5 before them
 # The columns of `Observer.recent`.
-TIME, FEET, SPEED, LEVEL_SPEED, MODE, JOINED = 0, slice(1, 4), 4, 5, 6, 7
-HEIGHT = 2
-GROUNDED, COYOTE, BUFFER, REGROUND = range(8, 12)
+TIME, FEET = 0, slice(1, 4)
+ALTITUDE, SPEED, LEVEL_SPEED, MODE, JOINED, GROUNDED, COYOTE, BUFFER, REGROUND = range(4, 13)
 MODES = tuple(Mode)
 _SAME_TIME = 1e-9  # seconds
 
@@ -142,11 +141,18 @@ class Observer:
         self.moments.append(moment)
         velocity = self.hero.velocity
         self._table[self._cursor] = (
-            moment.time, *moment.visual_position, velocity.length(),
+            moment.time, *moment.visual_position, _altitude(self.hero), velocity.length(),
             across(velocity, self.hero.up).length(),
             MODES.index(moment.mode), moment.time != self._cut_time,
             moment.grounded, *windows_of(self.hero),
         )  # fmt: skip
+
+
+def _altitude(hero: Character) -> float:
+    """Along its up, from the origin or from the middle of the planet that it is on."""
+    feet, up = hero.visual_position, hero.up
+    ways = [feet - zone.position for zone in hero.inside if zone.gravity == "center"]
+    return max(ways, key=lambda way: way.normalized().dot(up), default=feet).dot(up)
 
 
 def _touched(hero: Character) -> tuple[Vec3, ...]:

@@ -2,7 +2,7 @@
 
 import math
 
-from ...controller import Intent, Settings
+from ...controller import Character, Intent, Settings
 from ...scenes.limits import COORDINATE
 from ...world import Quaternion, Vec3, World
 from ...world.math.pose import Pose, compose
@@ -20,6 +20,8 @@ SPEED = 10.0  # metres a second
 _BOOST, _MAX_BOOST = 3.0, 100.0
 _RESPONSE = 14.0  # per second: how quickly the velocity follows the keys
 _LEVELLING = 5.0  # per second: how quickly a view that started out tilted comes upright
+_SPECK = Settings(radius=0.05, height=0.1, crouch_height=0.1)  # It has room to turn anywhere.
+_AN_INSTANT = 1e-3  # seconds
 
 
 class FlyCamera:
@@ -60,9 +62,17 @@ class FlyCamera:
 
     def landing(self, world: World, settings: Settings) -> Vec3:
         """The feet that put the eye here, raised if they would be under the floor below it."""
-        drop = eye_height(settings.height)
-        floor = probe(world, self.eye, 0.0, -UP * drop, settings.collision_mask)
-        return self.eye - UP * (drop if floor is None else floor.distance - settings.skin)
+        drop, mask = eye_height(settings.height), settings.collision_mask
+        up = _up_at(world, self.eye, mask)
+        floor = probe(world, self.eye, 0.0, -up * drop, mask)
+        return self.eye - up * (drop if floor is None else floor.distance - settings.skin)
+
+
+def _up_at(world: World, point: Vec3, mask: int) -> Vec3:
+    """A character that is put into a gravity zone stands up in it on its first step."""
+    speck = Character(world, _SPECK.replace(collision_mask=mask), position=point)
+    speck.step(Intent(), _AN_INSTANT)
+    return speck.up
 
 
 def _wish(intent: Intent, look: Look) -> Vec3:
