@@ -63,7 +63,7 @@ def audit_scene(
 
     deadline = time.monotonic() + seconds
     explorer = Explorer(scene, settings, points, seed)
-    floor = Floor(explorer.clockwork.still_world, settings)
+    floor = Floor(explorer.clockwork, settings)
     effort, next_look = Effort(explorer, floor), _TRAP_TICKS
     expected_places = 1.5 * floor.areas.sum() / explorer.places.cell**2 + 1
     while not explorer.is_idle and time.monotonic() < deadline and not (stop and stop()):

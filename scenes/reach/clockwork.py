@@ -38,6 +38,14 @@ class Clockwork:
         self.boxes = boxes.reshape(-1, 2, 3)
         """The low and high corners of the room that each moving solid takes."""
         self.boxes += np.ptp(self.boxes, axis=1, keepdims=True) * [[-_SPARE], [_SPARE]]
+        blocking = (
+            each for each, part in zip(corners, self._movers, strict=True) if not part.body.trigger
+        )
+        cores = np.array([(each.min(1).max(0), each.max(1).min(0)) for each in blocking]).reshape(
+            -1, 2, 3
+        )
+        self._cores = cores[(cores[:, 0] < cores[:, 1]).all(axis=1)]
+        """The part of that room which it never leaves, if there is one."""
         self.lures = np.array([each[:_LURES].mean(axis=1) for each in corners]).reshape(-1, 3)
         """Points that moving solids pass."""
 
@@ -61,7 +69,11 @@ class Clockwork:
 
     def is_near(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """For each box and each moving solid, whether they can ever meet."""
-        return ((low[:, None] <= self.boxes[:, 1]) & (high[:, None] >= self.boxes[:, 0])).all(2)
+        return _overlap(low, high, self.boxes)
+
+    def is_always_taken(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        """For each box, whether a moving solid is in it all the time, as a turntable may be."""
+        return _overlap(low, high, self._cores).any(axis=1)
 
     def begin_beat(self, feet: np.ndarray, reach: np.ndarray) -> None:
         """Only the solids that a runner can get to in this beat have to move."""
@@ -85,6 +97,10 @@ class Clockwork:
     def _show(self) -> None:
         self.running.time = time = self._times[self._tick]
         self._awake.step(time, DT)
+
+
+def _overlap(low: np.ndarray, high: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    return ((low[:, None] <= boxes[:, 1]) & (high[:, None] >= boxes[:, 0])).all(axis=2)
 
 
 def _corners_over_time(part: Part) -> np.ndarray:

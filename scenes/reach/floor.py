@@ -1,6 +1,7 @@
 """A lattice of points on all that might be stood on, and which of them were reached."""
 
 import math
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -8,9 +9,11 @@ from scipy.spatial import KDTree
 
 from ...controller import Settings
 from ...controller.data.state import WALK
-from ...world import Body, Hits, World
+from ...world import Body, Hits
 from ...world.math.pose import Pose
 from ..survey.surface import LIFT, flattest_wall
+from .clockwork import Clockwork
+from .insides import Insides
 from .places import NO_PLACE, cell_size
 from .runners import Runners
 
@@ -26,7 +29,8 @@ _TESTERS = 256
 class Floor:
     """Each array has a row for each point."""
 
-    def __init__(self, world: World, settings: Settings) -> None:
+    def __init__(self, clockwork: Clockwork, settings: Settings) -> None:
+        self._clockwork, world = clockwork, clockwork.still_world
         self._world, self._settings, self._cell = world, settings, cell_size(settings)
         self._has_zones = any(body.gravity is not None for body in world.bodies)
         mask = settings.collision_mask
@@ -35,8 +39,7 @@ class Floor:
         self.triangles = np.concatenate([np.empty((0, 3, 3)), *parts])
         counts = np.array([len(part) for part in parts], int)
         self._numbers: dict[Body | None, int] = {body: index for index, body in enumerate(bodies)}
-        self._firsts = np.cumsum(counts) - counts
-        owners = np.arange(len(bodies)).repeat(counts)
+        self._face_owners = owners = np.arange(len(bodies)).repeat(counts)
         a, b, c = self.triangles.transpose(1, 0, 2)
         crosses = np.cross(b - a, c - a)
         areas = np.linalg.norm(crosses, axis=1) / 2
@@ -64,7 +67,6 @@ class Floor:
         self.places = np.full(len(self.points), NO_PLACE)  # The place that vouches for each.
         self._is_tested, self._is_standable = np.zeros((2, len(self.points)), bool)
         self._known_places = 1  # The spawn vouches for nothing.
-        self._testers: Runners | None = None
 
     @property
     def is_reached(self) -> np.ndarray:
@@ -97,7 +99,10 @@ class Floor:
         """The other points, as far as the controller itself can stand on them."""
         (new,) = (~self.is_reached & ~self._is_tested).nonzero()
         self._is_tested[new] = True
-        new = new[~self._is_buried(new)]
+        feet = self.points[new] + self.ups[new] * LIFT
+        heads = self.points[new] + self.ups[new] * self._settings.crouch_height
+        is_taken = self._clockwork.is_always_taken(np.minimum(feet, heads), np.maximum(feet, heads))
+        new = new[~is_taken & ~self._is_buried(new)]
         for start in range(0, len(new), _TESTERS):
             self._stand_on(new[start : start + _TESTERS])
         return np.flatnonzero(self._is_standable & ~self.is_reached)
@@ -123,42 +128,42 @@ class Floor:
         return is_free & (self._owners_of(self._cast(above, -ups, 2 * LIFT).body) == owners)
 
     def _is_buried(self, points: np.ndarray) -> np.ndarray:
-        """Inside a closed shape, all that is around is the back of a face.
+        """Files wind their faces either way, so a body's front is the side first walked on.
 
-        Files wind their faces either way, so the front is the side that has been walked on. For a
-        body that has not, it is the side that makes its volume positive.
+        For a body that has not been walked on, it is the side that makes its volume positive.
         """
+        if not len(points):
+            return np.zeros(0, bool)
         reached = self.is_reached
-        votes = np.bincount(self._owners[reached], self._sides[reached], len(self._volumes))
-        fronts = np.sign(np.where(votes != 0, votes, self._volumes))
+        # Later on, a character may have got out through a hole, and walked on the back.
+        weights = self._sides[reached] / self.places[reached]
+        votes = np.bincount(self._owners[reached], weights, len(self._volumes))
+        fronts = np.sign(np.where(votes != 0, votes, self._volumes))[self._face_owners]
         ups = self.ups[points]
-        across = np.cross(ups, (0.6, 0.1, 0.8))
-        is_buried = np.ones(len(points), bool)
-        for ways in (ups, across, -across):
-            (left,) = is_buried.nonzero()
-            hits = self._cast(self.points[points[left]] + ups[left] * 10 * LIFT, ways[left], 1e3)
-            owners = self._owners_of(hits.body)
-            faces = (self._firsts[owners] + hits.face).clip(0, len(self.face_normals) - 1)
-            facing = (self.face_normals[faces] * ways[left]).sum(axis=1) * fronts[owners]
-            is_buried[left] = hits.hit & (facing > 0)
-        return is_buried
+        knees = self.points[points] + ups * self._settings.crouch_height / 2
+        return self._insides.hold(knees, ups, fronts)
+
+    @cached_property
+    def _insides(self) -> Insides:
+        return Insides(self.triangles, self.face_normals)
+
+    @cached_property
+    def _testers(self) -> Runners:
+        crouched = self._settings.replace(height=self._settings.crouch_height, ledge_grab=False)
+        return Runners(self._world, crouched, _TESTERS)
 
     def _stand_on(self, points: np.ndarray) -> None:
-        settings = self._settings
-        if self._testers is None:
-            crouched = settings.replace(height=settings.crouch_height, ledge_grab=False)
-            self._testers = Runners(self._world, crouched, _TESTERS)
+        settings, testers = self._settings, self._testers
         rows, ups, normals = np.arange(len(points)), self.ups[points], self.normals[points]
         feet = self.points[points] + normals * (settings.radius + settings.skin)
         feet -= ups * settings.radius
-        self._testers.put(rows, feet, ups if self._has_zones else None)
+        testers.put(rows, feet, ups if self._has_zones else None)
         for _ in range(2):
-            self._testers.step(rows)
-        has_stayed = np.linalg.norm(self._testers.feet(rows) - feet, axis=1) < settings.radius / 2
-        is_upright = (self._testers.axes(rows)[:, 1] * normals).sum(axis=1) >= flattest_wall(
-            settings
-        )
-        self._is_standable[points] = has_stayed & is_upright & (self._testers.modes(rows) == WALK)
+            testers.step(rows)
+        has_stayed = np.linalg.norm(testers.feet(rows) - feet, axis=1) < settings.radius / 2
+        is_upright = (testers.axes(rows)[:, 1] * normals).sum(axis=1) >= flattest_wall(settings)
+        stands = (testers.modes(rows) == WALK) & ~testers.are_squeezed(rows)
+        self._is_standable[points] = has_stayed & is_upright & stands
 
     def _cast(self, starts: np.ndarray, ways: np.ndarray, lengths: np.ndarray | float) -> Hits:
         return self._world.raycast_many(starts, ways, lengths, mask=self._settings.collision_mask)

@@ -93,6 +93,10 @@ class Runners:
     def speeds(self, rows: np.ndarray) -> np.ndarray:
         return np.linalg.norm(self._numbers[rows, _VELOCITY], axis=1)
 
+    def are_squeezed(self, rows: np.ndarray) -> np.ndarray:
+        """Which are in a place that is too tight for their whole skin?"""
+        return self._numbers[rows, column("state.current_skin")] < self.settings.skin
+
     def step(self, rows: np.ndarray) -> None:
         """One tick for those alone, with the intents that are in their rows."""
         self._choose(rows)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import product
 
 from surefoot.scenes import load_scene
 
@@ -51,6 +52,19 @@ def pit(depth, x=(0, 3), z=(0, 3)):
 def lift(x, y, z, to, pause=1.5):
     path = f"points = [[0, 0, 0], {list(to)}], speed = 2, pause = {pause}"
     return box(x, y, z) + f"motion.path = {{ {path} }}\n"
+
+
+def blocks_in_one_mesh(*blocks, inward=False):
+    """Each block is three ranges. They may overlap."""
+    quads = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    vertices = [corner for block in blocks for corner in product(*block)]
+    faces = [
+        [8 * index + corner for corner in triangle[:: -1 if inward else 1]]
+        for index in range(len(blocks))
+        for a, b, c, d in quads
+        for triangle in ((a, b, c), (a, c, d))
+    ]
+    return table("mesh", vertices=vertices, faces=faces)
 
 
 def write_level(folder, solids, spawn=(-4, 0, -4)):

@@ -39,8 +39,9 @@ def test_ctrl_c_reports_what_there_is(tmp_path, capsys, monkeypatch):
 
     monkeypatch.setattr(Explorer, "advance", advance_and_press)
     level = str(write_level(tmp_path, ground(20)))
-    assert main(["audit", level, "--json", "--out", str(tmp_path)]) == 130
+    status = main(["audit", level, "--json", "--out", str(tmp_path)])
     report = json.loads(capsys.readouterr().out)
+    assert status == (1 if report["falls"] else 0) and not report["traps"]
     assert not report["complete"] and report["reached_area"] > 0
 
 

@@ -70,7 +70,7 @@ def audit(options: Namespace) -> int:
     print(json.dumps(as_json(found)) if options.json else found)
     if options.map is not None:
         save_picture(draw_map(found), options.map)
-    return 130 if is_interrupted() else 0 if found.passed else 1
+    return 0 if found.passed else 1
 
 
 def limits(options: Namespace) -> int:

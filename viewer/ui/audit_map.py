@@ -36,7 +36,7 @@ _MARKS = {
 }
 _PAPER, _INK = (250, 250, 247), (40, 44, 52)
 _SIDE, _MARGIN, _LEGEND, _LEAST_HEIGHT = 1000, 40, 330, 560  # Pixels.
-_MARK_RADIUS, _LINE = 14, 34
+_MARK_RADIUS, _LINE, _STRIPE = 14, 34, 5
 _MOST_MARKS = 20  # Of each kind.
 _DARKEST = 0.62  # The brightness of the lowest floor, against the highest.
 
@@ -71,7 +71,7 @@ def draw_map(audit: Audit) -> Image.Image:
 
 
 def _draw_floor(plan: Image.Image, audit: Audit, centers: np.ndarray, half: float) -> None:
-    """What is not reached may be a roof, so it only stripes the reached floor that it shares."""
+    """Where floors of two kinds lie over each other, they are shown in stripes."""
     heights, kinds = audit.paint.points[:, 1], audit.paint.kinds
     if not len(heights):
         return
@@ -86,11 +86,12 @@ def _draw_floor(plan: Image.Image, audit: Audit, centers: np.ndarray, half: floa
         for box, shade in zip(boxes[chosen].tolist(), shades.tolist(), strict=True):
             pen.rectangle(box, tuple(shade))
         layers[kind] = layer
-    for kind in (NOT_REACHED, REACHED, TRAPPED):
+    for kind in (NOT_REACHED, TRAPPED, REACHED):
         plan.paste(layers[kind], mask=layers[kind])
-    is_stripe = np.indices(plan.size[::-1]).sum(axis=0) % 10 < 4
-    stripes = np.asarray(layers[NOT_REACHED])[..., 3] * is_stripe
-    plan.paste(layers[NOT_REACHED], mask=Image.fromarray(stripes))
+    diagonals = np.indices(plan.size[::-1]).sum(axis=0) // _STRIPE % 3
+    for phase, kind in enumerate((NOT_REACHED, TRAPPED)):
+        stripes = np.asarray(layers[kind])[..., 3] * (diagonals == phase)
+        plan.paste(layers[kind], mask=Image.fromarray(stripes))
 
 
 def _draw_mark(

@@ -3,7 +3,19 @@
 import math
 
 import pytest
-from planted import box, floor_round, ground, level, lift, pit, table, walls, widest_gap, yard
+from planted import (
+    blocks_in_one_mesh,
+    box,
+    floor_round,
+    ground,
+    level,
+    lift,
+    pit,
+    table,
+    walls,
+    widest_gap,
+    yard,
+)
 
 from surefoot.controller import Settings
 from surefoot.scenes import Mishap, audit_scene
@@ -100,6 +112,23 @@ def test_a_ledge_is_climbed_only_inside_the_limit(audit, share):
     found = audit(yard(height=12) + ground() + box((2, 4), (0, top), (2, 4)), goals=[(2.2, top, 3)])
     assert found.goals[0].reached == found.passed == (share < 1)
     assert len(found.unreached) == (share > 1)
+
+
+@pytest.mark.parametrize("inward", [False, True])
+def test_the_insides_of_overlapping_shapes_are_no_floor_but_a_sealed_room_is(audit, inward):
+    slab = ((-6, 6), (-2, 0), (-6, 6))
+    heap = [((0, 5), (-1, 2), (0, 3)), ((2, 5), (0, 2.5), (0, 5)), ((1, 4), (1.5, 2.8), (1, 4))]
+    room = [((x, x + 0.5), (0, 2), (1, 5)) for x in (-5.5, -2)]
+    room += [((-5.5, -1.5), (0, 2), (z, z + 0.5)) for z in (1, 4.5)]
+    room += [((-5.5, -1.5), (2, 2.5), (1, 5))]
+    (inside,) = audit(blocks_in_one_mesh(slab, *heap, *room, inward=inward)).unreached
+    assert inside.position == pytest.approx((-3.5, 0, 3), abs=0.5) and inside.area > 4
+
+
+def test_floor_with_no_room_on_it_is_not_listed(audit):
+    slot = box((-5, -2.56), (0, 2), (0, 5)) + box((-1.95, -1), (0, 2), (0, 5))
+    turntable = table("cylinder", position=[3, 0.5, 3], radius=2.5, height=1)
+    assert audit(ground() + slot + turntable + "motion.spin.speed = 30\n").unreached == ()
 
 
 def test_a_long_low_tunnel_is_crawled_through_and_back(audit):

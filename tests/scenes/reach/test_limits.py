@@ -39,6 +39,9 @@ def test_what_is_not_settings_is_refused():
         measure_limits("default")
 
 
-def test_wall_jumps_do_not_shorten_a_gap():
-    settings = Settings(wall_jump=True)
-    assert measure_limits(settings).gap_sprinting >= 0.97 * widest_gap(settings, 8)
+def test_hanging_changes_no_limit_and_a_wall_jump_gains_less_than_a_second_jump():
+    plain = measure_limits()
+    assert measure_limits(Settings(ledge_hang=True)) == plain
+    both = measure_limits(Settings(ledge_hang=True, wall_jump=True))
+    assert both.gap_sprinting >= plain.gap_sprinting
+    assert plain.ledge < both.ledge < plain.ledge + plain.jump
