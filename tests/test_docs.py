@@ -11,6 +11,7 @@ import api_page
 import public_names
 import pytest
 import settings_page
+from forked import exit_code_of
 
 from surefoot.controller import Settings
 from surefoot.scenes.tuning.jump_figures import jump_figures
@@ -57,7 +58,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_each_example_runs(code, tmp_path):
-    run(tmp_path, code, "example.py")
+    (tmp_path / "example.py").write_text(code, encoding="utf-8")
+    assert exit_code_of(tmp_path / "example.py") == 0
 
 
 @pytest.mark.parametrize(("steps", "player"), [(0, "jump_the_gap"), (None, "collect_the_coins")])

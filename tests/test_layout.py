@@ -6,6 +6,7 @@ import re
 import sys
 import tomllib
 from collections import Counter, defaultdict
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -25,6 +26,7 @@ TREES = {
 FOLDERS = Counter(module[:-1] for module in TREES)
 
 
+@cache
 def nodes_of(module, kind):
     return [node for node in ast.walk(TREES[module]) if isinstance(node, kind)]
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+from functools import cache
 
 from surefoot.controller import Intent
 from surefoot.world import World, rotation_from_degrees
@@ -22,6 +23,7 @@ BOXES = {
     **{f"wall z {z}": ((0, 4, z), (14, 8, 1)) for z in (-6.5, 6.5)},
 }
 MOVING = ("deck", "pusher 0", "pusher 1", "pusher 2")
+_turned = cache(rotation_from_degrees)  # It takes longer than the rest of a tick.
 
 
 def funfair(seed=None):
@@ -42,15 +44,16 @@ def funfair(seed=None):
 
 def move_bodies(world, tick):
     time = tick * DT
-    turn = rotation_from_degrees(y=40 * time)
+    turn = _turned(y=40 * time)
     world.body("deck").move_to((math.sin(time), 0.1, 0), turn)
     for index, name in enumerate(MOVING[1:]):
         (x, y, z), sway = BOXES[name][0], 1.5 * math.sin(2 * min(time % 4, math.pi))
-        tilt = rotation_from_degrees(y=20 * index)
+        tilt = _turned(y=20 * index)
         world.body(name).move_to((x + sway, y, z) if index == 2 else (x, y, z + sway), tilt)
     world.step(DT)
 
 
+@cache
 def intent_at(tick, seed=0):
     chance = random.Random(1000 * seed + tick // 25)
     move = chance.uniform(-1, 1), chance.uniform(-1, 1)

@@ -1,6 +1,7 @@
 """A compile cache that is damaged, full or read-only never stops a start."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -46,10 +47,17 @@ def start(folder, first=""):
     return compiled == "True", "NUMBA_CACHE_DIR" in done.stderr
 
 
+@pytest.fixture(scope="module")
+def started_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("started")
+    (folder / "main.py").write_text(MAIN)
+    start(folder)
+    return folder
+
+
 @pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "main.py").write_text(MAIN)
-    return tmp_path
+def with_cache(started_once, tmp_path):
+    return shutil.copytree(started_once, tmp_path / "copy")
 
 
 def zero_the_machine_code(data):
@@ -63,24 +71,23 @@ def zero_the_machine_code(data):
     [lambda data: b"", lambda data: data[: len(data) // 2], zero_the_machine_code],
     ids=["an empty file", "half of the data", "a hole in the code"],
 )
-def test_a_damaged_cache_is_compiled_again_once(folder, damage):
-    start(folder)
-    (file,) = folder.rglob("*.nbc")
+def test_a_damaged_cache_is_compiled_again_once(with_cache, damage):
+    (file,) = with_cache.rglob("*.nbc")
     file.write_bytes(damage(file.read_bytes()))
-    assert [start(folder), start(folder)] == [(True, False), (False, False)]
+    assert [start(with_cache), start(with_cache)] == [(True, False), (False, False)]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")
-def test_a_full_disk_is_reported_and_spoils_no_later_start(folder):
-    assert [start(folder, FULL_DISK), start(folder)] == [(True, True), (True, False)]
+def test_a_full_disk_is_reported_and_spoils_no_later_start(tmp_path):
+    (tmp_path / "main.py").write_text(MAIN)
+    assert [start(tmp_path, FULL_DISK), start(tmp_path)] == [(True, True), (True, False)]
 
 
-def test_a_read_only_cache_is_used_if_it_is_whole_and_passed_over_if_not(folder):
-    start(folder)
-    assert start(folder, READ_ONLY) == (False, False)
-    (file,) = folder.rglob("*.nbc")
+def test_a_read_only_cache_is_used_if_it_is_whole_and_passed_over_if_not(with_cache):
+    assert start(with_cache, READ_ONLY) == (False, False)
+    (file,) = with_cache.rglob("*.nbc")
     file.write_bytes(b"damaged")
-    assert start(folder, READ_ONLY) == (True, True)
+    assert start(with_cache, READ_ONLY) == (True, True)
 
 
 def test_only_the_newest_versions_of_a_function_are_kept(tmp_path, monkeypatch):
