@@ -8,7 +8,7 @@ from ..world.jit.records import Table
 from ..world.math.vec3 import Vec3
 from .character import Character
 from .data.frame import world_vector
-from .data.intent import Intent, frame_command
+from .data.intent import Command, Intent, frame_command
 from .data.state import INSTANT, WALK
 from .data.trace import MAX_TRACED, NO_TRACE, TraceRow, TraceTag
 from .moves import steer
@@ -75,6 +75,7 @@ def windows_of(hero: Character) -> Windows:
 def wish_velocity(hero: Character, intent: Intent) -> tuple[Vec3, Vec3]:
     """The level velocity that an intent asks for, and that laid along the ground."""
     state, frame = hero._state, hero._state.frame
-    wish = steer.wish_velocity(state, hero._params, frame_command(frame, intent._named))
+    command = frame_command(frame, Command(*intent._command))
+    wish = steer.wish_velocity(state, hero._params, command)
     along_ground = project_keep_speed(state.ground.normal, wish)
     return world_vector(frame, wish), world_vector(frame, along_ground)

@@ -1,14 +1,14 @@
 """The part of a character that is only read. It gives everything in the world's coordinates."""
 
-import struct
-
 from ..world import Body, Contact, Quaternion, Vec3, World
 from ..world.collision.tables import NONE
+from ..world.jit.compiling import entry
+from ..world.jit.records import Table
 from ..world.math.transform import direction_to_world, point_to_world
 from ..world.math.vec3 import horizontal
 from ..world.world import body_in
-from .data.frame import FrameState, frame_vector, world_point, world_vector
-from .data.mover import CROSSED, MAX_CONTACTS
+from .data.frame import frame_vector, world_point, world_vector
+from .data.mover import CROSSED, MAX_CONTACTS, CharacterRow
 from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode, Push
 from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK, State
 from .loose.pushes import Pusher, pushes_of
@@ -33,9 +33,7 @@ class Readings(RowView):
     @property
     def position(self) -> Vec3:
         """Where the feet are. On the ground they rest `skin` above it."""
-        memory, start = self._memory, self._start
-        feet = _new(Vec3, _read_vector(memory, start + _POSITION))
-        return world_point(self._frame, feet) if memory[start + _IS_TURNED] else feet
+        return _feet_of.run(self._rows, self._index)
 
     @property
     def rotation(self) -> Quaternion:
@@ -204,8 +202,12 @@ _MODES = {
     CLIMB: Mode.CLIMBING,
     SWIM: Mode.SWIMMING,
 }
-# These are read on every tick, so they go straight to the bytes. A row starts with its state.
-_POSITION, _GROUNDED = State.fields["position"].offset, State.fields["grounded"].offset
-_IS_TURNED = State.fields["frame"].offset + FrameState.fields["is_turned"].offset
-_read_vector = struct.Struct("=3d").unpack_from
-_new = tuple.__new__
+# This is read on every tick, so it goes straight to the bytes. A row starts with its state.
+_GROUNDED = State.fields["grounded"].offset
+
+
+@entry
+def _feet_of(rows: Table[CharacterRow], index: int) -> Vec3:
+    """It is read on every tick, and compiled code makes a `Vec3` sooner than Python does."""
+    state = rows[index].state
+    return world_point(state.frame, state.position)

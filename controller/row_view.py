@@ -1,12 +1,13 @@
 """The part of a character that looks after its row, its copies, and its capsule in the world."""
 
-from functools import cached_property
+from contextlib import suppress
 from typing import Any, Self
 
 from ..world import World
 from ..world.character_body import CharacterBody
 from ..world.collision.overlaps import ContactRow
 from ..world.collision.tables import NONE
+from ..world.jit.lazy import Lazy
 from ..world.world import new_character_body, store_of
 from .data.frame import FrameState
 from .data.mover import CROSSED, MAX_CONTACTS, CharacterRow, CharacterTables, TickResult
@@ -22,7 +23,7 @@ from .snapshots.columns import ROWS, SavedRow
 from .triggers import after_crossing
 
 _RECORDS = ("_row", "_state", "_frame", "_result")
-_VIEWS = (*_RECORDS, "_index", "_memory", "_start", "_trace", "_params")
+_VIEWS = (*_RECORDS, "_index", "_rows", "_memory", "_start", "_trace", "_params")
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 
 
@@ -41,19 +42,19 @@ class RowView:
         self._take_row()
 
     # These are made when first used. Most members of a crowd never need them, and so stay small.
-    @cached_property
+    @Lazy
     def _row(self) -> CharacterRow:
-        return self._tables.rows[self._index]
+        return self._rows[self._index]
 
-    @cached_property
+    @Lazy
     def _state(self) -> State:
         return self._row.state
 
-    @cached_property
+    @Lazy
     def _frame(self) -> FrameState:
         return self._state.frame
 
-    @cached_property
+    @Lazy
     def _result(self) -> TickResult:
         return self._row.result
 
@@ -102,7 +103,7 @@ class RowView:
 
     def _set_whereabouts(self, whereabouts: Whereabouts) -> None:
         self._whereabouts = whereabouts
-        self._tables.rows[self._index].presence.tokens = whereabouts.tokens
+        self._rows[self._index].presence.tokens = whereabouts.tokens
 
     def _set_ignored(self, serials: tuple[int, ...]) -> None:
         self._ignored, (capsule, first) = serials, self._presence
@@ -131,18 +132,20 @@ class RowView:
         """Into a crowd's tables, or with None back to a row of its own."""
         row, contacts, trace = self._row, self._contact_bytes, self._trace
         self._take_row(place)
-        self._tables.rows[self._index].memory[:], self._contact_bytes[:] = row.memory, contacts
+        self._rows[self._index].memory[:], self._contact_bytes[:] = row.memory, contacts
         self._trace = trace
 
     def _take_row(self, place: tuple[CharacterTables, int] | None = None) -> None:
         for name in _RECORDS:
-            vars(self).pop(name, None)
+            with suppress(AttributeError):
+                delattr(self, name)
         if place is None:
             self._tables, self._index, self._row = take_row(self._world)
             self._set_presence(*self._presence)
         else:
             self._tables, self._index = place
-        self._memory, self._start = self._tables.rows.memory, self._index * CharacterRow.size
+        self._rows, self._start = self._tables.rows, self._index * CharacterRow.size
+        self._memory = self._rows.memory
         self._trace = NO_TRACE
 
     @property

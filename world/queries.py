@@ -26,7 +26,7 @@ MANY_RAYS = 2000  # Plain Python takes about a second to cast these.
 # The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
 _CONTACT = struct.Struct("=7dq")
 _POINT, _NORMAL, _DEPTH, _BODY = slice(0, 3), slice(3, 6), 6, 7
-_new = tuple.__new__
+_new, _blank = tuple.__new__, object.__new__
 
 
 class _PerThread(threading.local):
@@ -76,7 +76,7 @@ class Queries:
         rays, shape = rays_of(origins, directions, distance)
         if len(rays) > MANY_RAYS:
             before_heavy_work(cast_rays)
-        cast_rays.run(self._store.geometry, rays, mask, triggers, bool(self._registry.characters))
+        cast_rays.run(self._store.geometry, rays, mask, triggers)
         return hits_of(rays, shape, self._body_at)
 
     def sphere_cast(
@@ -139,21 +139,17 @@ class Queries:
         triggers: bool,
     ) -> Hit | None:
         heading = checks.direction("direction", direction)
-        if type(distance) not in (float, int) or not 0 <= distance <= MAX_COORDINATE:
+        if not (type(distance) in checks.PLAIN and 0.0 <= distance <= MAX_COORDINATE):
             distance = checks.number("distance", distance, 0)
         if mask is not ALL_LAYERS or triggers is not False:
             mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
-        geometry, characters = self._store.geometry, bool(self._registry.characters)
-        slot, travelled, point, normal, face_normal, face = cast_one.run(
-            geometry, a, b, radius, heading, float(distance), mask, triggers, characters
-        )
-        if slot == NONE:
+        found = cast_one.run(self._store.geometry, a, b, radius, heading, distance, mask, triggers)
+        if found is None:
             return None
-        normal = _new(Vec3, normal)
-        hit = OpenHit(
-            travelled, _new(Vec3, point), normal, _new(Vec3, face_normal) if radius else normal,
-            self._body_at(slot), None if face == NONE else face,
-        )  # fmt: skip
+        hit = _blank(OpenHit)
+        hit.distance, hit.point, hit.normal, face_normal, slot, face = found
+        hit.surface_normal, hit.face = face_normal or hit.normal, None if face == NONE else face
+        hit.body = self._body_at(slot)
         hit.__class__ = Hit
         return hit
 
@@ -162,10 +158,9 @@ class Queries:
     ) -> list[Contact]:
         if mask is not ALL_LAYERS or triggers is not False:
             mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
-        geometry, characters = self._store.geometry, bool(self._registry.characters)
         while True:
             found = _this_thread.contacts
-            count = overlap_one.run(geometry, a, b, radius, mask, triggers, characters, found)
+            count = overlap_one.run(self._store.geometry, a, b, radius, mask, triggers, True, found)
             # Half full at most: a table that overflowed may have been thinned out afterwards.
             if count <= len(found) // 2:
                 break
@@ -176,8 +171,9 @@ class Queries:
         return [self._contact(raw) for raw in raws]
 
     def _contact(self, raw: tuple[Any, ...]) -> Contact:
-        point, normal = _new(Vec3, raw[_POINT]), _new(Vec3, raw[_NORMAL])
-        contact = OpenContact(point, normal, raw[_DEPTH], self._body_at(raw[_BODY]))
+        contact = _blank(OpenContact)
+        contact.point, contact.normal = _new(Vec3, raw[_POINT]), _new(Vec3, raw[_NORMAL])
+        contact.depth, contact.body = raw[_DEPTH], self._body_at(raw[_BODY])
         contact.__class__ = Contact
         return contact
 

@@ -1,7 +1,4 @@
-"""The compiled side of `World`'s queries, which see bodies, triggers and characters together.
-
-Only plain tuples go in and out, since a named one takes longer to hand over than a ray takes.
-"""
+"""The compiled side of `World`'s queries, which see bodies, triggers and characters together."""
 
 import math
 
@@ -40,24 +37,22 @@ def cast_one(
     distance: float,
     mask: int,
     triggers: bool,
-    characters: bool,
-) -> tuple[int, float, Triple, Triple, Triple, int]:
-    cast = Cast(Capsule(Vec3(*a), Vec3(*b), radius), Vec3(*direction), distance, False)
-    hit = _first_hit(geometry, cast, mask, triggers, characters)
-    point, normal, face_normal = _plain(hit.point), _plain(hit.normal), _plain(hit.face_normal)
-    return hit.body, min(hit.distance, distance), point, normal, face_normal, hit.face
+) -> tuple[float, Vec3, Vec3, Vec3 | None, int, int] | None:
+    """The fields of a `Hit`. A ray's two normals are one, so Python is spared making the second."""
+    cast = Cast(Capsule(Vec3(*a), Vec3(*b), radius), _unit(Vec3(*direction)), distance, False)
+    hit = _first_hit(geometry, cast, mask, triggers)
+    if hit.body == NONE:
+        return None
+    face_normal = hit.face_normal if radius > 0 else None
+    return min(hit.distance, distance), hit.point, hit.normal, face_normal, hit.body, hit.face
 
 
 @entry
-def cast_rays(
-    geometry: Geometry, rays: Table[RayRow], mask: int, triggers: bool, characters: bool
-) -> None:
+def cast_rays(geometry: Geometry, rays: Table[RayRow], mask: int, triggers: bool) -> None:
     for index in range(len(rays)):
         ray = rays[index]
-        x, y, z = ray.direction
-        direction = normalize(ray.direction / max(abs(x), abs(y), abs(z)))  # It cannot overflow.
-        cast = Cast(Capsule(ray.origin, ray.origin, 0.0), direction, ray.distance, False)
-        hit = _first_hit(geometry, cast, mask, triggers, characters)
+        cast = Cast(Capsule(ray.origin, ray.origin, 0.0), _unit(ray.direction), ray.distance, False)
+        hit = _first_hit(geometry, cast, mask, triggers)
         ray.body, ray.face = hit.body, hit.face
         ray.distance, ray.point, ray.normal = min(hit.distance, ray.distance), hit.point, hit.normal
         if hit.body == NONE:
@@ -81,15 +76,13 @@ def overlap_one(
         if (flags == 0 or triggers) and count <= len(found) // 2:
             filter, rest = Filter(mask, NONE, flags, NONE), found[count : len(found)]
             count += overlap_world(geometry, shape, filter, ANY_SIDE, rest, True)[0]
-    if characters and mask & CHARACTER_LAYER_BIT:
+    if characters and _sees_characters(geometry, mask):
         count = overlap_characters(geometry, shape, found, count)
     return count
 
 
 @compiled
-def _first_hit(
-    geometry: Geometry, cast: Cast, mask: int, triggers: bool, characters: bool
-) -> RawHit:
+def _first_hit(geometry: Geometry, cast: Cast, mask: int, triggers: bool) -> RawHit:
     # A little further, so that a shape that only just arrives has sunk in enough to count.
     best, reach = MISS, min(cast.distance, 10 * MAX_COORDINATE) + 2 * SLOP
     for flags in (0, ONLY_TRIGGERS):
@@ -98,12 +91,19 @@ def _first_hit(
             hit = cast_world(geometry, cast, Filter(mask, NONE, flags, NONE), ANY_SIDE)
             if hit.body != NONE:
                 best, reach = hit, hit.distance
-    if characters and mask & CHARACTER_LAYER_BIT:
+    if _sees_characters(geometry, mask):
         hit = cast_at_characters(geometry, Cast(cast.shape, cast.direction, reach, False))
         best = best if hit.body == NONE else hit
     return best
 
 
 @compiled
-def _plain(vector: Vec3) -> Triple:
-    return vector.x, vector.y, vector.z
+def _sees_characters(geometry: Geometry, mask: int) -> bool:
+    """Most worlds have never had a solid one."""
+    return geometry.capsules[0].widest > 0 and mask & CHARACTER_LAYER_BIT != 0
+
+
+@compiled
+def _unit(direction: Vec3) -> Vec3:
+    x, y, z = direction
+    return normalize(direction / max(abs(x), abs(y), abs(z)))  # So that it cannot overflow.

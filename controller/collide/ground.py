@@ -1,9 +1,12 @@
 """Ground detection: feel for something to stand on under a place. It changes nothing."""
 
+import math
+
+from ...world.collision.casts import RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SLOP
-from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
@@ -29,7 +32,7 @@ def find_ground(mover: Mover, feet: Vec3, drop: float, slip: float, foothold: Su
         return GroundHit(SupportKind.SLOPE, probe, probe.normal, ZERO)  # Most ticks end here.
 
     # Otherwise let the whole capsule down, and judge what it meets.
-    hit = sweep(mover, feet, DOWN, drop + RAY_OFFSET, TraceTag.SNAP)
+    hit = _let_down(mover, feet, drop + RAY_OFFSET, probe)
     ground = ground_at(mover, hit, DOWN * hit.distance, foothold)
     if hit.body == NONE or ground.kind != SupportKind.NONE:
         return ground
@@ -38,6 +41,19 @@ def find_ground(mover: Mover, feet: Vec3, drop: float, slip: float, foothold: Su
     return (
         ground if kind == SupportKind.NONE else GroundHit(kind, hit, normal, move.position - feet)
     )
+
+
+@compiled
+def _let_down(mover: Mover, feet: Vec3, drop: float, probe: RawHit) -> RawHit:
+    """A short sweep is quicker, and the capsule can seldom get past the point that was probed."""
+    way, reach = feet + UP * mover.state.radius - probe.point, padded_radius(mover.state)
+    beside = dot(horizontal(way), horizontal(way))
+    to_probed = max(way.y - math.sqrt(max(reach * reach - beside, 0.0)), 0.0) + RAY_OFFSET
+    if probe.body != NONE and to_probed < drop:
+        hit = sweep(mover, feet, DOWN, to_probed, TraceTag.SNAP)
+        if hit.body != NONE:
+            return hit
+    return sweep(mover, feet, DOWN, drop, TraceTag.SNAP)
 
 
 @compiled

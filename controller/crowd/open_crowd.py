@@ -39,7 +39,7 @@ class OpenCrowd(Crowd):
         ways = commands[:, :2]
         # A move of three numbers is in the world, which is the frame of most.
         for index in np.flatnonzero(commands[:, _WORLD_SCALE] * self._words(_IS_TURNED)).tolist():
-            ways[index] = frame_command(self[index]._frame, intents[index]._named)[:2]
+            ways[index] = frame_command(self[index]._frame, Command(*intents[index]._command))[:2]
         return ways
 
     @property

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ...world.body import Numbers
 from ...world.inputs import checks
+from ...world.inputs.checks import PLAIN
 from ...world.jit.compiling import compiled
 from ...world.jit.records import Record
 from ...world.math.vec3 import Vec3, horizontal, length
@@ -89,7 +90,7 @@ class Intent:
         # One is made every tick, so the usual types pass without a call.
         x, z = move if type(move) is tuple and len(move) == 2 else _NOT_PLAIN
         y = scale = 0.0
-        if not (type(x) in _PLAIN and type(z) in _PLAIN and x * x + z * z <= FULL_MOVE):
+        if not (type(x) in PLAIN and type(z) in PLAIN and x * x + z * z <= FULL_MOVE):
             self._world_move, (x, y, z), scale = _checked_move(move)
         if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
@@ -106,35 +107,35 @@ class Intent:
         Three are a vector in the world, whose part along up counts only in water and on ladders.
         They read back as they were given, and the step cuts what counts of them to length 1.
         """
-        command = self._named
-        if command.world_scale:
+        command = self._command
+        if command[_WORLD_SCALE]:
             return self._world_move
-        return float(command.move_x), float(command.move_z)
+        return float(command[0]), float(command[1])
 
     @property
     def jump(self) -> bool:
         """Whether the jump button is held."""
-        return self._named.jump
+        return self._command[_JUMP]
 
     @property
     def sprint(self) -> bool:
         """Whether the sprint button is held."""
-        return self._named.sprint
+        return self._command[_SPRINT]
 
     @property
     def crouch(self) -> bool:
         """Whether the crouch button is held."""
-        return self._named.crouch
+        return self._command[_CROUCH]
 
     @property
     def steer(self) -> bool:
         """False skips acceleration and braking for this tick, as a dash needs."""
-        return self._named.steer
+        return self._command[_STEER]
 
     @property
     def gravity_scale(self) -> float:
         """A factor on gravity for this tick."""
-        return self._named.gravity_scale
+        return self._command[_GRAVITY_SCALE]
 
     def replace(self, **changes: Any) -> "Intent":
         """A copy with some fields changed."""
@@ -149,15 +150,11 @@ class Intent:
     def __repr__(self) -> str:
         return f"Intent({', '.join(f'{name}={value}' for name, value in self._fields().items())})"
 
-    @property
-    def _named(self) -> Command:
-        return Command._make(self._command)
-
     def _fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("move", *Command._fields[2:7])}
 
 
-_PLAIN = (float, int)
+_JUMP, _SPRINT, _CROUCH, _STEER, _GRAVITY_SCALE, _WORLD_SCALE = 2, 3, 4, 5, 6, 8  # In `_command`.
 _NOT_PLAIN: Any = None, None
 
 

@@ -41,18 +41,25 @@ def closest_points(triangle: Triangle, start: Vec3, end: Vec3) -> ClosestPoints:
         nearest, height = start, start_height
     else:
         nearest, height = end, end_height
-    if (
-        dot(cross(b, nearest), normal) >= 0
-        and dot(cross(c - b, nearest - b), normal) >= 0
-        and dot(cross(nearest, c), normal) >= 0
-    ):
+    past_first = dot(cross(b, nearest), normal) < 0
+    past_second = dot(cross(c - b, nearest - b), normal) < 0
+    past_third = dot(cross(nearest, c), normal) < 0
+    if not (past_first or past_second or past_third):
         return ClosestPoints(abs(height), origin + (nearest - normal * height), facing)
 
-    point, away = _closest_to_edge(ZERO, b, start, axis)
-    for corner, edge in ((b, c - b), (ZERO, c)):
-        other_point, other_away = _closest_to_edge(corner, edge, start, axis)
-        if dot(other_away, other_away) < dot(away, away):
-            point, away = other_point, other_away
+    # Or else an edge that it is past is nearest to it, and it is past two at most.
+    corner, edge = (ZERO, b) if past_first else (b, c - b) if past_second else (ZERO, c)
+    point, away = _closest_to_edge(corner, edge, nearest, ZERO)
+    if past_first + past_second + past_third > 1:
+        corner, edge = (ZERO, c) if past_third else (b, c - b)
+        point, away = _nearer(point, away, *_closest_to_edge(corner, edge, nearest, ZERO))
+
+    # That stands if the rest of the segment leads away, as it does from the ground under a capsule.
+    rest = start + end - nearest * 2
+    if dot(axis, axis) > 0 and (height == 0 or dot(away, rest) < CLEARLY):
+        point, away = _closest_to_edge(ZERO, b, start, axis)
+        for corner, edge in ((b, c - b), (ZERO, c)):
+            point, away = _nearer(point, away, *_closest_to_edge(corner, edge, start, axis))
     distance = length(away)
     return ClosestPoints(
         distance, origin + point, away / distance if distance > CROSSING else facing
@@ -119,6 +126,12 @@ def _closest_to_edge(corner: Vec3, edge: Vec3, start: Vec3, axis: Vec3) -> tuple
         offset += axis * _fraction(dot(edge * on_edge - offset, axis), dot(axis, axis))
     along = edge * _fraction(dot(offset, edge), dot(edge, edge))
     return corner + along, offset - along
+
+
+@inlined
+def _nearer(point: Vec3, away: Vec3, other_point: Vec3, other_away: Vec3) -> tuple[Vec3, Vec3]:
+    is_nearer = dot(other_away, other_away) < dot(away, away)
+    return (other_point, other_away) if is_nearer else (point, away)
 
 
 @compiled

@@ -15,7 +15,8 @@ from .spelling import did_you_mean
 MAX_COORDINATE = 1e8
 MAX_DT = 3600.0  # Seconds.
 ALL_LAYERS = 0xFFFFFFFF
-_TUPLES, _PLAIN = {tuple, Vec3}, {float, int}
+PLAIN = {float, int}  # Numbers that compiled code takes as they are.
+_TUPLES = {tuple, Vec3}
 
 
 def refuse(name: str, allowed: str, value: object, hint: str = "") -> NoReturn:
@@ -101,20 +102,19 @@ def point(name: str, value: Any) -> Triple:
     """As `vector`, but quicker, for where any tuple of numbers will do."""
     if type(value) in _TUPLES and len(value) == 3:
         x, y, z = value
-        is_plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
+        is_plain = type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN
         if is_plain and abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
             return value
     return vector(name, value.tolist() if type(value) is np.ndarray else value)
 
 
 def direction(name: str, value: Any) -> Triple:
-    """As `normalized`, but quicker."""
+    """As `normalized`, but quicker, since it may leave the length as it is."""
     if type(value) in _TUPLES and len(value) == 3:
         x, y, z = value
-        is_plain = type(x) in _PLAIN and type(y) in _PLAIN and type(z) in _PLAIN
-        if is_plain and 1e-100 < abs(x) + abs(y) + abs(z) < 1e100:
-            size = math.hypot(x, y, z)
-            return x / size, y / size, z / size
+        is_plain = type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN
+        if is_plain and 0.0 < abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
+            return value
     return Vec3(*normalized(name, value.tolist() if type(value) is np.ndarray else value, 3))
 
 

@@ -6,13 +6,13 @@ calls. With `NUMBA_DISABLE_JIT=1` both run as plain Python, for a debugger or co
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from numba.core import config, event
 from numba.extending import register_jitable
 
 from . import caching
+from .lazy import Lazy
 from .linking import OUTLINED_PIPELINE
 from .machine_code import HELPER_OPTIONS, compile_function, load_function
 from .sources import sources_of
@@ -62,7 +62,7 @@ class EntryPoint(Generic[P, R]):
             self.loaded = function
         self.run: Callable[P, R] = self.loaded or self.load_and_run
 
-    @cached_property
+    @Lazy
     def file(self) -> str:
         return caching.file_name(self.name, self.sources)
 

@@ -21,6 +21,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
+from .boxing import quick_boxing
 from .linking import ENTRY_PIPELINE, HELPER_PIPELINE
 from .records import numba_type
 
@@ -47,7 +48,8 @@ def compile_function(function: Callable[..., Any]) -> bytes:
     collecting = gc.isenabled()
     gc.disable()  # Compiling makes millions of objects, and searching them for garbage is slow.
     try:
-        dispatcher.compile(signature)
+        with quick_boxing():
+            dispatcher.compile(signature)
     finally:
         if collecting:
             gc.enable()

@@ -1,0 +1,95 @@
+"""How an entry's arguments get from Python into machine code, and its result back out.
+
+Numba calls these unboxing and boxing. Its own versions check and convert whatever they are given,
+which takes longer than a ray does. These rely on the caller, who has checked the arguments.
+Like linking.py, this reaches into Numba's internals.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import ir
+from numba.core import boxing, cgutils, pythonapi, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.pythonapi import NativeValue
+from numba.np.arrayobj import populate_array
+
+_BYTE, _INT = ir.IntType(8), ir.IntType(32)
+_TP_NEW = 65  # The number of that slot of a type, in Python's stable ABI.
+
+
+@contextmanager
+def quick_boxing() -> Iterator[None]:
+    """Use these for what is compiled meanwhile. The lock keeps other Numba code from them."""
+    boxers, unboxers = pythonapi._boxers, pythonapi._unboxers
+    with global_compiler_lock:
+        numbas = boxers.functions, unboxers.functions
+        boxers.functions = numbas[0] | dict.fromkeys(_NAMED_TUPLES, _box_named_tuple)
+        unboxers.functions = numbas[1] | _UNBOXERS
+        try:
+            yield
+        finally:
+            boxers.functions, unboxers.functions = numbas
+
+
+def _unbox_table(kind: Any, table: Any, c: Any) -> NativeValue:
+    """Read the address and the length from the start of NumPy's `PyArrayObject`."""
+    size = c.context.get_value_type(types.intp)
+    header = ir.ArrayType(_BYTE, object.__basicsize__)
+    layout = ir.LiteralStructType([header, _BYTE.as_pointer(), _INT, size.as_pointer()])
+    fields = c.builder.load(c.builder.bitcast(table, layout.as_pointer()))
+    _, data, _, shape = cgutils.unpack_tuple(c.builder, fields, 4)
+    array, row_size = c.context.make_array(kind)(c.context, c.builder), size(kind.dtype.size)
+    data = c.builder.bitcast(data, array.data.type)
+    populate_array(array, data, [c.builder.load(shape)], [row_size], row_size, None)
+    return NativeValue(array._getvalue())
+
+
+def _unbox_float(_: Any, number: Any, c: Any) -> NativeValue:
+    value = c.pyapi.float_as_double(number)
+    return _unless_failed(value, c.builder.fcmp_ordered("==", value, value.type(-1)), c)
+
+
+def _unbox_int(_: Any, number: Any, c: Any) -> NativeValue:
+    value = c.pyapi.long_as_longlong(number)
+    return _unless_failed(value, c.builder.icmp_signed("==", value, value.type(-1)), c)
+
+
+def _unbox_bool(_: Any, switch: Any, c: Any) -> NativeValue:
+    truth = c.pyapi.object_istrue(switch)
+    value = c.builder.icmp_signed(">", truth, truth.type(0))
+    return NativeValue(value, c.builder.icmp_signed("<", truth, truth.type(0)))
+
+
+def _unless_failed(value: Any, is_minus_one: Any, c: Any) -> NativeValue:
+    """Python's conversions return -1 when they fail, so only then is it asked for an error."""
+    failed = cgutils.alloca_once_value(c.builder, cgutils.false_bit)
+    with c.builder.if_then(is_minus_one, likely=False):
+        c.builder.store(c.pyapi.c_api_error(), failed)
+    return NativeValue(value, c.builder.load(failed))
+
+
+def _box_named_tuple(kind: Any, value: Any, c: Any) -> Any:
+    """This is `tuple.__new__(cls, parts)`, which skips the class's own `__new__` in Python."""
+    api, pointer = c.pyapi, c.pyapi.pyobj
+    new_type = ir.FunctionType(pointer, [pointer] * 3)
+    get_slot = api._get_function(ir.FunctionType(pointer, [pointer, _INT]), "PyType_GetSlot")
+    new = c.builder.call(get_slot, [api.get_c_object("PyTuple_Type"), _INT(_TP_NEW)])
+    cls = c.env_manager.read_const(c.env_manager.add_const(kind.instance_class))
+    parts = boxing.box_tuple(kind, value, c)
+    arguments = api.tuple_pack([parts])
+    new = c.builder.bitcast(new, new_type.as_pointer())
+    result = c.builder.call(new, [cls, arguments, api.get_null_object()])
+    api.decref(arguments)
+    api.decref(parts)
+    return result
+
+
+_NAMED_TUPLES = types.NamedTuple, types.NamedUniTuple
+_UNBOXERS = {
+    types.Array: _unbox_table,
+    types.Float: _unbox_float,
+    types.Integer: _unbox_int,
+    types.Boolean: _unbox_bool,
+}
