@@ -38,14 +38,10 @@ class Clockwork:
         self.boxes = boxes.reshape(-1, 2, 3)
         """The low and high corners of the room that each moving solid takes."""
         self.boxes += np.ptp(self.boxes, axis=1, keepdims=True) * [[-_SPARE], [_SPARE]]
-        blocking = (
-            each for each, part in zip(corners, self._movers, strict=True) if not part.body.trigger
-        )
-        cores = np.array([(each.min(1).max(0), each.max(1).min(0)) for each in blocking]).reshape(
-            -1, 2, 3
-        )
-        self._cores = cores[(cores[:, 0] < cores[:, 1]).all(axis=1)]
-        """The part of that room which it never leaves, if there is one."""
+        cores = np.reshape([(c.min(1).max(0), c.max(1).min(0)) for c in corners], (-1, 2, 3))
+        blocks = np.array([not part.body.trigger for part in self._movers], bool)
+        self._cores = cores[blocks & (cores[:, 0] < cores[:, 1]).all(axis=1)]
+        """The part of that room which a solid blocks all the time, if there is one."""
         self.lures = np.array([each[:_LURES].mean(axis=1) for each in corners]).reshape(-1, 3)
         """Points that moving solids pass."""
 

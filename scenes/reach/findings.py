@@ -1,6 +1,6 @@
 """What an audit reports."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ class Finding:
 
 
 class Paint(NamedTuple):
-    """Squares that cover the floor, and the lines of the walls as seen from above."""
+    """Squares that cover the floor, and the triangles of the walls."""
 
     points: np.ndarray
     normals: np.ndarray
@@ -70,7 +70,7 @@ class Audit:
     goals: tuple[Finding, ...]
     """One for each goal, in the order given."""
     ticks: int = field(compare=False)
-    """How many ticks were played, by all runners together."""
+    """Internal: how many ticks were played, by all runners together."""
     paint: Paint = field(repr=False, compare=False)
     """Internal: what the map and the playground draw."""
 
@@ -128,10 +128,7 @@ def as_json(audit: Audit) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         return str(value) if isinstance(value, Path) else value
 
-    hidden = ("paint", *_IN_JSON)
-    figures = {
-        each.name: getattr(audit, each.name) for each in fields(audit) if each.name not in hidden
-    }
+    figures = {key: getattr(audit, key) for key in ("name", "spawn", "complete", "reached_area")}
     lists = {
         name: [{key: plain(getattr(each, key)) for key in keys} for each in getattr(audit, name)]
         for name, keys in _IN_JSON.items()

@@ -59,13 +59,14 @@ class Limits:
         return "\n".join(f"{a:<22}{b:>9}   {c}" for a, b, c in rows_of(self))
 
 
-def rows_of(limits: Limits) -> list[tuple[str, str, str]]:
-    """The label, the figure and the meaning of each limit, in words."""
+def rows_of(limits: Limits | None) -> list[tuple[str, str, str]]:
+    """The label, the figure and the meaning of each limit, in words. None is not yet measured."""
     rows = []
-    for each in fields(limits):
-        value, about = getattr(limits, each.name), each.metadata
+    for each in fields(Limits):
+        value, about = limits and getattr(limits, each.name), each.metadata
         pattern = "{:.2f} m" if about["unit"] == "m" else "{:.1f}°"
-        figure = "not found" if value is None else pattern.format(value)
+        missing = "not found" if limits else "measuring..."
+        figure = missing if value is None else pattern.format(value)
         rows.append((about["label"], figure, about["meaning"]))
     return rows
 

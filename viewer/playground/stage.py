@@ -8,14 +8,17 @@ from ...controller import Intent
 from ...scenes.history.ghost import Ghost
 from ...scenes.history.timeline import Timeline
 from ...scenes.run.running import Mishap
+from ...world import Vec3
 from ...world.math.transform import IDENTITY
+from ...world.math.vec3 import UP
 from ..config.lab_options import LabOptions
 from ..lab.lab import Lab
 from ..player.eye import EYE_RADIUS, NEAR_PLANE
 from ..player.first_person import FirstPerson, View
 from ..player.fly_camera import FlyCamera
 from ..player.grips import Grips
-from ..player.look import Look, limit_pitch
+from ..player.look import Look, gaze, limit_pitch
+from ..player.probe import probe
 from ..render.camera import look_through, set_lens
 from ..render.daylight import Daylight
 from ..render.hands import Hands
@@ -25,6 +28,7 @@ from ..ui.hud import Hud
 _MISHAP_NOTICES = {Mishap.FELL: "You fell", Mishap.CRUSHED: "You were crushed"}
 _GROWING_GHOST_INTERVAL = 0.08  # seconds between redraws of a ghost that is not yet whole
 _NEWS_SECONDS = 15.0
+_OVERLOOK_PITCH, _OVERLOOK_DISTANCE = 35.0, 7.0  # degrees and metres
 _STANDING_STILL = Intent()
 
 
@@ -70,6 +74,15 @@ class Stage:
     def start_flying(self) -> None:
         self.flying = FlyCamera(self.view.eye)
         self.flying.leave_frame(self.view.horizon, self.player.look)
+
+    def fly_to(self, floor: Vec3) -> None:
+        """Look down at a point of the floor, from as far back as there is room."""
+        self.start_flying()
+        look, mask = self.player.look, self.running.hero.settings.collision_mask
+        look.pitch, start = _OVERLOOK_PITCH, floor + UP * 2 * EYE_RADIUS
+        back = -gaze(look.yaw, look.pitch)
+        hit = probe(self.running.world, start, EYE_RADIUS, back * _OVERLOOK_DISTANCE, mask)
+        self.flying = FlyCamera(start + back * (hit.distance if hit else _OVERLOOK_DISTANCE))
 
     def stop_flying(self) -> None:
         if self.flying is not None:

@@ -70,7 +70,7 @@ class AuditTab:
             ):
                 self._draw_finding(f"{label}  {describe(finding)}", finding, is_current)
 
-    def play(self, finding: Finding) -> None:
+    def _play(self, finding: Finding) -> None:
         """Show its recording, in the open scene and not in the recording's own copy of that."""
         transport = self._host.transport
         try:
@@ -93,9 +93,6 @@ class AuditTab:
 
     def _draw_limits(self) -> None:
         limits, is_current = self.auditor.limits_for(self._host.settings)
-        if limits is None:
-            note("Measuring...")
-            return
         for label, figure, meaning in rows_of(limits):
             imgui.begin_group()
             imgui.text_unformatted(label)
@@ -137,11 +134,13 @@ class AuditTab:
 
     def _draw_finding(self, text: str, finding: Finding, is_current: bool) -> None:
         if finding.recording is None:
-            imgui.text_disabled(text)
+            if imgui.selectable(text, False)[0]:
+                self._host.stage.fly_to(finding.position)
+            tooltip("Click to fly there.")
             return
         imgui.begin_disabled(not is_current)
         if imgui.selectable(text, False)[0]:
-            self.play(finding)
+            self._play(finding)
         imgui.end_disabled()
         tooltip("Click to watch the way there from the spawn.")
 
