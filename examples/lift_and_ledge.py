@@ -12,7 +12,7 @@ Entity(**block, position=(0, 3, 11), scale=(6, 3, 5), texture_scale=(6, 3), colo
 ledge = Entity(**block, position=(0, 5.5, 15.5), scale=(6, 5.5, 4), color=color.gold)
 lift = Entity(**block, z=7, scale=(3, 0.3, 3), color=color.azure, phase=0)
 sign = Text("Ride the lift, then jump at the gold ledge", origin=(0, 0), y=0.45, color=color.black)
-player = FirstPersonController(settings=Settings(ledge_grab=True), keys={"sprint": "left shift"})
+player = FirstPersonController(settings=Settings(), keys={"sprint": "left shift"})
 player.on_mantle_finish = lambda: player.y > 5 and setattr(sign, "text", "You made it!")
 
 

@@ -2,9 +2,7 @@
 
 import argparse
 import io
-import math
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -13,10 +11,9 @@ from typing import Any, NoReturn
 
 from ...scenes import BUILT_IN_SCENES, SceneError
 from ..errors import GraphicsError, UsageError
-from . import auditing, commands
+from . import auditing, commands, values
 
 _COMMANDS = ("play", "scenes", "shot", "tour", "replay", "check", "audit", "limits")
-_SIDES = range(64, 8193)  # pixels
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -24,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         words = _with_command(sys.argv[1:] if arguments is None else arguments)
-        options = _parser().parse_args(auditing.with_goals_attached(words))
+        options = _parser().parse_args(_with_goals_attached(words))
         return options.run(options)
     except (SceneError, UsageError, GraphicsError) as error:
         print(f"surefoot: {error}", file=sys.stderr)
@@ -44,6 +41,17 @@ def _with_command(arguments: Sequence[str]) -> list[str]:
         hint = did_you_mean(first, (*_COMMANDS, *BUILT_IN_SCENES)) or "; see `surefoot --help`"
         raise UsageError(f'there is no command or scene "{first}"{hint}')
     return ["play", *arguments]
+
+
+def _with_goals_attached(words: list[str]) -> list[str]:
+    """By itself, a goal such as -4,0,2 would be taken for an option."""
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] == ["--goal"]:
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 class _OneLineParser(argparse.ArgumentParser):
@@ -100,7 +108,7 @@ def _parser() -> argparse.ArgumentParser:
 
     audit = command(auditing.audit, "play a level to find traps, falls and what is not reached")
     _add_scene(audit)
-    auditing.add_audit_options(audit)
+    _add_audit_options(audit)
 
     limits = command(auditing.limits, "measure the widest gap, the highest ledge and so on")
     for each in (audit, limits):
@@ -113,13 +121,13 @@ def _add_scene(parser: argparse.ArgumentParser, **options: Any) -> None:
     kinds = "a built-in scene's name, a scene file, or an OBJ, glTF, GLB or STL file"
     parser.add_argument("scene", metavar="SCENE", help=kinds, **options)
     unit = "the length of a mesh's unit in metres, such as 0.01 for centimetres"
-    parser.add_argument("--scale", type=_scale, default=1.0, help=unit)
+    parser.add_argument("--scale", type=values.scale, default=1.0, help=unit)
     axis = "the axis that points up in a mesh (default: y)"
     parser.add_argument("--up", type=str.lower, choices=("y", "z"), default="y", help=axis)
 
 
 def _add_size(parser: argparse.ArgumentParser, meaning: str, default: object = None) -> None:
-    parser.add_argument("--size", type=_size, metavar="WxH", default=default, help=meaning)
+    parser.add_argument("--size", type=values.size, metavar="WxH", default=default, help=meaning)
 
 
 def _add_preset(parser: argparse.ArgumentParser) -> None:
@@ -131,22 +139,14 @@ def _add_preset_and_record(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--record", metavar="FILE", type=Path, help="record the run for `replay`")
 
 
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,9})[xX](\d{1,9})", text)
-    if match is None or int(match[1]) not in _SIDES or int(match[2]) not in _SIDES:
-        raise argparse.ArgumentTypeError(
-            f"give a size such as 1280x720, each side from {_SIDES[0]} to {_SIDES[-1]}"
-        )
-    return int(match[1]), int(match[2])
-
-
-def _scale(text: str) -> float:
-    try:
-        scale = float(text)
-    except ValueError:
-        scale = math.nan
-    if not 1e-9 <= scale <= 1e6:
-        raise argparse.ArgumentTypeError(
-            f"give a number from 1e-9 to 1e6, such as 0.01 for centimetres, not {text!r}"
-        )
-    return scale
+def _add_audit_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    goal = "a point that should be reached; you may give several"
+    add("--goal", metavar="X,Y,Z", type=values.point, action="append", default=[], help=goal)
+    seconds = "the longest time to explore for (default: 60)"
+    add("--seconds", metavar="N", type=values.seconds, default=60.0, help=seconds)
+    seed = "chooses the random tries (default: 0)"
+    add("--seed", metavar="N", type=values.seed, default=0, help=seed)
+    out = "where to write the recordings (default: a new temporary folder)"
+    add("--out", metavar="FOLDER", type=Path, help=out)
+    add("--map", metavar="OUT.png", type=Path, help="draw the findings on a map")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...controller import Intent
+from ...controller import Intent, Mode
 from ...scenes import RunningScene
 from ...world import Vec3
 from ...world.math.pose import rotated
@@ -123,7 +123,7 @@ class Lab:
             self._fill_boards()
         self._refresh_plots(frame_time)
         # The capsule is drawn where the body is: in a mantle, that is not where the feet are.
-        is_smooth = (before.mode == "mantling") == (now.mode == "mantling")
+        is_smooth = (before.mode == Mode.MANTLING) == (now.mode == Mode.MANTLING)
         earlier = before.position if is_smooth else now.position
         self._overlay.fit()
         self.debug_view.place(earlier + (now.position - earlier) * blend, self._overlay.scale)

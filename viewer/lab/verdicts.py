@@ -76,12 +76,8 @@ def step_attempt(hero: Character, trace: Trace, time: float) -> Attempt | None:
     if refused.tag == TraceTag.STEP_TOO_SHALLOW:
         # This ray would have ended at the least depth.
         _, cast, riser = next(each for each in casts if each.tag == TraceTag.STEP_DEPTH)
-        depth = (
-            settings.step_min_depth
-            - RAY_OFFSET
-            - cast.distance
-            + (riser.distance if riser else 0.0)
-        )
+        missing = cast.distance - (riser.distance if riser else 0.0)
+        depth = settings.step_min_depth - RAY_OFFSET - missing
         return Attempt(time, casts, False, *_shallow(hero, depth))
     return Attempt(time, casts, False, *_blocked_high(hero, casts[0], casts[1], refused.value))
 

@@ -87,9 +87,7 @@ class Animator:
         x, y, z = _in_frame(hero, hero.velocity) / scale
         if not self.chooser.is_moving and hero.mode == Mode.GROUNDED:
             x = z = 0.0  # It glides.
-        if (
-            hero.hold is None
-        ):  # A faster rise or fall looks the same, and would only jerk the limbs.
+        if hero.hold is None:  # A faster rise or fall looks the same, and would jerk the limbs.
             y = min(max(y, -_MAX_RISE), _MAX_RISE)
         self.velocity += (Vec3(x, y, z) - self.velocity) * share
         # A swimmer that only drifts, or bobs up, treads water.

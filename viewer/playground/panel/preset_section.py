@@ -143,7 +143,10 @@ class PresetSection:
             accented(f"{figure:.2f} {unit}" if math.isfinite(figure) else "endless")
             imgui.same_line(spacing=10.0)
         imgui.end_group()
-        tooltip("These are the time to the peak and the length of a full jump on level ground.")
+        tooltip(
+            "These are the time to the peak and the length of a full jump on level ground.",
+            "A late jump and a ledge grab cross more. The Audit tab has the widest gap.",
+        )
 
     def _ask(self, question: Callable[[], None]) -> None:
         self._draw_top, self._wants_focus = question, True

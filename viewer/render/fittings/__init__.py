@@ -1,1 +1,1 @@
-"""How the things that body options make are drawn: water, ladders and checkpoints."""
+"""How the things that body options make are drawn: water, ladders, ice and checkpoints."""
