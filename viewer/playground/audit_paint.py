@@ -11,7 +11,7 @@ from ..ui.audit_map import COLORS
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
 _FILL = 0.86  # Of the space between two tiles' middles.
 _LIFT = 0.04  # Spacings.
-_OPACITY = 0.6
+_OPACITY = 0.85  # With less, green on an orange floor would pass for yellow.
 
 
 def paint_node(paint: Paint, parent: NodePath) -> NodePath:
