@@ -15,7 +15,8 @@ from real_window import x_server
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/how-to/ship.md").read_text("utf-8")
-_, EXAMPLE, *OPTIONS = shlex.split(re.search(r"^\.venv/bin/pyinstaller .*", PAGE, re.M)[0])
+BUILD, STRIP = re.findall(r"^(?:\.venv/bin/pyinstaller|find) .*", PAGE.replace("\\\n", ""), re.M)
+_, EXAMPLE, *OPTIONS = shlex.split(BUILD)
 TOURS = (ROOT / "tests/support/tour_digests.py").read_text("utf-8")
 LENGTH = ("1000", "20")  # Lines, and ticks for each.
 NO_COMPILING = """
@@ -31,6 +32,11 @@ while player.z < 3:
     app.step()
 app.win.saveScreenshot(os.environ["PICTURE"])
 print("walked", player.grounded)
+
+# These import parts of SciPy only when they are first used.
+from surefoot.world import World, rotation_from_degrees
+corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
+World().add_hull(corners, rotation=rotation_from_degrees(y=30), trigger=True)
 """
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the recipe is tried on Linux")
@@ -41,6 +47,7 @@ def build(folder, code):
     subprocess.run(
         [sys.executable, "-m", "PyInstaller", "game.py", *OPTIONS], cwd=folder, check=True
     )
+    subprocess.run(shlex.split(STRIP), cwd=folder, check=True)
     moved = (folder / "dist/game").rename(folder / "Spiel für dich")
     files = [path for path in moved.rglob("*") if path.is_file() and not path.is_symlink()]
     print(f"The build takes {sum(path.stat().st_size for path in files) / 1e6:.0f} MB.")
