@@ -125,10 +125,16 @@ class Timeline:
         if self._ghost is None or self._ghost.settings != self.running.hero.settings:
             moments = list(islice(self._moments, self.now - self.first, None))
             self._ghost = Ghost(self.running, moments)
-        if not self._ghost.done:
-            self._ghost.advance(seconds)
-            self._show()
+        self.grow(self._ghost, seconds)
         return self._ghost
+
+    def grow(self, ghost: Ghost, seconds: float | None) -> None:
+        """Work on a ghost for about that long, also once the present has moved past its start."""
+        if not ghost.done:
+            hero, chosen = self.running.hero, self.running.hero.settings
+            ghost.advance(seconds)
+            hero.settings = chosen
+            self._show()
 
     def take_over(self) -> None:
         """Make the present moment the last, forgetting what came after it."""

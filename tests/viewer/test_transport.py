@@ -92,6 +92,17 @@ def test_a_ghost_needs_other_settings_and_is_whole_while_the_past_plays(transpor
     assert transport.ghost is None
 
 
+def test_resuming_does_not_wait_for_the_ghost_which_leaves_the_past_as_it_was(transport):
+    hero, timeline = transport.timeline.running.hero, transport.timeline
+    transport.seek(60)
+    hero.settings = tuned = hero.settings.replace(walk_speed=6)
+    transport.toggle_pause()
+    assert not transport.ghost.done
+    transport.advance(1 / 60)
+    assert timeline.now > 60 and hero.settings == tuned
+    assert hero.visual_position == timeline.moment().feet
+
+
 def test_a_recording_is_watched_at_its_own_tick_rate_and_then_taken_over(tmp_path):
     with Recorder(tmp_path / "run.jsonl") as recorder:
         timeline = floor(recorder)

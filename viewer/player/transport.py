@@ -87,7 +87,7 @@ class Transport:
     def toggle_pause(self) -> None:
         """In the past, playing shows what happened. Only `take_over` forgets it."""
         if self.paused:
-            self._update_ghost(None)
+            self._update_ghost(0.0)
             self.paused = False
         else:
             self.pause()
@@ -157,12 +157,14 @@ class Transport:
             for _ in range(int(ticks)):
                 self._next_tick()
 
-    def _update_ghost(self, seconds: float | None) -> None:
+    def _update_ghost(self, seconds: float) -> None:
         """There is a ghost where the settings differ from those that the rest was played with."""
         timeline = self.timeline
         if not timeline.rewound:
             self.ghost = None
-        elif self.paused:  # While the past plays, the ghost stays as it is, to be compared with.
+        elif self.paused:
             played = (timeline.moment(timeline.now + 1), timeline.moment(timeline.last))
             differs = any(each.settings != timeline.running.hero.settings for each in played)
             self.ghost = timeline.ghost(seconds) if differs else None
+        elif self.ghost:  # While the past plays, it keeps its start, to be compared with.
+            timeline.grow(self.ghost, seconds)
