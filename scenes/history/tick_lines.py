@@ -1,16 +1,19 @@
 """Checks the numbers on the lines of a recording's ticks."""
 
+import sys
 from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import Field, StrictFloat, TypeAdapter, ValidationError
+import msgspec
+from msgspec import Meta
 
 from ...controller.data.intent import MAX_GRAVITY_SCALE
 from ...world.inputs import checks
 from .recording_format import WORLD_MOVE
 
 Ticks = list[tuple[float, ...]]
-_FINITE = Field(allow_inf_nan=False), "a finite number"
+_FINITE = Meta(ge=-sys.float_info.max, le=sys.float_info.max), "a finite number"
+_REFUSALS = msgspec.ValidationError, UnicodeError  # A string may hold half of a character.
 
 
 class _Layout:
@@ -20,20 +23,19 @@ class _Layout:
         low, scale = WORLD_MOVE * has_move_y, MAX_GRAVITY_SCALE
         high = low + WORLD_MOVE - 1
         self.columns = {
-            "dt": (Field(gt=0, le=checks.MAX_DT), f"over 0 and at most {checks.MAX_DT:g}"),
+            "dt": (Meta(gt=0, le=checks.MAX_DT), f"over 0 and at most {checks.MAX_DT:g}"),
             "move_x": _FINITE,
             "move_z": _FINITE,
-            "buttons": (Field(ge=low, le=high, multiple_of=1), f"whole, from {low} to {high}"),
-            "gravity_scale": (Field(ge=0, le=scale), f"from 0 to {scale:g}"),
+            "buttons": (Meta(ge=low, le=high, multiple_of=1), f"whole, from {low} to {high}"),
+            "gravity_scale": (Meta(ge=0, le=scale), f"from 0 to {scale:g}"),
             "yaw": _FINITE,
             "pitch": _FINITE,
             # The position may be anything: a run that went wrong is the one most worth replaying.
-            **dict.fromkeys("xyz", (Field(), "a number")),
+            **dict.fromkeys("xyz", (Meta(), "a number")),
             **({"move_y": _FINITE} if has_move_y else {}),
         }
-        numbers: Any = tuple(Annotated[StrictFloat, rule] for rule, _ in self.columns.values())
-        rows = list[tuple[numbers]]  # pyright: ignore[reportInvalidTypeForm]
-        self.adapter = TypeAdapter(Annotated[rows, Field(fail_fast=True)])  # pyright: ignore
+        self.kinds: Any = tuple(Annotated[float, rule] for rule, _ in self.columns.values())
+        self.decoder = msgspec.json.Decoder(tuple[self.kinds])  # pyright: ignore
 
 
 _SHORT, _LONG = _Layout(has_move_y=False), _Layout(has_move_y=True)
@@ -42,10 +44,9 @@ WIDTH = len(_LONG.columns)
 
 def read_alike_ticks(lines: str) -> Ticks | None:
     """Many lines at once. None if they differ in length, or if something is wrong with one."""
-    as_one_list = f"[{lines.replace(']', '],').rstrip()[:-1]}]"
     for layout in (_SHORT, _LONG):
-        with suppress(ValidationError):
-            return layout.adapter.validate_json(as_one_list)
+        with suppress(msgspec.DecodeError):
+            return layout.decoder.decode_lines(lines)
     return None
 
 
@@ -56,9 +57,16 @@ def read_one_tick(row: list[Any]) -> Ticks:
     columns = layout.columns
     if len(row) != len(columns):
         checks.refuse("a tick", f"{len(columns)} numbers ({', '.join(columns)})", row)
-    try:
-        return layout.adapter.validate_python([row])
-    except ValidationError as errors:
-        column = int(errors.errors()[0]["loc"][1])
+    with suppress(*_REFUSALS):
+        return [msgspec.convert(row, layout.decoder.type)]
+    column = next(at for at, kind in enumerate(layout.kinds) if not _fits(row[at], kind))
     name, (_, allowed) = list(columns.items())[column]
     checks.refuse(name, allowed, row[column])
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    try:
+        msgspec.convert(value, kind)
+    except _REFUSALS:
+        return False
+    return True
