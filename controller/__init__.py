@@ -1,5 +1,6 @@
 """A kinematic capsule character: its settings, what it is asked to do, and what it reports."""
 
+from . import posture  # noqa: F401  It declares an entry, which `warm_up` has to know of.
 from .character import Character, warm_up
 from .crowd.crowd import Crowd
 from .crowd.snapshots import CrowdSnapshot

@@ -167,7 +167,7 @@ class Readings(RowView):
     @property
     def visual_position(self) -> Vec3:
         """Where to draw the feet: smooth over steps, and moving during a mantle."""
-        return world_point(self._frame, self._state.visual.position)
+        return _visual_feet_of.run(self._rows, self._index)
 
     @property
     def visual_rotation(self) -> Quaternion:
@@ -211,3 +211,9 @@ def _feet_of(rows: Table[CharacterRow], index: int) -> Vec3:
     """It is read on every tick, and compiled code makes a `Vec3` sooner than Python does."""
     state = rows[index].state
     return world_point(state.frame, state.position)
+
+
+@entry
+def _visual_feet_of(rows: Table[CharacterRow], index: int) -> Vec3:
+    state = rows[index].state
+    return world_point(state.frame, state.visual.position)

@@ -13,6 +13,8 @@ SKIN = 0.01
 JUMP_RISE = 0.75 * 0.35  # Seconds. The default jump peaks at three quarters of `fall_after`.
 JUMP_GRAVITY = 2 * 2 / JUMP_RISE**2
 
+at_each_rate = pytest.mark.parametrize("fps", [30, 60, 144])
+
 
 @cache
 def _app():
@@ -81,3 +83,10 @@ def standing(game, kind=FirstPersonController, **options):
     player = kind(**options)
     game.play(0.1)
     return player
+
+
+def on_each_frame(player, velocity):
+    def move():
+        player.position += UrsinaVec3(*velocity) * time.dt
+
+    return Entity(update=move)

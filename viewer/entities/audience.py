@@ -66,7 +66,10 @@ class Audience:
         """A loose body stands for the colliders that it carries, which nobody could push."""
         if is_loose == path.hasPythonTag(LOOSE_TAG):
             return
-        path.setPythonTag(LOOSE_TAG, True) if is_loose else path.clearPythonTag(LOOSE_TAG)
+        if is_loose:
+            path.setPythonTag(LOOSE_TAG, True)
+        else:
+            path.clearPythonTag(LOOSE_TAG)
         if self._changed is not None:
             colliders = path.findAllMatches("**/+CollisionNode;+s")
             self._changed.update(id(each.getNetPythonTag("Entity")) for each in colliders)
@@ -84,10 +87,8 @@ class Audience:
         """A character's capsule stands for its own colliders, but it may carry a trigger about."""
         if not path.hasParent() or path.isStashed() or camera.ui.isAncestorOf(path):
             return False
-        is_carried = path.hasNetPythonTag(CHARACTER_TAG) or path.getParent().hasNetPythonTag(
-            LOOSE_TAG
-        )
-        if is_carried and not is_trigger:
+        is_on_a_loose_body = path.getParent().hasNetPythonTag(LOOSE_TAG)
+        if (is_on_a_loose_body or path.hasNetPythonTag(CHARACTER_TAG)) and not is_trigger:
             return False
         if any(player.meets(owner, path) for player in self._players):
             return True

@@ -46,6 +46,8 @@ class ColliderBodies:
         altered |= self._with_new_options()
         if altered:
             self._rescan(altered)
+        elif not moved:
+            return []
         return [self._known[key] for key in self._known.keys() & (moved | altered)]
 
     def clear(self) -> None:
@@ -101,11 +103,8 @@ class ColliderBodies:
                 self._with_options.discard(key)
 
     def _read(self, key: int, entity: Any, path: NodePath) -> None:
-        known, options, audience = (
-            self._known.get(key),
-            self._options[key],
-            self._obstacles.audience,
-        )
+        known, options = self._known.get(key), self._options[key]
+        audience = self._obstacles.audience
         self._obstacles.read_options(entity, path, options, known)
         if hasattr(entity, "body_options"):
             self._with_options.add(key)

@@ -14,6 +14,7 @@ from typing import Any
 from panda3d.core import NodePath, PandaNode
 
 _BATCH = 64  # Nodes that are few enough to read outright.
+_REFRESH_EVERY = 8  # Polls, for as long as every one of them finds stale bounds.
 _YOUNGEST = 12  # The children among which a large family looks for arrivals.
 
 
@@ -65,6 +66,7 @@ class _LazyPoll:
         self._holders: list[PandaNode] = []
         self._batches: list[_Poll] = []
         self._with_room: set[int] = set()
+        self._stale_polls = 0  # In a row.
         self._places: dict[int, tuple[int, PandaNode]] = {}
 
     def add(self, key: int, node: PandaNode) -> None:
@@ -94,10 +96,14 @@ class _LazyPoll:
 
     def changed(self) -> list[int]:
         if not self._top.isBoundsStale():
+            self._stale_polls = 0
             return []
         stale = compress(self._batches, map(PandaNode.isBoundsStale, self._holders))
         keys = [key for batch in stale for key in batch.changed()]
-        self._top.getBounds()
+        # A refresh costs more than a reading, and Ursina 8's shader inputs undo it on every frame.
+        if self._stale_polls % _REFRESH_EVERY == 0:
+            self._top.getBounds()
+        self._stale_polls += 1
         return keys
 
 

@@ -17,13 +17,9 @@ class LastingOptions:
     """What a game last wrote in `body_options` or assigned to the Body, whichever came later."""
 
     def __init__(self) -> None:
-        self.values = dict(_DEFAULTS)
+        self._take(dict(_DEFAULTS))
         self._written = dict(_DEFAULTS)
         self._text = repr(None)  # A copy would not show that a vector was changed in place.
-
-    @property
-    def is_trigger(self) -> bool:
-        return is_trigger(self.values)
 
     def are_stale(self, owner: Any) -> bool:
         return repr(getattr(owner, "body_options", None)) != self._text
@@ -40,7 +36,8 @@ class LastingOptions:
             changes["trigger"] = new["trigger"]
         if body:
             self.keep(body)
-        self._written, self.values = new, self.values | changes
+        self._written = new
+        self._take(self.values | changes)
         if not (body and changes.keys() <= _SET_IN_PLACE):
             return True
         for key, value in changes.items():
@@ -49,7 +46,10 @@ class LastingOptions:
 
     def keep(self, body: Body) -> None:
         """Remember what the game has assigned to a body."""
-        self.values = {key: getattr(body, key) for key in _DEFAULTS}
+        self._take({key: getattr(body, key) for key in _DEFAULTS})
+
+    def _take(self, values: dict[str, Any]) -> None:
+        self.values, self.is_trigger = values, is_trigger(values)
 
 
 def _checked(options: Any) -> dict[str, Any]:

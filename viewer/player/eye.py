@@ -7,10 +7,10 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 
 from ...controller import Character, EventKind, Hold, Mantle
+from ...controller.posture import Posture, posture_of
 from ...world import Quaternion, Vec3, World
-from ...world.math.pose import Pose, rotated
-from ...world.math.transform import IDENTITY
-from ...world.math.vec3 import UP, ZERO
+from ...world.math.pose import Pose
+from ...world.math.vec3 import ZERO
 from ...world.unchecked import overlaps
 from .clock import lerp
 from .look import across
@@ -76,13 +76,16 @@ class Eye:
         """Put the head at rest, and forget the ticks before."""
         self._shift = self._lean = ZERO
         self._nod = self._roll = self._held_back = 0.0
-        self._horizons = self._hero.visual_rotation, self._hero.visual_rotation
-        self._earlier = self._later = self._next_pose(0.0)
+        self._rise = self._earlier_rise = math.nan
+        posture = posture_of(self._hero)
+        self._horizons = posture.rotation, posture.rotation
+        self._earlier = self._later = self._next_pose(posture, 0.0)
 
     def follow(self, dt: float) -> EyePose:
         """The pose after a tick of `dt` seconds."""
-        self._horizons = self._horizons[1], self._hero.visual_rotation
-        self._earlier, self._later = self._later, self._next_pose(dt)
+        posture, self._earlier_rise = posture_of(self._hero), self._rise
+        self._horizons = self._horizons[1], posture.rotation
+        self._earlier, self._later = self._later, self._next_pose(posture, dt)
         return self._later
 
     def pose(self, blend: float) -> EyePose:
@@ -100,25 +103,27 @@ class Eye:
         start, end = self._horizons
         return end if start == end else Pose(ZERO, start).toward(Pose(ZERO, end), blend).rotation
 
-    def _next_pose(self, dt: float) -> EyePose:
-        hero = self._hero
-        feet, height, mantle = hero.visual_position, hero.visual_height, hero.mantle
-        horizon = self._horizons[1]
-        up = UP if horizon == IDENTITY else rotated(horizon, UP)
-        eye = feet + up * eye_height(height, self.below_crown)
+    def is_steady_at(self, height: float) -> bool:
+        """Whether it was this high straight over the feet, and level, in both of the last ticks."""
+        return abs(self._rise - height) + abs(self._earlier_rise - height) < _RESTING
+
+    def _next_pose(self, posture: Posture, dt: float) -> EyePose:
+        hero, feet, head = self._hero, posture.feet, posture.head
+        rise = eye_height(posture.height, self.below_crown)
+        eye = over_the_feet = feet + posture.up * rise
+        mantle, hold = (hero.mantle, hero.hold) if posture.holds_on else (None, None)
         fade = math.exp(-_RECOVERY_RATE * dt)
         if mantle or self._nod:
             self._move_head(mantle, fade)
             eye += self._shift
-        hold = hero.hold
         if hold or self._lean != ZERO:
             eye += self._lean_back(hold, fade if dt else 0.0)
-        head = (feet if mantle else hero.position) + hero.up * (hero.height - hero.radius)
         # Seldom is anything near, and that is far cheaper to learn than how far the eye can go.
-        reach = hero.radius if height > hero.height + _SETTLED else 0.0
+        reach = hero.radius if posture.head_lag > _SETTLED else 0.0
         mask = hero.settings.collision_mask
         if self._held_back or overlaps(self._world, head, eye, self._clearance + reach, mask):
             eye = self._kept_clear(head, eye, fade, dt)
+        self._rise = rise if eye is over_the_feet else math.nan
         return EyePose(feet, eye, self._nod, self._roll)
 
     def _move_head(self, mantle: Mantle | None, fade: float) -> None:

@@ -104,9 +104,8 @@ class Driver:
             self._move = _Move(shift, shift)
             return True
         if shift.length() > _NEGLIGIBLE:
-            self._move = _Move(
-                shift, self._push(limit_push(to_frame(self.character, shift)), start)
-            )
+            allowed = limit_push(to_frame(self.character, shift))
+            self._move = _Move(shift, self._push(allowed, start))
         return teleported
 
     def find_ground(self, *, may_drop: bool) -> None:

@@ -204,9 +204,8 @@ class FirstPersonController(Entity):
             intent = ask_for_intent(self, intent, dt)
             self._take_changes()
         if not self.grounded and character.mode is Mode.SWIMMING:
-            intent = along_the_view(
-                character, intent, self._driver.yaw, self.camera_pivot.rotation_x
-            )
+            pitch = self.camera_pivot.rotation_x
+            intent = along_the_view(character, intent, self._driver.yaw, pitch)
         return self._stock.before_step(intent, dt)
 
     def _step(self, intent: Intent, dt: float) -> None:

@@ -39,6 +39,8 @@ class CameraRig:
         self.eye.follow(dt)
 
     def draw(self, blend: float, eye_height: float) -> None:
+        if not self._bent and self.eye.is_steady_at(eye_height):
+            return
         feet, eye, nod, roll = self.eye.pose(blend)
         horizon = self.eye.horizon(blend)
         bend = eye - feet - (UP if horizon == IDENTITY else rotated(horizon, UP)) * eye_height

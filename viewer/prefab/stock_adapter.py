@@ -72,14 +72,9 @@ class StockAdapter:
             return horizontal(shift)
         if 0 < shift.y <= _GROUND_SNAP and character.grounded and player.gravity:
             return horizontal(shift)
-        if (
-            shift.y > _ROUNDING
-            and own_velocity(character).y < 0
-            and not self._is_over_a_rising_body()
-        ):
-            set_own_velocity(
-                character, horizontal(own_velocity(character))
-            )  # The game is holding it up.
+        velocity = own_velocity(character)
+        if shift.y > _ROUNDING and velocity.y < 0 and not self._is_over_a_rising_body():
+            set_own_velocity(character, horizontal(velocity))  # The game is holding it up.
         return shift
 
     def before_step(self, intent: Intent, dt: float) -> Intent:

@@ -59,7 +59,8 @@ class Forces:
     def apply(self, loose: dict[Body, RigidNode], frame_time: float) -> None:
         """Call this once a frame, after its ticks."""
         self._is_spent = True
-        self._withdraw()
+        if self._given:
+            self._withdraw()
         if loose and self._handler is None:
             self._take_over_stepping()
         for body, arm, force, is_weight in self._loads:

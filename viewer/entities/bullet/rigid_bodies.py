@@ -59,6 +59,8 @@ class RigidBodies:
             if path.node().this not in self._known and path.hasParent():
                 owner, look = _owner_and_look(path)
                 self._known[path.node().this] = RigidNode(path, path.node(), owner, look)
+        if not self._known:
+            return []
         return [each for rigid in [*self._known.values()] if (each := self._read(rigid, rejudge))]
 
     def note_loose(self) -> None:

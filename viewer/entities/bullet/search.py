@@ -9,7 +9,8 @@ from ursina import scene
 
 _PATTERN = "**/+BulletRigidBodyNode;+s"  # With stashed nodes, which may be enabled later.
 _YOUNGEST = 64  # Children that may be new although their number has not grown, as others have left.
-_CRAWL = 2  # Nodes in each frame.
+# The crawl takes so many nodes in one frame out of so many. Starting it costs more than a node.
+_CRAWL_NODES, _CRAWL_EVERY = 16, 8
 
 
 class _Nursery:
@@ -39,22 +40,22 @@ class RigidSearch:
     def __init__(self) -> None:
         self._nurseries = {each.getKey(): _Nursery(each) for each in (scene.getTop(), scene)}
         self._crawl: Iterator[NodePath] = iter(())
-        self._physics_entities = 0
+        self._physics_entities = self._searches = 0
         self._suggested: list[NodePath] = []
 
     def candidates(self) -> list[NodePath]:
         """The rigid bodies that may be new."""
         if "panda3d.bullet" not in sys.modules:
             return []
-        found = [
-            path
-            for nursery in self._nurseries.values()
-            for child in nursery.arrivals()
-            if child != scene
-            for path in _rigid_bodies_in(child)
-        ]
-        found += self._suggested + self._from_ursina() + self._crawl_on()
+        found = []
+        for nursery in self._nurseries.values():
+            for child in nursery.arrivals():
+                found += _rigid_bodies_in(child) if child != scene else ()
+        found += self._suggested + self._from_ursina()
         self._suggested.clear()
+        self._searches += 1
+        if self._searches % _CRAWL_EVERY == 0:
+            found += self._crawl_on()
         if found:
             self._nurseries = {k: n for k, n in self._nurseries.items() if _is_rooted(n.parent)}
             for parent in map(NodePath.getParent, found):
@@ -76,7 +77,7 @@ class RigidSearch:
 
     def _crawl_on(self) -> list[NodePath]:
         found = []
-        for _ in range(_CRAWL):
+        for _ in range(_CRAWL_NODES):
             path = next(self._crawl, None)
             if path is None:
                 self._crawl = _descendants(scene.getTop())

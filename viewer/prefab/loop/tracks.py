@@ -48,10 +48,8 @@ class Tracks:
     def add_tick(self, ways: np.ndarray) -> None:
         rows, crowd = self._rows, self._crowd
         rows["earlier"], rows["way"], rows["last_turn"] = rows["later"], ways, crowd.turns
-        rows["later"]["feet"], rows["later"]["frame"] = (
-            crowd.visual_positions,
-            crowd.visual_rotations,
-        )
+        rows["later"]["feet"] = crowd.visual_positions
+        rows["later"]["frame"] = crowd.visual_rotations
         rows["undrawn_turn"] += rows["last_turn"]
 
     def cut_teleports(self) -> list[int]:
