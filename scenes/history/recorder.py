@@ -5,7 +5,7 @@ import errno
 import json
 import platform
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -47,7 +47,7 @@ class Recorder:
             self._stream = self.path.open("wb")
         except OSError as error:
             raise RecordingError(f"{path}: the file cannot be written ({error.strerror})") from None
-        made_by = f"Surefoot {version('surefoot')} on {platform.system()} {platform.machine()}"
+        made_by = f"Surefoot {_version()} on {platform.system()} {platform.machine()}"
         self._write({"format": FORMAT, "kind": KIND, "made_by": made_by})
 
     def __enter__(self) -> Self:
@@ -117,6 +117,13 @@ class Recorder:
         except OSError as error:
             stopped = f"the recording stopped at tick {self.ticks:,} ({error.strerror})"
             self.error = RecordingError(f"{self.path}: {stopped}")
+
+
+def _version() -> str:
+    try:
+        return version("surefoot")
+    except PackageNotFoundError:
+        return version("surefoot-core")
 
 
 def _is_as_made(running: RunningScene) -> bool:

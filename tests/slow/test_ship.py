@@ -11,6 +11,8 @@ import venv
 from pathlib import Path
 
 import pytest
+from level_files import Gltf
+from PIL import Image
 from real_window import x_server
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +39,14 @@ print("walked", player.grounded)
 from surefoot.world import World, rotation_from_degrees
 corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
 World().add_hull(corners, rotation=rotation_from_degrees(y=30), trigger=True)
+
+from ursina import load_model, load_texture
+print("assets", all(map(load_model, ("crate", "sign.egg"))), load_texture("paint").width)
 """
+EGG = """<VertexPool> p { <Vertex> 0 { 0 0 0 } <Vertex> 1 { 1 0 0 } <Vertex> 2 { 0 1 0 } }
+<Polygon> { <VertexRef> { 0 1 2 <Ref> { p } } }
+"""
+RECORD = "from surefoot.scenes.history.recorder import Recorder; Recorder('run.jsonl').close()"
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the recipe is tried on Linux")
 
@@ -70,8 +79,12 @@ def run_read_only(folder, *command, environment=os.environ):
 
 def test_a_game_starts_with_no_compile_and_has_only_what_it_needs(tmp_path):
     folder = build(tmp_path, (ROOT / EXAMPLE).read_text("utf-8").replace("app.run()", WALK))
+    (folder / "crate.glb").write_bytes(Gltf().glb())
+    (folder / "sign.egg").write_text(EGG)
+    Image.new("RGB", (8, 8)).save(folder / "paint.png")
     with x_server() as display:
-        assert "walked True" in run_read_only(folder, folder / "game", environment=display)
+        printed = run_read_only(folder, folder / "game", environment=display)
+    assert "walked True" in printed and "assets True 8" in printed
     assert not [path for path in folder.rglob("*") if re.search("imgui|ffmpeg|assimp", path.name)]
 
 
@@ -101,3 +114,4 @@ def test_the_core_installs_and_runs_without_ursina(tmp_path):
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     printed = subprocess.check_output([python, "-c", TOURS, "60", "1"], cwd="/", env=environment)
     assert len(printed.splitlines()) == 60
+    subprocess.run([python, "-c", RECORD], cwd=tmp_path, check=True)  # An audit does this.
