@@ -14,7 +14,7 @@ from ...world.math.pose import Pose
 from ..survey.surface import LIFT, flattest_wall
 from .clockwork import Clockwork
 from .insides import Insides
-from .places import NO_PLACE, cell_size
+from .places import NO_PLACE, cell_size, is_level
 from .runners import Runners
 
 _MAX_POINTS = 600_000  # A larger level gets a coarser lattice.
@@ -88,12 +88,11 @@ class Floor:
             chosen = np.isfinite(distances[:, rank]) & ~self.is_reached[open_]
             points, places = open_[chosen], nearest[chosen, rank] + first
             ways, lengths = anchors[places] - self.points[points], distances[chosen, rank]
-            rises = np.abs((ways * self.normals[points]).sum(axis=1))
-            is_level = rises <= max(self._settings.step_height, self._settings.radius) + lengths / 8
-            is_level &= (known["up"][places] * self.normals[points]).sum(axis=1) >= flattest
+            is_beside = is_level(ways, self.normals[points], self._settings)
+            is_beside &= (known["up"][places] * self.normals[points]).sum(axis=1) >= flattest
             starts = self.points[points] + self.ups[points] * knee
             is_seen = ~self._cast(starts, ways + 1e-12, lengths).hit
-            self.places[points[is_level & is_seen]] = places[is_level & is_seen]
+            self.places[points[is_beside & is_seen]] = places[is_beside & is_seen]
 
     def unreached(self) -> np.ndarray:
         """The other points, as far as the controller itself can stand on them."""

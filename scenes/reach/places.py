@@ -40,7 +40,7 @@ class Arrivals(NamedTuple):
 
 
 class Places:
-    """A place is a cell of a grid, or as much of one as is on one side of any wall in it."""
+    """A place is a cell of a grid, or as much of one as is on one floor and one side of a wall."""
 
     def __init__(self, world: World, runners: Runners) -> None:
         self._world, self._runners = world, runners
@@ -67,7 +67,7 @@ class Places:
     def arrive(self, runs: np.ndarray, carriers: np.ndarray) -> Arrivals:
         """Note where these settled runs are. `carriers` tells apart the solids that move."""
         rows, feet = runs["row"], runs["feet"]
-        ups = self._runners.axes(rows)[:, 1]
+        ups, normals = self._runners.axes(rows)[:, 1], self._runners.floor_normals(rows)
         # Floors are often at whole heights, where rounding would choose the cell.
         cells = np.floor((feet + ups * self.cell / 4) / self.cell).astype(int)
         keys = np.column_stack((cells, self._runners.modes(rows), carriers)) @ _MIXERS
@@ -84,7 +84,9 @@ class Places:
             new["anchor"], new["up"] = feet[founders], ups[founders]
             self._states.add(len(founders))
             tried = np.array([known[index][rank] for index in waiting.tolist()], int)
-            fits = self._is_joined(feet[waiting], ups[waiting], self.rows["anchor"][tried])
+            anchors = self.rows["anchor"][tried]
+            fits = is_level(anchors - feet[waiting], normals[waiting], self._runners.settings)
+            fits &= self._is_joined(feet[waiting], ups[waiting], anchors)
             places[waiting[fits]], waiting = tried[fits], waiting[~fits]
             if not len(waiting):
                 break
@@ -138,6 +140,12 @@ class Places:
             for a, b, way, length in zip(*(each.tolist() for each in casts), strict=True)
         ]
         return is_joined
+
+
+def is_level(ways: np.ndarray, normals: np.ndarray, settings: Settings) -> np.ndarray:
+    """Does each way end within a step of the floor that it starts on, which may curve a little?"""
+    step = max(settings.step_height, settings.radius)
+    return np.abs((ways * normals).sum(axis=1)) <= step + np.linalg.norm(ways, axis=1) / 8
 
 
 def cell_size(settings: Settings) -> float:

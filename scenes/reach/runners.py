@@ -30,6 +30,7 @@ _POSITION, _VELOCITY = span("state.position"), span("state.velocity")
 _IS_TURNED, _FRAME = column("state.frame.is_turned"), span("state.frame.transform", 12)
 _SINCE_GROUNDED, _SEEN_MOVES = column("state.jump.since_grounded"), column("state.seen_moves")
 _WALL = column("state.wall.touch") + 6  # Its body, after a point and a normal.
+_GROUND_NORMAL = slice(column("state.ground") + 3, column("state.ground") + 6)  # After a point.
 _MOVE, _BUTTONS = span("intent.move_x", 2), span("intent.jump")
 
 
@@ -82,6 +83,11 @@ class Runners:
     def axes(self, rows: np.ndarray) -> np.ndarray:
         """The right, up and forward of each one's frame."""
         return self._numbers[rows, _FRAME].reshape(-1, 4, 3)[:, 1:]
+
+    def floor_normals(self, rows: np.ndarray) -> np.ndarray:
+        """In the world. It is zero for one that is not walking."""
+        normals = self._numbers[rows, _GROUND_NORMAL] * (self.modes(rows) == WALK)[:, None]
+        return np.einsum("na,nab->nb", normals, self.axes(rows))
 
     def modes(self, rows: np.ndarray) -> np.ndarray:
         return self._words[rows, _MODE]

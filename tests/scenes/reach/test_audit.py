@@ -131,6 +131,12 @@ def test_floor_with_no_room_on_it_is_not_listed(audit):
     assert audit(ground() + slot + turntable + "motion.spin.speed = 30\n").unreached == ()
 
 
+def test_a_high_tread_that_shares_its_cells_with_the_floor_is_reached(audit):
+    steps = box((-5, 5), (0, 0.6), (1.5, 2)) + box((-5, 5), (0, 1.2), (2, 4))
+    found = audit(ground() + steps)
+    assert (found.unreached, found.reached_area) == ((), pytest.approx(144))
+
+
 def test_a_long_low_tunnel_is_crawled_through_and_back(audit):
     hall = walls((-6, 6), (-1, 9), (-6, 16)) + box((-6, 6), (-1, 0), (-6, 16))
     rock = box((-6, 2), (0, 9), (0, 12)) + box((2.8, 6), (0, 9), (0, 12))
