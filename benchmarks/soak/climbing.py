@@ -13,13 +13,14 @@ from way_over import SLOPE_SLACK, STEP_SLACK
 
 TOUCH = 2e-3  # Metres beyond the skin.
 PROBE = 1e-3  # Metres above a contact at which to look for anything steep.
+SPACING = 0.02  # Metres between the points of the capsule's axis that are tried for contacts.
 ONE_SIDE = np.cos(np.radians(20))  # Contacts whose directions differ by more can wedge a capsule.
 
 
 class Foothold(NamedTuple):
     tick: int
     point: np.ndarray
-    normal: np.ndarray | None  # Of a face. On a sharp top or in a crease, it may rise gently.
+    normals: np.ndarray  # Of its faces. A sharp top or a crease has none, and may rise gently.
 
 
 def find_climbs(log):
@@ -58,36 +59,29 @@ def _climbs_of_one_walk(log, ticks):
         directions = (centers[tick] - points[touched]) / distances[touched, None]
         points, normals = points[touched], around.normals[touched]
         # However steeply the capsule meets it, a point bears if nothing steep rises from it.
-        above = points + UP * PROBE
-        inclines = np.arccos(around.distances(above, above, PROBE) / PROBE)
+        inclines = _inclines(around, points)
         bears = inclines <= steepest
         if last:  # An edge that is more than a step up is only leant on.
             stride = length((centers[tick] - centers[tick - 1])[::2])
-            ways = points - last.point
-            heights = ways[:, 1]
-            if last.normal is not None:  # On a slope, a step's height counts from its plane.
-                heights = np.minimum(heights, ways @ last.normal / last.normal[1])
-            bears &= heights <= step + stride * np.tan(inclines)
+            bears &= _heights_over(last, points) <= step + stride * np.tan(inclines)
         bears |= directions[:, 1] >= np.cos(steepest)
 
         point, foothold, incline = centers[tick] - UP * reach, None, steepest
         if bears.any():
             row = np.flatnonzero(bears)[points[bears, 1].argmax()]
-            on_faces = np.flatnonzero(
-                is_walkable[touched] & ((directions * normals).sum(1) > 0.999)
-            )
+            on_faces = is_walkable[touched] & ((directions * normals).sum(1) > 0.999)
             point, incline = points[row], min(inclines[row], steepest)
-            foothold = Foothold(tick, point, normals[on_faces[0]] if len(on_faces) else None)
-        elif (directions @ directions.T < ONE_SIDE).any():
-            foothold = Foothold(tick, points[points[:, 1].argmax()], None)
+            foothold = Foothold(tick, point, normals[on_faces])
+        elif len(points) and _is_wedged(around, *log.axis(tick), reach, directions):
+            foothold = Foothold(tick, points[points[:, 1].argmax()], normals[:0])
 
         if last and point[1] - last.point[1] > step:
-            path, way = centers[last.tick : tick + 1], point - last.point
-            rise = _highest_riser(around[is_walkable], path, reach, last.point[1], point[1])
-            if last.normal is None:
+            path = centers[last.tick : tick + 1]
+            rise = _highest_riser(around, steepest, path, reach, last.point[1], point[1])
+            if not len(last.normals):
                 rise -= length((path[-1] - path[0])[::2]) * np.tan(steepest)
             else:
-                rise = min(rise, way @ last.normal / last.normal[1])
+                rise = min(rise, _heights_over(last, point[None])[0])
                 if foothold:
                     rise -= length((path[-1] - path[-2])[::2]) * np.tan(incline)
             if rise > step and path[-1, 1] > path[0, 1] + TOUCH:
@@ -96,12 +90,39 @@ def _climbs_of_one_walk(log, ticks):
         last = foothold or last
 
 
-def _highest_riser(walkable, path, reach, start, end):
-    """The widest range of heights, from `start` to `end`, with no walkable ground by the path."""
+def _inclines(around, points):
+    """How steeply the surface rises from each of some points on it, in radians."""
+    above = points + UP * PROBE
+    return np.arccos(around.distances(above, above, PROBE) / PROBE)
+
+
+def _heights_over(foothold, points):
+    """On a slope, a step's height counts from its plane."""
+    normals = np.vstack((UP, foothold.normals))
+    return ((points - foothold.point) @ normals.T / normals[:, 1]).min(axis=1)
+
+
+def _is_wedged(around, lower, upper, reach, directions):
+    """Does it touch something on another side than those `directions`, at any height?"""
+    for center in np.linspace(lower, upper, int(length(upper - lower) / SPACING) + 2):
+        ways = center - around.nearest_points(center)
+        ways = ways[length(ways) < reach + TOUCH]
+        if (ways @ directions.T < ONE_SIDE * length(ways)[:, None]).any():
+            return True
+    return False
+
+
+def _highest_riser(around, steepest, path, reach, start, end):
+    """The widest range of heights, from `start` to `end`, with nothing to stand on by the path."""
     low, high = path.min(axis=0) - reach - TOUCH, path.max(axis=0) + reach + TOUCH
     low[1], high[1] = start, end
-    heights = walkable.cut_to(low, high).triangles[:, :, 1]
+    is_walkable = np.radians(around.slopes) <= steepest
+    heights = around[is_walkable].cut_to(low, high).triangles[:, :, 1]
+    # A crest bears too. Several substeps can take the capsule onto one and off it within a tick.
+    corners = around[~is_walkable].cut_to(low, high).triangles.reshape(-1, 3)
+    crests = corners[_inclines(around, corners) <= steepest, 1]
+    spans = [*zip(heights.min(axis=1), heights.max(axis=1), strict=True), *np.c_[crests, crests]]
     widest, reached = 0.0, start
-    for bottom, top in sorted(zip(heights.min(axis=1), heights.max(axis=1), strict=True)):
+    for bottom, top in sorted(map(tuple, spans)):
         widest, reached = max(widest, bottom - reached), max(reached, top)
     return max(widest, end - reached)

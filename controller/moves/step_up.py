@@ -36,7 +36,7 @@ MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled ov
 def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
     """A move over the obstacle, with its ground. If there is none, `blocked` comes back."""
     state, start = mover.state, mover.state.position
-    move, lift, has_tried = blocked, 0.0, False
+    move, lift, has_tried, top = blocked, 0.0, False, start
     last_tread = foothold = state.walk.foothold
     for _ in range(MAX_TREADS):
         tread, base = _tread_among(mover, move.plane_count, last_tread)
@@ -45,7 +45,7 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
             break
         lift = free_distance(sweep(mover, start, UP, needed, TraceTag.STEP_SWEEP), needed)
         move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, NO_SUPPORT)
-        foothold, has_tried = base, True
+        foothold, has_tried, top = base, True, tread.point
         if is_walkable(mover, tread.body, tread.normal):
             last_tread = Support(tread.point, UP, tread.body)
     if lift > 0:
@@ -53,6 +53,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
         drop = move.position.y - start.y + slack
         ground = find_ground(mover, move.position, drop, slack, foothold)
         gain = dot(move.position + ground.shift - blocked.position, wanted)
+        if ground.hit.body == NONE and dot(move.position - top, wanted) > 0:
+            return move  # It has passed right over a sharp top, and the walk goes on beyond.
         if ground.kind != SupportKind.NONE and gain > 0:
             _report(mover, ground.hit.point.y - state.ground.point.y)
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.

@@ -4,8 +4,8 @@ import math
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
-from ...world.math.tolerances import RAY_OFFSET, SLOP
-from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length, normalize
+from ...world.math.tolerances import SAME_PLACE, SLOP
+from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length
 from ..collide.commit import commit
 from ..collide.ground import find_ground
 from ..collide.planes import NO_SPEED
@@ -20,7 +20,6 @@ from .steer import steer_on_ground
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
-HEAD_ON = math.cos(math.radians(25))
 
 
 @compiled
@@ -42,7 +41,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
         shorter = try_walk(mover, style, wanted, substep * speed * substep / covered)
         move = shorter if _is_on_slope(shorter) else move
     if _would_slip_back(mover, move, wanted, speed * substep):
-        kind, hit, normal, shift = _ground_after(mover, state.position, 0.0)
+        kind, hit, normal, shift = _ground_after(mover, state.position, 0.0, False)
         shift = shift if dot(shift, wanted) >= 0 else ZERO
         move = stay(state.position, ZERO, GroundHit(kind, hit, normal, shift))
     # Every substep wants what the first did. One that took over the last one's turn along a wall
@@ -68,7 +67,8 @@ def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float) -> Move:
         move = step_up(mover, move, wanted, dt)
     if move.ground.kind != SupportKind.NONE:
         return move
-    return amend(move, move.velocity, _ground_after(mover, move.position, length(wanted) * dt))
+    ground = _ground_after(mover, move.position, length(wanted) * dt, move.met_wall)
+    return amend(move, move.velocity, ground)
 
 
 @compiled
@@ -84,16 +84,18 @@ def commit_walk(mover: Mover, move: Move, dt: float) -> None:
 
 
 @inlined
-def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
+def _ground_after(mover: Mover, feet: Vec3, stride: float, met_wall: bool) -> GroundHit:
     """A walk goes over a bump along its tangent, so what it climbed may have to be given back.
 
-    What walls took from its stride may be spent on slipping back down them.
+    It may slip back down the walls that it met as far as a fall would before it landed, or by
+    what they took from its stride.
     """
     state, params = mover.state, mover.params
     rise = max(feet.y - state.position.y, 0.0)
     near = params.probe_distance + rise
     drop = near if state.walk.sinking else max(near, params.snap_distance)
-    slip = max(min(near, rise + stride / 2), stride - length(feet - state.position))
+    slip = near if met_wall else min(near, rise + stride / 2)
+    slip = max(slip, stride - length(feet - state.position))
     return find_ground(mover, feet, drop, slip, state.walk.foothold)
 
 
@@ -105,15 +107,13 @@ def _is_on_slope(move: Move) -> bool:
 @compiled
 def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> bool:
     """Such a walk would be tried again for ever, and shake. It is refused instead."""
-    state, hit = mover.state, move.ground.hit
-    moved = move.position + move.ground.shift - state.position
-    if move.ground.kind != SupportKind.NONE:
-        has_walked_off = not move.met_wall and moved.y < -stride
-        return dot(moved, wanted) < -SLOP and not has_walked_off
-    # Has a wall steered it up onto something that will not hold, or has it walked straight up one?
-    # When it pushes against the very edge that it rests on, level is as bad as up.
-    facing = -dot(normalize(horizontal(hit.normal)), normalize(wanted))
-    is_same_edge = length(hit.point - state.ground.point) < state.radius
-    is_on_edge = state.walk.stairs_left > 0 and facing > 0 and is_same_edge
-    has_climbed = moved.y > (-RAY_OFFSET if is_on_edge and move.met_wall else SLOP)
-    return hit.body != NONE and has_climbed and (move.met_wall or facing > HEAD_ON)
+    state, ground = mover.state, move.ground
+    moved, least = move.position + ground.shift - state.position, -SLOP
+    if not move.met_wall and moved.y < (-stride if ground.kind != SupportKind.NONE else SLOP):
+        return False  # It has walked off something.
+    if ground.kind == SupportKind.NONE and ground.hit.body != NONE:
+        # It has ended up on something that will not hold. See where that would let it down.
+        slip = state.radius + 2 * stride
+        ground = find_ground(mover, move.position, ground.hit.distance, slip, state.walk.foothold)
+        moved, least = move.position + ground.shift - state.position, SAME_PLACE * length(wanted)
+    return ground.kind != SupportKind.NONE and dot(moved, wanted) < least
