@@ -2,7 +2,6 @@
 
 import math
 
-from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import SAME_PLACE, SLOP
 from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length
@@ -111,9 +110,8 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     moved, least = move.position + ground.shift - state.position, -SLOP
     if not move.met_wall and moved.y < (-stride if ground.kind != SupportKind.NONE else SLOP):
         return False  # It has walked off something.
-    if ground.kind == SupportKind.NONE and ground.hit.body != NONE:
-        # It has ended up on something that will not hold. See where that would let it down.
-        slip = state.radius + 2 * stride
-        ground = find_ground(mover, move.position, ground.hit.distance, slip, state.walk.foothold)
+    if ground.kind == SupportKind.NONE:  # See where the fall that follows would take it.
+        drop, slip = max(ground.hit.distance, stride), state.radius + 2 * stride
+        ground = find_ground(mover, move.position, drop, slip, state.walk.foothold)
         moved, least = move.position + ground.shift - state.position, SAME_PLACE * length(wanted)
     return ground.kind != SupportKind.NONE and dot(moved, wanted) < least

@@ -64,8 +64,11 @@ def find_tread(
         ceiling = max(point.y - height_over(mover, foothold, point) + step, top) + RAY_OFFSET
         center = with_y(point, ceiling + radius)
         tread = drop_ball(mover, center, radius, center.y - point.y, TraceTag.STEP_MEASURE)
-        if tread.body != NONE and tread.distance == 0 and radius > RAY_OFFSET:
-            radius = room = radius / BALL_GROWTH  # It does not fit beside something higher.
+        has_strayed = length(horizontal(tread.point - point)) > stride + RAY_OFFSET
+        is_crowded = tread.distance == 0 or (has_strayed and tread.normal.y < params.min_ground_y)
+        if tread.body != NONE and is_crowded and radius > RAY_OFFSET:
+            # It does not fit beside something higher.
+            radius = room = radius / BALL_GROWTH if tread.distance == 0 else stride
             continue
         if tread.body == NONE or tread.point.y >= ceiling:
             break
