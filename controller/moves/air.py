@@ -2,14 +2,14 @@
 
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
-from ...world.math.vec3 import Vec3, dot, horizontal, length, normalize, with_y
+from ...world.math.vec3 import Vec3, length, with_y
 from ..collide.commit import commit
 from ..collide.ground import find_ground, is_leaving
 from ..collide.planes import CEILING, NO_SPEED, clip_in_air
 from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide
 from ..data.mover import BUMPED_HEAD, LANDED, Mover, gravity_of
 from ..data.state import NO_SUPPORT
-from ..query.gate import is_walkable, surface_velocity
+from ..query.gate import surface_velocity
 from ..query.support import SupportKind
 from .steer import steer_in_air
 
@@ -41,7 +41,6 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
             mover.result.events |= BUMPED_HEAD
 
     ground = move.ground if has_landed else _ground_after(mover, move, -wanted.y * left)
-    has_slid = on_steep_face or state.air.sliding
     # At top falling speed a slide no longer presses into its face, but it is still on it.
     is_touching = ground.hit.normal.y > LEANING and ground.hit.distance < RAY_OFFSET
     state.air.sliding = on_steep_face or (state.air.sliding and is_touching)
@@ -53,10 +52,6 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
             mover.result.events |= LANDED
             mover.result.landing_speed = max(frame.y - rise, 0.0)
             state.visual.step_lag -= ground.shift.y
-            if has_slid and not is_walkable(mover, ground.hit.body, ground.hit.normal):
-                # A slide stops at a steep side that catches it, or its speed would walk it up that.
-                outward = normalize(horizontal(ground.hit.normal))
-                velocity -= outward * min(dot(velocity - frame, outward), 0.0)
         else:
             ground = NO_GROUND
     commit(mover, amend(move, velocity, ground))

@@ -15,7 +15,7 @@ from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
 from .sink import sink
-from .steer import steer_on_ground
+from .steer import steer_on_ground, wish_velocity
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
@@ -33,11 +33,14 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     substep = max(left / substeps, min(left, dt / MAX_SUBSTEPS))
 
     wanted, style = planar_velocity(state.velocity), walking_style(state)
-    move = try_walk(mover, style, wanted, substep)
+    # Speed that the player steers against lifts nobody. A slide would end in a step up, and loop.
+    wish = wish_velocity(state, mover.params, mover.intent)
+    may_step = not mover.intent.steer or dot(wish, wanted) >= 0
+    move = try_walk(mover, style, wanted, substep, may_step)
     # Going along the tangent and then down covers more than was asked, over a crest.
     covered = length(move.position + move.ground.shift - state.position)
     if style == Style.WALK and _is_on_slope(move) and 0 < speed * substep < covered - 10 * SLOP:
-        shorter = try_walk(mover, style, wanted, substep * speed * substep / covered)
+        shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, may_step)
         move = shorter if _is_on_slope(shorter) else move
     if _would_slip_back(mover, move, wanted, speed * substep):
         kind, hit, normal, shift = _ground_after(mover, state.position, 0.0, False)
@@ -57,12 +60,12 @@ def walking_style(state: State) -> Style:
 
 
 @compiled
-def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float) -> Move:
+def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float, may_step: bool) -> Move:
     """Slide, step if that was blocked, and look for the ground at the end."""
     move = slide(mover, style, mover.state.position, wanted, dt, NO_SUPPORT)
     if move.met_wall and mover.params.equal_step_rays:
         move = step_by_equal_rays(mover, move, wanted, dt)
-    elif move.met_wall:
+    elif move.met_wall and may_step:
         move = step_up(mover, move, wanted, dt)
     if move.ground.kind != SupportKind.NONE:
         return move
