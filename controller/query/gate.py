@@ -280,11 +280,15 @@ def may_have_water(mover: Mover) -> bool:
 
 
 @compiled
+def water_holding(mover: Mover, point: Vec3) -> int:
+    return water_at(mover.world, world_point(mover.state.frame, point), mover.result.filter)
+
+
+@compiled
 def water_above(mover: Mover, point: Vec3, limit: float) -> tuple[int, float]:
     """The water that holds a point, or NONE, and how far up its surface is, at most `limit`."""
-    frame = mover.state.frame
-    point, up = world_point(frame, point), frame.transform.up
-    slot = water_at(mover.world, point, mover.result.filter)
+    frame, slot = mover.state.frame, water_holding(mover, point)
     if slot == NONE:
         return NONE, 0.0
+    point, up = world_point(frame, point), frame.transform.up
     return slot, water_depth(mover.world, point, up, limit, mover.result.filter)

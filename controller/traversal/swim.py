@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
-from ...world.math.transform import direction_to_world
 from ...world.math.vec3 import FORWARD, RIGHT, UP, ZERO, Vec3, horizontal, length, normalize, with_y
 from ..collide.commit import commit
 from ..collide.ground import find_ground_nearby
@@ -17,7 +16,6 @@ from ..moves.platforms import change_base
 from ..moves.steer import approach, whole_move
 from ..moves.wall import ARMS_REACH
 from ..query.gate import (
-    body_info,
     is_character,
     is_walkable,
     may_have_water,
@@ -29,6 +27,7 @@ from ..query.gate import (
 )
 from ..query.support import UPRIGHT, SupportKind
 from ..query.tread import find_tread
+from .current import current_of, felt_current
 from .ledge_top import find_ledge, wall_ahead
 from .mantle import try_mantle
 
@@ -88,9 +87,9 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
                 commit(mover, stay(state.position, state.velocity, ground))
                 state.visual.body_lag -= ground.shift
                 return 0.0
-    current = _join(mover, water)
+    _join(mover, water)
     if steers:
-        _steer(mover, water, current, rest, dt)
+        _steer(mover, water, felt_current(mover, water.body), rest, dt)
     commit(mover, slide(mover, Style.SWIM, state.position, state.velocity, left, NO_SUPPORT))
     state.mode = SWIM
     return left
@@ -167,13 +166,11 @@ def _way_over(mover: Mover, water: Water, point: Vec3, normal: Vec3, body: int) 
 
 
 @compiled
-def _join(mover: Mover, water: Water) -> Vec3:
-    """Make the water's body the base, as a pool on a ship needs. Returns the current in it."""
-    body = body_info(mover, water.body)
-    current = direction_to_world(body.transform, body.surface_velocity)
-    change_base(mover.state, surface_velocity(mover, water.body, mover.state.position) - current)
+def _join(mover: Mover, water: Water) -> None:
+    """Make the water's body the base, as a pool on a ship needs."""
+    flow = surface_velocity(mover, water.body, mover.state.position)
+    change_base(mover.state, flow - current_of(mover, water.body))
     trace_decision(mover, TraceTag.WATER_DEPTH, water.surface - mover.state.position.y)
-    return current
 
 
 @compiled

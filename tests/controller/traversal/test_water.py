@@ -70,6 +70,19 @@ def test_a_current_carries_it_and_adds_to_its_swimming(conditions):
     assert (run[-1].position - run[-2].position) / venue.dt == pytest.approx((2, 0, 3), abs=0.02)
 
 
+@everywhere
+@pytest.mark.parametrize(("east", "west"), [(1, 1), (5, 5), (4, 0.5)])
+def test_it_comes_to_rest_between_opposing_currents(conditions, east, west):
+    venue = Venue(conditions)
+    venue.body((-60, -1, -60), (1, SURFACE, 60), water=True).surface_velocity = (east, 0, 0)
+    venue.body((1, -1, -60), (60, SURFACE, 60), water=True).surface_velocity = (-west, 0, 0)
+    afloat(venue).run(8)
+    assert spread_of(venue.run(0.5)) < 1e-4
+    # The blend is linear over two radii, so this is where it is zero.
+    balance = 1 + Settings().radius * (east - west) / (east + west)
+    assert venue.position.x == pytest.approx(balance, abs=1e-3)
+
+
 def test_a_current_holds_it_still_against_a_wall():
     venue = pool(CONDITIONS[0])
     venue.block((1, 0, -9), (2, 20, 9))
