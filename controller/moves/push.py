@@ -27,7 +27,8 @@ HEAVIEST = 1e3  # Being heavier than this many times pushes no harder.
 NO_CLAIM = 1e-6  # Metres a second.
 STUCK = 0.5  # One in front that makes less than this share of its speed is backed away from.
 PARTING_SPEED = 15.0  # Metres a second, at the most.
-OVERSHOOT = 0.5  # Parting by this share too much loosens a heap far sooner.
+OVERSHOOT = 1.3  # Parting this many times as far as it must loosens a heap far sooner.
+LONGEST_PARTING = 1.25  # Radii in a tick. With more, members leap past each other and scatter.
 SLIP_SPEED = 1.5  # Metres a second, off a head or out from under one that is wedged overhead.
 CROWN = 0.95  # Where a head's normal points up by more, gravity alone would take too long.
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -90,8 +91,7 @@ def _part(mover: Mover, dt: float) -> None:
         angle = GOLDEN_ANGLE * (coincident + push.parting_ticks)
         way += Vec3(math.sin(angle), 0.0, math.cos(angle)) * state.radius
     if is_stuck:
-        size = length(way)
-        size = min(size + min(size * OVERSHOOT, state.radius / 2), PARTING_SPEED * dt)
+        size = min(length(way) * OVERSHOOT, LONGEST_PARTING * state.radius, PARTING_SPEED * dt)
         be_moved(mover, normalize(way) * size, NONE, SKIP_CHARACTERS)
         be_moved(mover, normalize(slip) * (SLIP_SPEED * dt), NONE, 0)
 
