@@ -1,14 +1,14 @@
 """The current that a swimmer feels."""
 
+from ...world.collision.casts import Capsule
+from ...world.collision.filter import ONLY_TRIGGERS, ONLY_WATER
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
+from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.transform import direction_to_world
-from ...world.math.vec3 import FORWARD, RIGHT, UP, Vec3
+from ...world.math.vec3 import UP, Vec3
 from ..data.mover import Mover
-from ..query.gate import body_info, water_holding
-
-SIDES = (RIGHT, -RIGHT, FORWARD, -FORWARD, UP, -UP)
-HALVINGS = 20  # They find a border to a millionth of a radius.
+from ..query.gate import body_info, overlap, set_filter, water_holding
 
 
 @compiled
@@ -20,27 +20,18 @@ def current_of(mover: Mover, slot: int) -> Vec3:
 @compiled
 def felt_current(mover: Mover, slot: int) -> Vec3:
     """Within a radius of other water the two currents blend, or opposing ones would shake it."""
-    state = mover.state
-    center, own = state.position + UP * (state.height / 2), current_of(mover, slot)
-    felt, nearest = own, 1.0
-    for index in range(len(SIDES)):
-        way = SIDES[index] * state.radius
-        other = water_holding(mover, center + way)
-        if other != NONE and other != slot:
-            share = _share_within(mover, slot, center, way)
-            if share < nearest:
-                felt, nearest = own + (current_of(mover, other) - own) * ((1 - share) / 2), share
+    state, own = mover.state, current_of(mover, slot)
+    center = state.position + UP * (state.height / 2)
+    set_filter(mover, NONE, ONLY_TRIGGERS | ONLY_WATER)
+    count = overlap(mover, Capsule(center, center, state.radius))
+    set_filter(mover, NONE, 0)
+    felt, deepest = own, 0.0
+    for index in range(count):
+        point, normal, depth, _ = mover.overlaps[index].contact
+        other = water_holding(mover, point - normal * RAY_OFFSET)
+        if other == slot:  # A centre that is right on the border belongs to either side.
+            other = water_holding(mover, point + normal * RAY_OFFSET)
+        if other != NONE and other != slot and depth > deepest:
+            share = min(depth / state.radius, 1.0) / 2
+            felt, deepest = own + (current_of(mover, other) - own) * share, depth
     return felt
-
-
-@compiled
-def _share_within(mover: Mover, slot: int, start: Vec3, way: Vec3) -> float:
-    """How much of the way lies in that water."""
-    inside, outside = 0.0, 1.0
-    for _ in range(HALVINGS):
-        middle = (inside + outside) / 2
-        if water_holding(mover, start + way * middle) == slot:
-            inside = middle
-        else:
-            outside = middle
-    return inside

@@ -12,6 +12,7 @@ ONLY_TRIGGERS = 4  # See the triggers in place of the solid bodies.
 ONLY_ONE = 8  # See only the body that `ignore` would leave out.
 SKIP_ONE_WAY = 16
 ONLY_LADDERS = 32
+ONLY_WATER = 64
 SKIP_LOOSE = 128  # Leave out the bodies with a mass, but for one. See `skip_loose_but`.
 SPARED_SHIFT = 16
 
@@ -46,6 +47,7 @@ def accepts(geometry: Geometry, filter: Filter, slot: int) -> bool:
         or (body.moved and filter.flags & SKIP_MOVED != 0)
         or (body.one_way and filter.flags & SKIP_ONE_WAY != 0)
         or (not body.ladder and filter.flags & ONLY_LADDERS != 0)
+        or (filter.flags & ONLY_WATER != 0 and not body.water)
     )
     if filter.ignored != NONE and not is_skipped:
         is_skipped = is_listed(geometry, filter.ignored, body.generation >> SERIAL_SHIFT)
