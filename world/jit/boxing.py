@@ -16,7 +16,7 @@ from numba.core.pythonapi import NativeValue
 from numba.np.arrayobj import populate_array
 
 _BYTE, _INT = ir.IntType(8), ir.IntType(32)
-_TP_NEW = 65  # The number of that slot of a type, in Python's stable ABI.
+_CLASS_WORD = object.__basicsize__ // tuple.__itemsize__ - 1  # It ends every object's header.
 
 
 @contextmanager
@@ -71,18 +71,12 @@ def _unless_failed(value: Any, is_minus_one: Any, c: Any) -> NativeValue:
 
 
 def _box_named_tuple(kind: Any, value: Any, c: Any) -> Any:
-    """This is `tuple.__new__(cls, parts)`, which skips the class's own `__new__` in Python."""
-    api, pointer = c.pyapi, c.pyapi.pyobj
-    new_type = ir.FunctionType(pointer, [pointer] * 3)
-    get_slot = api._get_function(ir.FunctionType(pointer, [pointer, _INT]), "PyType_GetSlot")
-    new = c.builder.call(get_slot, [api.get_c_object("PyTuple_Type"), _INT(_TP_NEW)])
+    """Make a plain tuple and change its class. A `NamedTuple` adds nothing to a tuple's memory."""
+    result = boxing.box_tuple(kind, value, c)
     cls = c.env_manager.read_const(c.env_manager.add_const(kind.instance_class))
-    parts = boxing.box_tuple(kind, value, c)
-    arguments = api.tuple_pack([parts])
-    new = c.builder.bitcast(new, new_type.as_pointer())
-    result = c.builder.call(new, [cls, arguments, api.get_null_object()])
-    api.decref(arguments)
-    api.decref(parts)
+    c.pyapi.incref(cls)
+    words = c.builder.bitcast(result, c.pyapi.pyobj.as_pointer())
+    c.builder.store(cls, c.builder.gep(words, [_INT(_CLASS_WORD)]))
     return result
 
 
