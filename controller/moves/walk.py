@@ -4,7 +4,7 @@ import math
 
 from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import SAME_PLACE, SLOP
-from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length
+from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length
 from ..collide.commit import commit
 from ..collide.ground import find_ground
 from ..collide.planes import NO_SPEED
@@ -114,7 +114,9 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if not move.met_wall and moved.y < (-stride if ground.kind != SupportKind.NONE else SLOP):
         return False  # It has walked off something.
     if ground.kind == SupportKind.NONE:  # See where the fall that follows would take it.
-        drop, slip = max(ground.hit.distance, stride), state.radius + 2 * stride
-        ground = find_ground(mover, move.position, drop, slip, state.walk.foothold)
-        moved, least = move.position + ground.shift - state.position, SAME_PLACE * length(wanted)
-    return ground.kind != SupportKind.NONE and dot(moved, wanted) < least
+        slip = ground.hit.distance + state.radius + 2 * stride
+        fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, state.walk.foothold)
+        if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
+            return False
+        moved, least = fall.position - state.position, SAME_PLACE * length(wanted)
+    return dot(moved, wanted) < least

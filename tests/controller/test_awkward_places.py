@@ -81,3 +81,24 @@ def test_a_step_at_the_foot_of_a_slope_counts_from_the_floor_there(conditions):
     course.block((-9, 0, REACH + 0.1), (9, STEP - 0.01, 9))
     run = course.start((0, 1.3, -1)).run(1, (0, 1))
     assert run[-1].position.y == pytest.approx(STEP - 0.01 + SKIN, abs=1e-3)
+
+
+@everywhere
+@pytest.mark.parametrize("run_of_side", [0.05, 0.2, 1])
+@pytest.mark.parametrize("start", [-1.5, -1.55, -1.6])
+def test_a_sharp_crest_is_crossed_with_no_slope_and_no_probe(conditions, run_of_side, start):
+    course = Course(conditions)
+    outline = ((0, 0), (0, 0.25), (-run_of_side, 0))
+    course.plan.add_hull([(x, y, z) for z, y in outline for x in (-9, 9)])
+    run = course.start((0, SKIN, start), max_slope=0, probe_distance=0).run(1.5, (0, 1))
+    assert run[-1].position.z > 2 and run[-1].position.y == pytest.approx(SKIN, abs=1e-3)
+
+
+@everywhere
+@pytest.mark.parametrize(("move", "height"), [((0, -1), 0), ((0, 0), 0.3), ((0, 1), 0.3)])
+def test_speed_that_the_player_steers_against_takes_no_step_up(conditions, move, height):
+    course = Course(conditions)
+    course.block((-9, 0, 0), (9, 0.3, 99))
+    course.start((0, SKIN, -REACH - 0.1), acceleration=10, braking=10).run(0.1)
+    course.hero.velocity = course.vector((0, 0, 4))
+    assert course.run(0.3, move).heights.max() == pytest.approx(height + SKIN, abs=1e-3)

@@ -140,6 +140,18 @@ PLACES = {
         Intent(move=(0.1492, 0.9888), jump=True, sprint=True),
         Settings(probe_distance=0, gravity=52.166, fall_gravity_scale=2.71),
     ),
+    "fall_into_a_narrow_crease": (
+        144,
+        Intent(move=(0.975, -0.2222), jump=True),
+        Settings(
+            radius=0.15,
+            skin=0.0239,
+            probe_distance=0.2802,
+            max_slope=16.5696,
+            gravity=57.3035,
+            step_height=0.4808,
+        ),
+    ),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
