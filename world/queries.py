@@ -26,7 +26,7 @@ MANY_RAYS = 2000  # Plain Python takes about a second to cast these.
 # The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
 _CONTACT = struct.Struct("=7dq")
 _POINT, _NORMAL, _DEPTH, _BODY = slice(0, 3), slice(3, 6), 6, 7
-_new, _blank = tuple.__new__, object.__new__
+_new = tuple.__new__
 
 
 class _PerThread(threading.local):
@@ -146,7 +146,7 @@ class Queries:
         found = cast_one.run(self._store.geometry, a, b, radius, heading, distance, mask, triggers)
         if found is None:
             return None
-        hit = _blank(OpenHit)
+        hit = OpenHit()
         hit.distance, hit.point, hit.normal, face_normal, slot, face = found
         hit.surface_normal, hit.face = face_normal or hit.normal, None if face == NONE else face
         hit.body = self._body_at(slot)
@@ -171,7 +171,7 @@ class Queries:
         return [self._contact(raw) for raw in raws]
 
     def _contact(self, raw: tuple[Any, ...]) -> Contact:
-        contact = _blank(OpenContact)
+        contact = OpenContact()
         contact.point, contact.normal = _new(Vec3, raw[_POINT]), _new(Vec3, raw[_NORMAL])
         contact.depth, contact.body = raw[_DEPTH], self._body_at(raw[_BODY])
         contact.__class__ = Contact

@@ -1,6 +1,6 @@
 """What queries return."""
 
-from dataclasses import dataclass, field, fields, make_dataclass
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -66,7 +66,7 @@ def _open_twin(frozen: type) -> Any:
 
     A frozen class is built through `object.__setattr__`, which takes longer than casting a ray.
     """
-    return make_dataclass(frozen.__name__, [each.name for each in fields(frozen)], slots=True)
+    return type(frozen.__name__, (), {"__slots__": [each.name for each in fields(frozen)]})
 
 
 OpenHit, OpenContact = _open_twin(Hit), _open_twin(Contact)
