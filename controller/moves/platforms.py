@@ -8,6 +8,7 @@ import math
 
 from ...world.collision.casts import Cast
 from ...world.collision.filter import SKIP_CHARACTERS, SKIP_MOVED
+from ...world.collision.one_way import MIN_TOP_Y
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import SLOP
@@ -54,6 +55,7 @@ from .steer import own_wish
 from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
+LEAST_LIFT = MIN_TOP_Y**2  # The share of the steepest top's push that an upright wall leaves.
 # Radii. If a loose body presses in further, depenetration could shoot us out from under it.
 LOOSE_SQUEEZE = 1 / 16
 
@@ -203,5 +205,22 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     if hit.body == NONE or depth < SLOP or is_way_out:
         return 0.0
     record_contact(mover, hit)
+    if body.one_way:
+        _be_lifted(mover, slot, hit.normal, depth)
+        return 0.0  # Where it cannot push, it passes through.
     be_moved(mover, hit.normal * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.
-    return 0.0 if body.one_way else depth  # Where that cannot push, it passes through.
+    return depth
+
+
+@compiled
+def _be_lifted(mover: Mover, slot: int, normal: Vec3, depth: float) -> None:
+    """A one-way top gets no second round, so what a wall took from its push is made up at once."""
+    way = normal
+    for _ in range(MAX_PUSH_ROUNDS):
+        before = mover.state.position
+        be_moved(mover, way * depth, slot, SKIP_CHARACTERS)
+        moved = mover.state.position - before
+        gain = dot(moved, normal)
+        if not LEAST_LIFT * depth < gain < depth - SLOP:
+            break
+        way, depth = moved / gain, depth - gain

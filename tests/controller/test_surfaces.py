@@ -177,6 +177,26 @@ def test_a_moving_one_passes_going_down_and_lifts_going_up(conditions, speed):
 
 
 @everywhere
+@pytest.mark.parametrize("tilt", [10, 30, 45])
+@pytest.mark.parametrize("speed", [0.5, 4])
+@pytest.mark.parametrize("gap", [0, 0.002])
+def test_a_tilted_one_lifts_a_character_that_it_presses_against_a_wall(
+    conditions, tilt, speed, gap
+):
+    course = Course(conditions)
+    course.block((-9, 0, RADIUS + SKIN + gap), (9, 9, 1))
+    slab = one_way(course, -0.5, rotation=turned(x=tilt))  # It leads down toward the wall.
+
+    def rise(time):
+        course.move(slab, (0, speed * time - 0.6, 0), turned(x=tilt))
+
+    feet = course.start().run(2 / speed, each_tick=rise)[-1].position
+    normal = np.array((0, math.cos(math.radians(tilt)), math.sin(math.radians(tilt))))
+    from_middle = np.add(feet, (0, RADIUS - (speed * course.time - 0.6), 0))
+    assert from_middle @ normal == pytest.approx(0.1 + RADIUS + SKIN, abs=1e-4)
+
+
+@everywhere
 @pytest.mark.parametrize("speed", [0.2, 10])
 def test_one_that_lifts_a_character_into_a_ceiling_passes_through_it(conditions, speed):
     course = Course(conditions, floor=False)
