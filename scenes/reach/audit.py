@@ -16,7 +16,6 @@ from ...world.inputs import checks
 from ..format.scene import Scene
 from ..history.recorder import Recorder
 from ..history.recording_format import RecordingError
-from ..survey.surface import flattest_wall
 from ..tuning.suggestions import with_suggestions
 from .effort import Effort
 from .explorer import Explorer
@@ -27,9 +26,10 @@ from .trails import play_way
 
 MAX_SEED = 2**63 - 1
 _TRAP_TICKS = 500_000  # Between two looks for traps, so that an audit that is cut short has some.
+_LEFT_AFTER_ROUND = 0.9  # Of the progress to come. The number of rounds is not known beforehand.
 _LARGE_TRAP = 50.0  # Square cells.
 _SMALLEST_AREA = 0.9  # Square cells. Less than that is not worth reporting as not reached.
-_MOST_WALLS = 200_000
+_MOST_DRAWN = 200_000  # Triangles on a map.
 
 
 def audit_scene(
@@ -46,8 +46,8 @@ def audit_scene(
     """Explore a scene from its spawn, and report traps, falls and what was not reached.
 
     With no `settings`, the character has the defaults and what the scene suggests. The recordings
-    are written into the folder `out`, if one is given. `progress` is called often with the share
-    of the floor that seems to be explored. The exploring ends early after `seconds`, or once `stop`
+    are written into the folder `out`, if one is given. `progress` is called often with a rough
+    share of the work that has been done. The exploring ends early after `seconds`, or once `stop`
     returns true. If it is complete, the same `seed` gives the same report.
     """
     if not isinstance(scene, Scene):
@@ -65,16 +65,18 @@ def audit_scene(
     explorer = Explorer(scene, settings, points, seed)
     floor = Floor(explorer.clockwork, settings)
     effort, next_look = Effort(explorer, floor), _TRAP_TICKS
-    expected_places = 1.5 * floor.areas.sum() / explorer.places.cell**2 + 1
+    expected_places, rounds = 1.5 * float(floor.areas.sum()) / explorer.places.cell**2 + 1, 0
     while not explorer.is_idle and time.monotonic() < deadline and not (stop and stop()):
         explorer.advance()
         if explorer.is_idle:
             effort.look_further()
+            rounds += 1
         elif explorer.ticks > next_look:
             effort.try_traps()
             next_look = explorer.ticks + max(_TRAP_TICKS, explorer.ticks // 10)
         if progress is not None:
-            progress(min(len(explorer.places) / expected_places, 0.99))
+            left = (1 - len(explorer.places) / expected_places) * _LEFT_AFTER_ROUND**rounds
+            progress(min(1 - left, 0.99))
     audit = _write_up(scene, explorer, floor, effort)
     return audit if folder is None else _with_recordings(audit, scene, settings, folder)
 
@@ -108,8 +110,7 @@ def _write_up(scene: Scene, explorer: Explorer, floor: Floor, effort: Effort) ->
 
     shown = np.concatenate((np.flatnonzero(floor.is_reached), missed))
     kinds = np.select((trap_of_point != NO_TRAP, floor.is_reached), (TRAPPED, REACHED), NOT_REACHED)
-    walls = floor.triangles[np.abs(floor.face_normals[:, 1]) < flattest_wall(explorer.settings)]
-    walls = walls[np.ptp(walls, axis=1).sum(axis=1).argsort()[-_MOST_WALLS:]]
+    triangles = map(_largest, (floor.triangles, explorer.clockwork.moving_triangles))
     squares = floor.points[shown], floor.normals[shown], floor.areas[shown], kinds[shown]
     return Audit(
         name=scene.name,
@@ -121,7 +122,7 @@ def _write_up(scene: Scene, explorer: Explorer, floor: Floor, effort: Effort) ->
         unreached=tuple(sorted(unreached, key=lambda each: -each.area)),
         goals=tuple(goals),
         ticks=explorer.ticks,
-        paint=Paint(*squares, floor.spacing, walls),
+        paint=Paint(*squares, floor.spacing, *triangles),
     )
 
 
@@ -149,6 +150,10 @@ def _make_folder(folder: Path) -> Path:
     except OSError as error:
         raise RecordingError(f"{folder}: the folder cannot be made ({error.strerror})") from None
     return folder
+
+
+def _largest(triangles: np.ndarray) -> np.ndarray:
+    return triangles[np.ptp(triangles, axis=1).sum(axis=1).argsort()[-_MOST_DRAWN:]]
 
 
 def _area(floor: Floor, points: np.ndarray) -> float:

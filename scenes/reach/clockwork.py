@@ -63,6 +63,13 @@ class Clockwork:
     def has_movers(self) -> bool:
         return bool(self._movers)
 
+    @property
+    def moving_triangles(self) -> np.ndarray:
+        """Of the moving solids that block, as the scene starts."""
+        blocks = (part for part in self._movers if not part.body.trigger)
+        parts = [solid.pose_at(0.0).apply(body.triangles) for solid, body in blocks]
+        return np.concatenate([np.empty((0, 3, 3)), *parts])
+
     def is_near(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """For each box and each moving solid, whether they can ever meet."""
         return _overlap(low, high, self.boxes)

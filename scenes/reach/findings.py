@@ -39,14 +39,15 @@ class Finding:
 
 
 class Paint(NamedTuple):
-    """Squares that cover the floor, and the triangles of the walls."""
+    """Squares that cover the floor, and the triangles that a map shows with them."""
 
     points: np.ndarray
     normals: np.ndarray
     areas: np.ndarray
     kinds: np.ndarray
     spacing: float
-    walls: np.ndarray
+    still: np.ndarray
+    moving: np.ndarray  # As the scene starts.
 
 
 @dataclass(frozen=True, kw_only=True)

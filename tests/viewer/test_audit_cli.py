@@ -5,11 +5,11 @@ import signal
 
 import pytest
 from PIL import Image
-from planted import ground, pit, write_level, yard
+from planted import box, floor_round, ground, lift, pit, write_level, yard
 
 from surefoot.scenes.reach.explorer import Explorer
 from surefoot.viewer.cli import main
-from surefoot.viewer.ui.audit_map import COLORS, TRAPPED
+from surefoot.viewer.ui.audit_map import COLORS, MOVING, NO_FLOOR, PAPER, TRAPPED
 
 
 def test_a_trap_is_reported_mapped_and_replayed(tmp_path, capsys):
@@ -22,6 +22,22 @@ def test_a_trap_is_reported_mapped_and_replayed(tmp_path, capsys):
     assert goal == {"position": [-5, 0, 5], "reached": True, "recording": str(out / "goal-1.jsonl")}
     assert main(["replay", trap["recording"]]) == 0
     assert COLORS[TRAPPED] in {color for _, color in Image.open(out / "map.png").getcolors(9999)}
+
+
+def test_the_map_tells_a_hole_from_a_pad_and_shows_a_lift_although_a_goal_is_far_off(tmp_path):
+    pad = box((2, 4), (0, 0.1), (-1, 1), launch=[0, 3, 0])
+    solids = floor_round((-4, -2), (-1, 1)) + pad + lift((-1, 1), (0, 0.2), (3, 5), to=(0, 1, 0))
+    options = ["--goal", "5000,0,0", "--out", str(tmp_path), "--map", str(tmp_path / "map.png")]
+    main(["audit", str(write_level(tmp_path, solids)), "--seconds", "600", *options])
+    picture = Image.open(tmp_path / "map.png")
+
+    def colors_at(x, z):
+        """The floor is 12 m square, and fills about the 1,000 pixels inside a margin of 40."""
+        left, top = (round(540 + part * 1000 / 12.5) - 20 for part in (x, -z))
+        return {color for _, color in picture.crop((left, top, left + 40, top + 40)).getcolors()}
+
+    assert (colors_at(-3, 0), colors_at(3, 0)) == ({PAPER}, {NO_FLOOR})
+    assert MOVING in colors_at(1, 4) and MOVING not in colors_at(0, 4)
 
 
 def test_a_clean_level_passes(tmp_path, capsys):

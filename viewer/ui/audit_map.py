@@ -1,9 +1,11 @@
 """Draws an audit as a map from above, with +Z at the top."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
+from scipy.spatial.distance import cdist
 
 from ...scenes.reach.findings import (
     GAINED,
@@ -34,21 +36,21 @@ _MARKS = {
     "not reached": (140, 95, 0),
     "goals": (20, 90, 190),
 }
-_PAPER, _INK = (250, 250, 247), (40, 44, 52)
-_SIDE, _MARGIN, _LEGEND, _LEAST_HEIGHT = 1000, 40, 330, 560  # Pixels.
-_MARK_RADIUS, _LINE, _STRIPE = 14, 34, 5
+PAPER, NO_FLOOR, MOVING = (250, 250, 247), (176, 180, 188), (150, 225, 255)
+_INK = (40, 44, 52)
+_SIDE, _MARGIN, _LEGEND, _LEAST_HEIGHT = 1000, 40, 330, 620  # Pixels.
+_MARK_RADIUS, _LINE, _STRIPE, _OUTLINE = 14, 34, 5, 2
 _MOST_MARKS = 20  # Of each kind.
 _DARKEST = 0.62  # The brightness of the lowest floor, against the highest.
+_UPRIGHT = 0.17  # The most y in a wall's normal. With more, a ball's edges would blot it out.
 
 
 def draw_map(audit: Audit) -> Image.Image:
     paint = audit.paint
-    marks = [
-        (label, finding.position, _MARKS[title])
-        for title, findings in sections_of(audit).items()
-        for label, finding in zip(labels_of(title, findings), findings[:_MOST_MARKS], strict=False)
-    ][::-1] + [("S", audit.spawn, _INK)]
-    shown = np.concatenate((paint.points, [position for _, position, _ in marks]))[:, ::2]
+    # A goal that was not reached may be anywhere, and must not shrink the level to a dot.
+    visited = [each.position for each in (*audit.traps, *audit.falls, *audit.goals) if each.reached]
+    corners = paint.moving.reshape(-1, 3)
+    shown = np.concatenate((paint.points, corners, [audit.spawn, *visited]))[:, ::2]
     low, high = shown.min(axis=0) - paint.spacing, shown.max(axis=0) + paint.spacing
     scale = _SIDE / (high - low).max()
     width, height = ((high - low) * scale + 2 * _MARGIN).astype(int).tolist()
@@ -56,18 +58,34 @@ def draw_map(audit: Audit) -> Image.Image:
     def pixels(points: np.ndarray) -> np.ndarray:
         return (points[..., ::2] - (low[0], high[1])) * (scale, -scale) + _MARGIN
 
-    plan = Image.new("RGB", (width, height), _PAPER)
+    plan = Image.new("RGB", (width, height), PAPER)
+    plan.paste(NO_FLOOR, mask=_silhouette(plan, pixels(paint.still)))
     _draw_floor(plan, audit, pixels(paint.points), paint.spacing * scale / 2)
     pen = ImageDraw.Draw(plan)
-    for a, b, c in pixels(paint.walls).tolist():
+    for a, b, c in pixels(_walls(paint.still)).tolist():
         pen.line([*a, *b, *c, *a], _INK)
-    for label, position, color in marks:
-        x, y = pixels(np.array(position)).tolist()
-        _draw_mark(pen, x, y, label, color)
-    picture = Image.new("RGB", (width + _LEGEND, max(height, _LEAST_HEIGHT)), _PAPER)
+    moving = _silhouette(plan, pixels(paint.moving))
+    grown = moving.filter(ImageFilter.MaxFilter(2 * _OUTLINE + 1))
+    plan.paste(MOVING, mask=ImageChops.subtract(grown, moving))
+    _draw_findings(plan, audit, pixels)
+    picture = Image.new("RGB", (width + _LEGEND, max(height, _LEAST_HEIGHT)), PAPER)
     picture.paste(plan)
     _draw_legend(ImageDraw.Draw(picture), audit, width, scale)
     return picture
+
+
+def _silhouette(plan: Image.Image, triangles: np.ndarray) -> Image.Image:
+    mask = Image.new("L", plan.size)
+    pen = ImageDraw.Draw(mask)
+    for corners in triangles.reshape(-1, 6).tolist():
+        pen.polygon(corners, 255)
+    return mask
+
+
+def _walls(triangles: np.ndarray) -> np.ndarray:
+    a, b, c = triangles.transpose(1, 0, 2)
+    normals = np.cross(b - a, c - a)
+    return triangles[np.abs(normals[:, 1]) < _UPRIGHT * np.linalg.norm(normals, axis=1)]
 
 
 def _draw_floor(plan: Image.Image, audit: Audit, centers: np.ndarray, half: float) -> None:
@@ -94,12 +112,35 @@ def _draw_floor(plan: Image.Image, audit: Audit, centers: np.ndarray, half: floa
         plan.paste(layers[kind], mask=Image.fromarray(stripes))
 
 
+def _draw_findings(
+    plan: Image.Image, audit: Audit, pixels: Callable[[np.ndarray], np.ndarray]
+) -> None:
+    """A mark that would cover another, or be off the map, stands aside with a line to its place."""
+    marks = [("S", audit.spawn, _INK)] + [
+        (label, finding.position, _MARKS[title])
+        for title, findings in sections_of(audit).items()
+        for label, finding in zip(labels_of(title, findings), findings[:_MOST_MARKS], strict=False)
+    ]
+    pen, size, spots = ImageDraw.Draw(plan), np.array(plan.size), np.empty((0, 2))
+    turns = np.arange(400)  # Along a spiral, which starts at the place itself.
+    offsets = np.column_stack((np.cos(turns), np.sin(turns))) * np.sqrt(turns)[:, None] * 8
+    for _, position, color in marks:
+        place = pixels(np.array(position)).clip(-size, 2 * size)
+        inside = place.clip(_MARK_RADIUS, size - _MARK_RADIUS)
+        tries = (inside + offsets).clip(_MARK_RADIUS, size - _MARK_RADIUS)
+        is_free = (cdist(tries, spots) >= 2 * _MARK_RADIUS).all(axis=1)
+        spots = np.vstack((spots, tries[is_free.argmax()]))
+        pen.line([*place, *spots[-1]], color, _OUTLINE)
+    for (label, _, color), (x, y) in zip(marks, spots.tolist(), strict=True):
+        _draw_mark(pen, x, y, label, color)
+
+
 def _draw_mark(
     pen: ImageDraw.ImageDraw, x: float, y: float, label: str, color: tuple[int, int, int]
 ) -> None:
     radius = _MARK_RADIUS
-    pen.ellipse((x - radius, y - radius, x + radius, y + radius), color, _PAPER, 2)
-    pen.text((x, y), label, _PAPER, ImageFont.load_default(13), "mm")
+    pen.ellipse((x - radius, y - radius, x + radius, y + radius), color, PAPER, 2)
+    pen.text((x, y), label, PAPER, ImageFont.load_default(13), "mm")
 
 
 def _draw_legend(pen: ImageDraw.ImageDraw, audit: Audit, left: int, scale: float) -> None:
@@ -115,8 +156,12 @@ def _draw_legend(pen: ImageDraw.ImageDraw, audit: Audit, left: int, scale: float
     write(f"{audit.reached_area:,.0f} square metres reached")
     if not audit.complete:
         write("The audit was stopped early.")
-    for kind, meaning in _MEANINGS.items():
-        pen.rectangle((left + 2, top - 12, left + 26, top + 12), COLORS[kind])
+    swatches = [(COLORS[kind], None, meaning) for kind, meaning in _MEANINGS.items()]
+    swatches += [(NO_FLOOR, None, "solid, with nowhere to stay")]
+    if len(audit.paint.moving):
+        swatches += [(COLORS[REACHED], MOVING, "a moving solid, where it starts")]
+    for fill, outline, meaning in swatches:
+        pen.rectangle((left + 2, top - 12, left + 26, top + 12), fill, outline, 2 * _OUTLINE)
         write(meaning, 40)
     write("Darker is lower. Stripes are two floors.")
     _draw_mark(pen, left + _MARK_RADIUS, top, "S", _INK)
@@ -126,7 +171,9 @@ def _draw_legend(pen: ImageDraw.ImageDraw, audit: Audit, left: int, scale: float
         reached = sum(finding.reached for finding in findings)
         count = f"{reached} of {len(findings)} reached" if title == "goals" else len(findings)
         write(f"{title}: {count if findings else 'none'}", 40)
-    metres = 10.0 ** math.floor(math.log10(0.7 * _LEGEND / scale))
+    longest = 0.7 * _LEGEND / scale
+    power = 10.0 ** math.floor(math.log10(longest))
+    metres = power * max(step for step in (1, 2, 5) if step == 1 or step * power <= longest)
     pen.line((left, top, left + metres * scale, top), _INK, 3)
     top += _LINE // 2
     write(f"{metres:g} m. +X is right, and +Z is at the top.")
