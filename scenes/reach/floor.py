@@ -61,6 +61,7 @@ class Floor:
         normals = self.face_normals[faces] * sides[:, None]
         ups = normals if self._has_zones else np.tile((0.0, 1.0, 0.0), (len(points), 1))
         keep = self._has_headroom(points, ups, owners[faces])
+        keep &= points[:, 1] >= clockwork.running.respawn_below - settings.skin
         self.points, self.normals, self.ups = points[keep], normals[keep], ups[keep]
         self._owners, self._sides = owners[faces[keep]], sides[keep]
         self.areas = self.spacing**2 / np.abs(self.normals).max(axis=1, initial=0.1)

@@ -14,11 +14,12 @@ from planted import (
     table,
     walls,
     widest_gap,
+    write_level,
     yard,
 )
 
 from surefoot.controller import Settings
-from surefoot.scenes import Mishap, audit_scene
+from surefoot.scenes import Mishap, audit_scene, load_scene
 from surefoot.scenes.history.playback import Playback
 from surefoot.scenes.history.recording_reader import read_recording
 from surefoot.scenes.reach.comparing import compare
@@ -188,6 +189,19 @@ def test_two_audits_show_what_a_higher_jump_gains(audit):
     low, high = (audit(solids, settings=Settings(jump_height=jump)).paint for jump in (1.2, 2.5))
     assert compare(low, high)[1:] == pytest.approx((4, 0))
     assert compare(high, low)[1:] == pytest.approx((0, 4))
+
+
+def test_a_top_that_is_raised_out_of_reach_is_lost(audit):
+    low, high = (audit(yard() + ground() + box((2, 4), (0, top), (2, 5))).paint for top in (2, 4))
+    assert compare(low, high)[1:] == pytest.approx((0, 6))
+    assert compare(high, low)[1:] == pytest.approx((6, 0))
+
+
+def test_floor_under_the_height_of_respawning_is_not_listed(tmp_path):
+    path = write_level(tmp_path, pit(30))
+    path.write_text("respawn_below = -10\n" + path.read_text())
+    found = audit_scene(load_scene(path), seconds=600)
+    assert (len(found.falls), found.traps, found.unreached) == (1, (), ())
 
 
 def test_a_chimney_is_left_with_wall_jumps(audit):
