@@ -182,7 +182,8 @@ class Playground:
             self._save()  # A lesson's view is not the one to remember.
         if controls.bindings is not self.preferences.bindings:
             controls.rebind(self.preferences.bindings)
-        self.scenes.update()
+        if self.scenes.update() and self.transport.playback is not None:
+            self.transport.take_over()  # The way to a finding is not true of the new level.
         controls.poll(frame_time)
         self._take_suggestions()
         self.player.turn_with_keys(frame_time)

@@ -39,12 +39,14 @@ class SceneSwitcher:
         self._arrive()
         return True
 
-    def update(self) -> None:
-        """Call once a frame. In a reload the character, the view and the platforms stay put."""
+    def update(self) -> bool:
+        """Call once a frame. True after a reload, in which the character and the view stay put."""
         if self._timeline.running.scene is not self._scene:  # a recording went on to another
             self._arrive()
         elif self._watcher.poll() and self._load(self.index, self._timeline.reload):
             self._arrive(f"Reloaded {self._scene.source.path.name}")
+            return True
+        return False
 
     def _load(self, index: int, enter: Callable[[Scene], None]) -> bool:
         title = f"Loading {self.names[index]}"

@@ -24,8 +24,11 @@ def test_an_audit_paints_the_level_and_a_click_leads_to_a_finding(tmp_path):
         window.wait_until("playground.transport.paused")
         end = window.ask("playground.running.hero.position")
         assert end == pytest.approx(window.ask(f"{trap}.position"), abs=1e-3)
-        assert window.ask("playground.running.scene.files != ()")  # It still reloads when saved.
 
         click_finding(window, "N1")
         to_tower = f"{tab}.auditor.outcome.audit.unreached[0].position - playground.stage.view.eye"
         assert window.ask(f"({to_tower}).normalized().dot(playground.stage.view.gaze)") > 0.99
+
+        write_level(tmp_path, pit(2) + tower)  # The recording does not hold for the mended level.
+        window.wait_until(f"playground.running.scene is not {tab}.auditor.outcome.scene")
+        assert window.ask("playground.transport.is_live")
