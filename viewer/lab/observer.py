@@ -11,7 +11,7 @@ from ...controller.data.trace import TraceTag
 from ...controller.inspection import TracedCast, set_tracing, trace_of, windows_of, wish_velocity
 from ...world import Vec3
 from ...world.collision.casts import RawHit
-from ..player.look import across
+from ..player.frames import across
 from ..player.stance import Animator, Stance
 from .refusals import NO_REFUSAL, Refusal, Refusals
 from .traversal import Traversal, traversal_of

@@ -10,7 +10,7 @@ from ...controller.inspection import Decision, TracedCast
 from ...world import Vec3
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import ZERO
-from ..player.look import across
+from ..player.frames import across
 from ..player.probe import probe
 
 Trace = list[TracedCast | Decision]

@@ -9,11 +9,10 @@ from scipy.interpolate import PchipInterpolator
 from ...controller import Character, EventKind, Hold, Mantle
 from ...controller.posture import Posture, posture_of
 from ...world import Quaternion, Vec3, World
-from ...world.math.pose import Pose
 from ...world.math.vec3 import ZERO
 from ...world.unchecked import overlaps
 from .clock import lerp
-from .look import across
+from .frames import across, between
 from .probe import probe
 
 EYE_BELOW_CROWN = 0.15  # metres
@@ -100,8 +99,7 @@ class Eye:
 
     def horizon(self, blend: float) -> Quaternion:
         """The rotation that takes +Y to the up that is drawn, between the last two ticks."""
-        start, end = self._horizons
-        return end if start == end else Pose(ZERO, start).toward(Pose(ZERO, end), blend).rotation
+        return between(*self._horizons, blend)
 
     def is_steady_at(self, height: float) -> bool:
         """Whether it was this high straight over the feet, and level, in both of the last ticks."""

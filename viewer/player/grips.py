@@ -9,7 +9,9 @@ from ...world.math.pose import Pose, compose, direction_of_yaw, rotated
 from ...world.math.vec3 import UP, ZERO
 from .clock import lerp
 from .eye import eye_height
-from .look import Look, across
+from .frames import across
+from .look import Look
+from .poses import eased
 
 SIDES = (-1, 1)  # left and right
 _APART = 0.2  # metres from the middle to each hand
@@ -154,8 +156,7 @@ def _stride(travel: float, length: float, side: int) -> tuple[float, float]:
     """A hand's lead over the body, and its lift. One stays put while the other moves."""
     phase = (travel / length + 0.25 + 0.25 * side) % 1.0
     moved = max(2.0 * phase - 1.0, 0.0)
-    eased = moved * moved * (3.0 - 2.0 * moved)
-    return length * (0.25 + eased - phase), _LIFT * math.sin(math.pi * moved)
+    return length * (0.25 + eased(moved) - phase), _LIFT * math.sin(math.pi * moved)
 
 
 def _eye(hero: Character) -> Vec3:

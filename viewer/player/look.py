@@ -17,11 +17,6 @@ def limit_pitch(pitch: float) -> float:
     return min(max(pitch, -MAX_PITCH), MAX_PITCH)
 
 
-def across(vector: Vec3, up: Vec3) -> Vec3:
-    """The part of a vector that is level for a character with this up."""
-    return vector - up * vector.dot(up)
-
-
 def gaze(yaw: float, pitch: float) -> Vec3:
     """The direction of a view with these angles, in the frame that they are measured in."""
     down = math.radians(pitch)

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...controller import Character, Intent, Mode, Settings
 from ...world import Vec3
-from ...world.math.pose import Pose, direction_of_yaw, yaw_of
+from ...world.math.pose import direction_of_yaw, yaw_of
 from ...world.math.vec3 import ZERO, horizontal
 from . import poses
 from .animation_state import LANDING_TIME, AnimationState, StateChooser
+from .frames import to_frame
 from .poses import FIGURE_HEIGHT, IDLE, Joints
 
 # Rates, per second.
@@ -84,7 +85,7 @@ class Animator:
     ) -> None:
         """Ease whatever a pose depends on and a tick can change at once."""
         share = 1 - math.exp(-_RESPONSE * dt)
-        x, y, z = _in_frame(hero, hero.velocity) / scale
+        x, y, z = to_frame(hero, hero.velocity) / scale
         if not self.chooser.is_moving and hero.mode == Mode.GROUNDED:
             x = z = 0.0  # It glides.
         if hero.hold is None:  # A faster rise or fall looks the same, and would jerk the limbs.
@@ -137,21 +138,17 @@ class Animator:
 def _way_to_face(hero: Character, intent: Intent, state: AnimationState, wall: Vec3 | None) -> Vec3:
     """In the character's frame. Zero leaves the figure as it is."""
     if hold := hero.hold or hero.mantle:
-        return _in_frame(hero, hold.facing)
+        return to_frame(hero, hold.facing)
     if state == _S.SLIDE:
-        return _in_frame(hero, hero.velocity if wall is None else -wall)
+        return to_frame(hero, hero.velocity if wall is None else -wall)
     move = intent.move
-    return Vec3(move[0], 0.0, move[1]) if len(move) == 2 else _in_frame(hero, Vec3(*move))
+    return Vec3(move[0], 0.0, move[1]) if len(move) == 2 else to_frame(hero, Vec3(*move))
 
 
 def _sheer_wall(hero: Character) -> Vec3 | None:
     """The normal of a wall that it is against."""
     wall = hero.wall
     return wall.normal if wall and abs(wall.normal.dot(hero.up)) < _SHEER else None
-
-
-def _in_frame(hero: Character, direction: Vec3) -> Vec3:
-    return Pose(ZERO, hero.rotation).to_local(direction)
 
 
 def _seen(hero: Character, point: Vec3, facing: Vec3) -> Vec3:

@@ -5,7 +5,7 @@ import math
 from ...controller import Character, Intent, Settings
 from ...world import Vec3
 from ...world.math.vec3 import ZERO
-from .loop.tilt import from_frame, to_frame
+from ..player.frames import from_frame, to_frame
 
 _ROUNDING = 1e-9  # Metres a second.
 

@@ -14,9 +14,10 @@ from ...world.math.transform import IDENTITY
 from ...world.math.vec3 import UP, ZERO, horizontal
 from ..entities.lead import Lead
 from ..player.clock import lerp
+from ..player.frames import own_velocity, to_frame
 from .carry import CarryLedger
 from .loop.simulation import Simulation
-from .loop.tilt import Tilt, own_velocity, to_frame
+from .loop.tilt import Tilt
 from .push import push
 
 _MAX_PUSH = 0.5  # Metres. A longer move is a teleport. `_is_push` has the exceptions.

@@ -12,12 +12,12 @@ from ...controller import Character, Intent, Mode, Settings
 from ...world import Vec3 as WorldVec3
 from ...world.math.pose import rotated
 from ...world.math.vec3 import horizontal
+from ..player.frames import own_velocity, set_own_velocity
 from ..player.look import key_turn
 from .driver import Driver
 from .keys import KeyMap, PrefabKeys, along_the_view
 from .loop.callbacks import ask_for_intent, report
 from .loop.simulation import Player, Simulation
-from .loop.tilt import own_velocity, set_own_velocity
 from .mouse_motion import MouseMotion
 from .rig import CameraRig
 from .startup import lock_mouse, start_compiling

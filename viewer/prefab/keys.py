@@ -12,9 +12,9 @@ from ...controller import Character, Intent
 from ...world.inputs import checks
 from ...world.inputs.spelling import did_you_mean
 from ...world.math.pose import direction_of_yaw
+from ..player.frames import from_frame
 from ..player.keys import KeyBindings
 from ..player.look import tilted
-from .loop.tilt import from_frame
 
 KeyMap: TypeAlias = Mapping[str, str | Sequence[str] | None]
 

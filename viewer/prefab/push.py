@@ -8,7 +8,7 @@ from ...controller.sight import cast_for
 from ...world import Vec3
 from ...world.collision.casts import Capsule
 from ...world.math.vec3 import UP, ZERO, horizontal, with_y
-from .loop.tilt import from_frame, to_frame
+from ..player.frames import from_frame, to_frame
 
 _MAX_SLIDES = 3
 _NO_MOTION = 1e-7  # Metres.

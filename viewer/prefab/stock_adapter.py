@@ -9,10 +9,10 @@ from ...controller.sight import ray_for
 from ...world import Vec3
 from ...world.inputs.checks import MAX_COORDINATE
 from ...world.math.vec3 import horizontal, with_y
+from ..player.frames import own_velocity, set_own_velocity
 from .air_brake import AirBrake, wish_velocity
 from .driver import Driver
 from .keys import PrefabKeys
-from .loop.tilt import own_velocity, set_own_velocity
 from .stock_rules import Rulebook, Rules, Takeover
 
 # The stock `air_time` grows by this much a second, and the fall is this many times as fast as it.
@@ -80,9 +80,9 @@ class StockAdapter:
     def before_step(self, intent: Intent, dt: float) -> Intent:
         """Apply the stock rules that Settings cannot express, and return the intent to use."""
         gravity, rulebook = self._player.gravity, self._rulebook
-        takeover = self._driver.carry.game_carries, self._pressed_down and not gravity
+        takeover = Takeover(self._driver.carry.game_carries, self._pressed_down and not gravity)
         if takeover != rulebook.takeover:
-            rulebook.take_takeover(Takeover(*takeover))
+            rulebook.take_takeover(takeover)
             self._character.settings = rulebook.settings
         if self._has_own_rules:
             return intent

@@ -5,8 +5,7 @@ from typing import Any
 from panda3d.core import LQuaternionf
 from ursina import scene
 
-from ....controller import Character
-from ....world import Quaternion, Vec3
+from ....world import Quaternion
 from ....world.math.pose import Pose, about_axis, compose, rotated, yaw_of
 from ....world.math.transform import IDENTITY
 from ....world.math.vec3 import FORWARD, UP, ZERO
@@ -33,26 +32,3 @@ class Tilt:
         x, y, z, w = compose(horizon, about_axis(UP, yaw))
         self._entity.setQuat(scene, LQuaternionf(w, x, y, z))
         self.horizon, self._yaw, self._left_as = horizon, yaw, self._entity.getQuat()
-
-
-def between(earlier: Quaternion, later: Quaternion, blend: float) -> Quaternion:
-    return Pose(ZERO, earlier).toward(Pose(ZERO, later), blend).rotation
-
-
-def to_frame(character: Character, vector: Vec3) -> Vec3:
-    """A vector of the world as the character sees it, with its up along Y."""
-    rotation = character.rotation
-    return vector if rotation == IDENTITY else Pose(ZERO, rotation).to_local(vector)
-
-
-def own_velocity(character: Character) -> Vec3:
-    return to_frame(character, character.velocity)
-
-
-def set_own_velocity(character: Character, velocity: Vec3) -> None:
-    character.velocity = from_frame(character, velocity)
-
-
-def from_frame(character: Character, vector: Vec3) -> Vec3:
-    rotation = character.rotation
-    return vector if rotation == IDENTITY else rotated(rotation, vector)

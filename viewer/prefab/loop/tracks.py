@@ -9,8 +9,8 @@ from ....world import Quaternion
 from ....world.math.transform import IDENTITY
 from ...entities.lead import Lead
 from ...entities.obstacles import Obstacles
+from ...player.frames import between
 from .member import Member
-from .tilt import between
 
 _NEGLIGIBLE = 1e-4  # Metres or degrees.
 _POSE = [("feet", float, 3), ("frame", float, 4)]

@@ -5,9 +5,9 @@ import math
 from panda3d.core import Quat
 from ursina import camera, scene
 
-from ....world.math.pose import about_axis, compose
-from ....world.math.vec3 import RIGHT, UP
+from ....world.math.pose import compose
 from ...player.first_person import View
+from ...player.look import Look
 
 _MARGIN = 0.95  # The share of the clearance that the near plane's corners may use.
 
@@ -19,8 +19,7 @@ class CameraMount:
     def place(self, view: View, clearance: float) -> None:
         if camera.parent is not scene:
             camera.parent = scene
-        look = compose(about_axis(UP, view.yaw), about_axis(RIGHT, view.pitch))
-        x, y, z, w = compose(view.horizon, look)
+        x, y, z, w = compose(view.horizon, Look(view.yaw, view.pitch).rotation)
         camera.setPosQuat(tuple(view.eye), Quat(w, x, y, z))
         if hasattr(camera, "perspective_lens"):  # With no window there is none.
             self._fit_near_plane(clearance)

@@ -10,11 +10,12 @@ from ursina.vec2 import Vec2
 from ....controller import Character, EventKind, Intent, Settings
 from ....world import Quaternion, Vec3
 from ....world.inputs import checks
-from ....world.math.pose import Pose, about_axis, compose, yaw_of
-from ....world.math.vec3 import UP, ZERO
+from ....world.math.pose import about_axis, compose, yaw_of
+from ....world.math.vec3 import UP
 from ...player.animation_state import AnimationState
 from ...player.chase_camera import ChaseCamera
 from ...player.first_person import View
+from ...player.frames import between, to_frame
 from ...player.look import MAX_PITCH, limit_pitch
 from ...player.poses import FIGURE_HEIGHT
 from ...player.stance import Animator, Stance
@@ -65,7 +66,7 @@ class _Shown(NamedTuple):
         progress = min(self.mantle_progress, later.mantle_progress)
         return _Shown(
             self.stance.toward(later.stance, blend),
-            Pose(ZERO, self.horizon).toward(Pose(ZERO, later.horizon), blend).rotation,
+            between(self.horizon, later.horizon, blend),
             self.height + (later.height - self.height) * blend,
             progress + (later.mantle_progress - progress) * blend,
         )
@@ -252,7 +253,7 @@ class ThirdPersonController(CharacterEntity):
 
     def _yaw_of_entity(self) -> float:
         ahead = Vec3(*self.getQuat(scene).getForward())
-        return yaw_of(Pose(ZERO, self._member.character.rotation).to_local(ahead))
+        return yaw_of(to_frame(self._member.character, ahead))
 
     def _current_avatar(self) -> Avatar:
         if self.model is not self._avatar.model:
