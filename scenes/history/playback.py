@@ -18,7 +18,6 @@ class Played(NamedTuple):
     tick: Tick  # With the view's yaw and pitch.
     mishap: Mishap | None
     cut: bool  # The character was put somewhere, so the view should not glide there.
-    rewound: bool
     distance: float  # Metres from where the recording has the feet.
 
 
@@ -117,7 +116,7 @@ class Playback:
         self._seconds += tick.dt
         self._settle()
         cut = mishap is not None or not kinds.isdisjoint((Enter, Rewind, Teleport))
-        return Played(tick, mishap, cut, Rewind in kinds, self._compare(recorded))
+        return Played(tick, mishap, cut, self._compare(recorded))
 
     def result(self) -> ReplayResult:
         """Of the ticks played so far."""

@@ -50,10 +50,6 @@ class Recording:
     def ticks(self) -> int:
         return len(self.rows)
 
-    @property
-    def seconds(self) -> float:
-        return float(self.rows[:, 0].sum())
-
     def tick(self, number: int) -> tuple[Tick, Vec3]:
         """A tick, counted from 1, and where the feet were after it."""
         dt, x, z, bits, gravity_scale, yaw, pitch, *feet, y = self.rows[number - 1].tolist()

@@ -31,7 +31,7 @@ ACTIONS = {
     "look_right": Action("look right", _WALK.look_right),
     "look_up": Action("look up", _WALK.look_up),
     "look_down": Action("look down", _WALK.look_down),
-    "respawn": Action("go back to the start", ("r",), ("back",)),
+    "respawn": Action("go back to the start or a checkpoint", ("r",), ("back",)),
     "next_scene": Action("switch to the next scene", ("n",), ("dpad up",)),
     "third_person": Action("switch between first and third person", ("v",), ("y",)),
     "closer": Action("bring the camera closer", ("scroll up",)),

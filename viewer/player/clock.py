@@ -12,8 +12,8 @@ _ROUNDING = 1e-9
 class TickClock:
     """Says how many ticks a frame owes, and where the frame falls between the last two."""
 
-    def __init__(self, tick_rate: float = TICK_RATE) -> None:
-        self.dt = 1.0 / tick_rate
+    def __init__(self) -> None:
+        self.dt = 1.0 / TICK_RATE
         self._ticks_owed = 0.0
 
     def advance(self, frame_time: float) -> int:

@@ -64,8 +64,8 @@ class Keys:
     """Collects Ursina's key events between ticks."""
 
     def __init__(self, bindings: KeyBindings | None = None) -> None:
-        self.bindings = bindings or KeyBindings()
-        self._buttons = {action: _Button(keys) for action, keys in asdict(self.bindings).items()}
+        bound = asdict(bindings or KeyBindings())
+        self._buttons = {action: _Button(keys) for action, keys in bound.items()}
         self.stick = (0.0, 0.0)  # a gamepad's right and ahead, which add to the keys'
 
     def handle(self, event: str) -> None:
