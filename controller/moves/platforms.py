@@ -159,7 +159,7 @@ def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
     if displace(mover, motion) and state.mode == WALK:
         set_filter(mover, NONE if pusher == state.ground.body else pusher, 0)
         rest = horizontal(start + motion - state.position)
-        move = try_walk(mover, Style.STAIRS, rest, 1.0, True)
+        move = try_walk(mover, Style.STAIRS, rest, 1.0, ZERO)
         gain = dot(move.position + move.ground.shift - state.position, normalize(rest))
         if move.ground.kind != SupportKind.NONE and gain > STILL:
             commit_walk(mover, amend(move, state.velocity, move.ground), 0.0)

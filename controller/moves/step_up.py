@@ -10,6 +10,7 @@ from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
+from ..collide.planes import NO_SPEED
 from ..collide.slide import Move, Style, slide
 from ..data.mover import STEPPED, ContactPlane, Mover
 from ..data.state import NO_SUPPORT, Support
@@ -33,13 +34,16 @@ MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled ov
 
 
 @outlined
-def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
-    """A move over the obstacle, with its ground. If there is none, `blocked` comes back."""
+def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: Vec3) -> Move:
+    """A move over the obstacle, with its ground. If there is none, `blocked` comes back.
+
+    `countersteer` is the player's wish if that goes against the velocity, and otherwise ZERO.
+    """
     state, start = mover.state, mover.state.position
     move, lift, has_tried, top = blocked, 0.0, False, start
     last_tread = foothold = state.walk.foothold
     for _ in range(MAX_TREADS):
-        tread, base = _tread_among(mover, move.plane_count, last_tread)
+        tread, base = _tread_among(mover, move.plane_count, last_tread, countersteer)
         needed = tread.point.y + state.current_skin - start.y
         if tread.body == NONE or needed <= lift:
             break
@@ -67,7 +71,9 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float) -> Move:
 
 
 @compiled
-def _tread_among(mover: Mover, count: int, last_tread: Support) -> tuple[RawHit, Support]:
+def _tread_among(
+    mover: Mover, count: int, last_tread: Support, countersteer: Vec3
+) -> tuple[RawHit, Support]:
     """A top among the last slide's walls, and what its height counts from.
 
     Rays aim at each contact and not along the heading, or a glancing approach would miss.
@@ -80,6 +86,8 @@ def _tread_among(mover: Mover, count: int, last_tread: Support) -> tuple[RawHit,
         if is_character(wall.body):
             continue
         toward = -normalize(horizontal(wall.normal))
+        if dot(countersteer, toward) < -NO_SPEED:
+            continue  # Or a slide could end in a step that the player walks off again, and loop.
         offset = padded_radius(state) * length(horizontal(wall.normal))
         base = _floor_before(mover, wall, last_tread)
         foot = wall.point.y - height_over(mover, base, wall.point)

@@ -33,14 +33,13 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     substep = max(left / substeps, min(left, dt / MAX_SUBSTEPS))
 
     wanted, style = planar_velocity(state.velocity), walking_style(state)
-    # Speed that the player steers against lifts nobody. A slide would end in a step up, and loop.
     wish = wish_velocity(state, mover.params, mover.intent)
-    may_step = not mover.intent.steer or dot(wish, wanted) >= 0
-    move = try_walk(mover, style, wanted, substep, may_step)
+    countersteer = wish if mover.intent.steer and dot(wish, wanted) < 0 else ZERO
+    move = try_walk(mover, style, wanted, substep, countersteer)
     # Going along the tangent and then down covers more than was asked, over a crest.
     covered = length(move.position + move.ground.shift - state.position)
     if style == Style.WALK and _is_on_slope(move) and 0 < speed * substep < covered - 10 * SLOP:
-        shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, may_step)
+        shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, countersteer)
         move = shorter if _is_on_slope(shorter) else move
     if _would_slip_back(mover, move, wanted, speed * substep):
         kind, hit, normal, shift = _ground_after(mover, state.position, 0.0, False)
@@ -60,13 +59,13 @@ def walking_style(state: State) -> Style:
 
 
 @compiled
-def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float, may_step: bool) -> Move:
+def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float, countersteer: Vec3) -> Move:
     """Slide, step if that was blocked, and look for the ground at the end."""
     move = slide(mover, style, mover.state.position, wanted, dt, NO_SUPPORT)
     if move.met_wall and mover.params.equal_step_rays:
         move = step_by_equal_rays(mover, move, wanted, dt)
-    elif move.met_wall and may_step:
-        move = step_up(mover, move, wanted, dt)
+    elif move.met_wall:
+        move = step_up(mover, move, wanted, dt, countersteer)
     if move.ground.kind != SupportKind.NONE:
         return move
     ground = _ground_after(mover, move.position, length(wanted) * dt, move.met_wall)

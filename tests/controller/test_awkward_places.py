@@ -95,10 +95,14 @@ def test_a_sharp_crest_is_crossed_with_no_slope_and_no_probe(conditions, run_of_
 
 
 @everywhere
-@pytest.mark.parametrize(("move", "height"), [((0, -1), 0), ((0, 0), 0.3), ((0, 1), 0.3)])
-def test_speed_that_the_player_steers_against_takes_no_step_up(conditions, move, height):
+@pytest.mark.parametrize("along", [0, 9])
+@pytest.mark.parametrize(
+    ("move", "height"),
+    [((0, -1), 0), ((0, 0), 0.3), ((0, 1), 0.3), ((-1, 0), 0.3), ((-0.9, 0.3), 0.3)],
+)
+def test_no_step_is_taken_that_the_player_steers_away_from(conditions, along, move, height):
     course = Course(conditions)
     course.block((-9, 0, 0), (9, 0.3, 99))
     course.start((0, SKIN, -REACH - 0.1), acceleration=10, braking=10).run(0.1)
-    course.hero.velocity = course.vector((0, 0, 4))
+    course.hero.velocity = course.vector((along, 0, 4))
     assert course.run(0.3, move).heights.max() == pytest.approx(height + SKIN, abs=1e-3)

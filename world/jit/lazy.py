@@ -1,7 +1,7 @@
 """An attribute that is worked out when it is first read."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -21,3 +21,7 @@ class Lazy(Generic[T]):
         value = self._make(instance)
         setattr(instance, self._make.__name__, value)
         return value
+
+    if TYPE_CHECKING:  # A real one would keep the stored value from hiding this descriptor.
+
+        def __set__(self, instance: Any, value: T) -> None: ...

@@ -91,7 +91,12 @@ def fell_through(record):
         low_end = record.low_end_in(box)
         over = low_end[:, 1] - box.size[1] / 2 - record.radius
         is_within = (np.abs(low_end[:, ::2]) < box.size[::2] / 2).all(axis=1)
+        ups = box.turns(record.times).apply(UP)
         for tick, before, after in record.ticks():
+            # A very fast tick can go off the rim, and along a wall back in under the floor.
+            touches = [normal for body, normal in after.contacts if body == f"floor {n}"]
+            if any(ups[tick] @ normal < 1 - NEAR for normal in touches):
+                continue
             has_sunk = over[tick - 1] > record.play.settings.skin - NEAR / 10 and over[tick] < -NEAR
             may_drop = record.play.buttons[tick, 2, record.member] and before.ground
             is_held_down = any(normal[1] < -0.01 for _, normal in after.contacts)
