@@ -119,8 +119,9 @@ def _highest_riser(around, steepest, path, reach, start, end):
     is_walkable = np.radians(around.slopes) <= steepest
     heights = around[is_walkable].cut_to(low, high).triangles[:, :, 1]
     # A crest bears too. Several substeps can take the capsule onto one and off it within a tick.
-    corners = around[~is_walkable].cut_to(low, high).triangles.reshape(-1, 3)
-    crests = corners[_inclines(around, corners) <= steepest, 1]
+    corners = around[~is_walkable].cut_to(low, high).triangles
+    edges = np.linspace(corners, np.roll(corners, 1, axis=1), 4, endpoint=False).reshape(-1, 3)
+    crests = edges[_inclines(around, edges) <= steepest, 1]
     spans = [*zip(heights.min(axis=1), heights.max(axis=1), strict=True), *np.c_[crests, crests]]
     widest, reached = 0.0, start
     for bottom, top in sorted(map(tuple, spans)):

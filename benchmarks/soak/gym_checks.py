@@ -49,7 +49,10 @@ def flickers(log):
         is_ours = np.isin(modes, MODES)
         changes = np.flatnonzero((modes[1:] != modes[:-1]) & (is_ours[1:] | is_ours[:-1]))
         for first, last in zip(changes, changes[count - 1 :], strict=False):
-            if (last - first) * log.dt < seconds and len(set(modes[first : last + 2])) == 2:
+            # A fast climber can be up one side of a ladder and down the other as soon.
+            way = log.feet[hold.start + last] - log.feet[hold.start + first]
+            is_quick = (last - first) * log.dt < seconds and length(way) < log.radius[hold.start]
+            if is_quick and len(set(modes[first : last + 2])) == 2:
                 yield hold.start + last, f"the mode flickers: {' '.join(modes[first : last + 2])}"
 
 

@@ -231,7 +231,9 @@ def shakes(log):
         flips = np.diff(log.grounded[ticks], axis=0).sum(axis=0)
         gets_nowhere = length(steps.sum(axis=0)) <= strides.sum(axis=0) / 4 + TREMOR
         is_alone = (apart[ticks].min(axis=(0, 2)) > 2.5) | (not log.orbit.solid)
-        for member in np.flatnonzero(gets_nowhere & is_alone & (np.maximum(reversals, flips) >= 6)):
+        # A small zone may throw it back the way that it came.
+        is_calm = is_alone & (_angles(log.up[ticks][:-1], log.up[ticks][1:]) < SUDDEN).all(axis=0)
+        for member in np.flatnonzero(gets_nowhere & is_calm & (np.maximum(reversals, flips) >= 6)):
             size = f"{strides[:, member].max() * 1000:.2f} mm"
             yield stop - 1, f"{member} reverses by up to {size}, or flickers on and off the ground"
 
