@@ -7,6 +7,7 @@ from ..world.jit.threads import release_gil, take_gil
 from ..world.math.vec3 import ZERO, Vec3, horizontal
 from .collide.commit import displace, place_on_ground
 from .collide.resize import resize
+from .collide.slide import Style
 from .collide.unstick import depenetrate
 from .data.frame import frame_vector
 from .data.intent import Command, PlainCommand, command_of, frame_command
@@ -159,7 +160,7 @@ def _move(mover: Mover, dt: float) -> None:
         if left < dt * 1e-9:
             break
         # A deck that was stepped or landed on has made this tick's move already. Catch up with it.
-        displace(mover, horizontal(state.base_velocity - carried) * left)
+        displace(mover, Style.PUSH, horizontal(state.base_velocity - carried) * left)
         result.deflection = ZERO
 
 

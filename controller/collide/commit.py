@@ -4,7 +4,13 @@ from ...world.jit.compiling import compiled
 from ...world.math.vec3 import UP, Vec3, horizontal, length
 from ..data.mover import Mover
 from ..data.state import AIR, NO_SUPPORT, WALK, State, Support
-from ..query.gate import is_on_face, lower_center, padded_radius, record_contact, surface_velocity
+from ..query.gate import (
+    carry_velocity,
+    is_on_face,
+    lower_center,
+    padded_radius,
+    record_contact,
+)
 from ..query.slope import planar_velocity, project_keep_speed
 from ..query.support import SupportKind
 from .ground import find_ground_nearby, is_leaving
@@ -25,7 +31,7 @@ def commit(mover: Mover, move: Move) -> None:
     state.position = move.position + ground.shift
     planar = planar_velocity(move.velocity) if state.mode == WALK else horizontal(move.velocity)
     if state.mode != WALK or ground.hit.body != state.ground.body:
-        base_velocity = surface_velocity(mover, ground.hit.body, state.position)
+        base_velocity = carry_velocity(mover, ground.hit.body, state.position)
         planar += horizontal(state.base_velocity - base_velocity)
         state.base_velocity = base_velocity
     if ground.kind == SupportKind.SLOPE:  # In a wedge, this is under the contacts.
@@ -61,15 +67,15 @@ def place_on_ground(mover: Mover) -> None:
     if ground.kind == SupportKind.NONE or is_leaving(mover, ground, state.velocity):
         ground = NO_GROUND
     else:
-        state.base_velocity = surface_velocity(mover, ground.hit.body, state.position)
+        state.base_velocity = carry_velocity(mover, ground.hit.body, state.position)
     commit(mover, stay(state.position, state.velocity, ground))
 
 
 @compiled
-def displace(mover: Mover, motion: Vec3) -> bool:
+def displace(mover: Mover, style: Style, motion: Vec3) -> bool:
     """Be moved along what is in the way, with the velocity and the ground kept. Was any met?"""
     if length(motion) < STILL:
         return False
-    move = slide(mover, Style.PUSH, mover.state.position, motion, 1.0, NO_SUPPORT)
+    move = slide(mover, style, mover.state.position, motion, 1.0, NO_SUPPORT)
     mover.state.position = move.position
     return move.met_wall

@@ -73,8 +73,8 @@ def clip_in_air(mover: Mover, wanted: Vec3, count: int, planes_move: bool) -> Ve
 
 
 @compiled
-def clip_in_water(mover: Mover, wanted: Vec3, count: int) -> Vec3:
-    """A steep face is an upright wall too, so pushing against it lifts nobody out of the water."""
+def clip_level(mover: Mover, wanted: Vec3, count: int) -> Vec3:
+    """A steep face is an upright wall too, so pushing against it lifts nobody."""
     limits = 0
     for index in range(count):
         normal = mover.planes[index].normal

@@ -25,7 +25,7 @@ from .planes import (
     add_plane,
     clip,
     clip_in_air,
-    clip_in_water,
+    clip_level,
     clip_on_ground,
     follow_floors,
     level_floors,
@@ -43,7 +43,7 @@ class Style(IntEnum):
     SETTLE = 3  # Slip down at a steady speed, until something holds.
     PUSH = 4  # Slide along everything.
     FEEL = 5  # As in flight, but only to find the faces nearby. They do not count as touched.
-    SWIM = 6  # Slide along everything, but not up what is steep.
+    LEVEL = 6  # Slide along everything, but not up what is steep.
 
 
 class GroundHit(NamedTuple):
@@ -92,8 +92,8 @@ def slide(
             velocity, max_height = follow_floors(mover, wanted, count)
         elif count and (style == Style.FLY or style == Style.FEEL):
             velocity = clip_in_air(mover, wanted, count, False)
-        elif count and style == Style.SWIM:
-            velocity = clip_in_water(mover, wanted, count)
+        elif count and style == Style.LEVEL:
+            velocity = clip_level(mover, wanted, count)
         elif count:
             velocity = clip(mover, wanted, first_here, count)
             velocity = normalize(velocity) if style == Style.SETTLE else velocity
@@ -117,7 +117,7 @@ def slide(
             ground = _resting_place(mover, hit, first_here, count + 1, foothold)
         elif style != Style.FEEL:
             record_contact(mover, hit)
-            if style == Style.FLY or style == Style.SWIM:  # Never only a trial, and may be long.
+            if style == Style.FLY or style == Style.LEVEL:  # Never only a trial, and may be long.
                 pass_by(mover, position)
             if style == Style.FLY and _may_land(mover, hit, velocity):
                 ground = ground_at(mover, hit, ZERO, foothold)

@@ -23,6 +23,7 @@ from ..query.gate import (
 from .commit import displace
 from .depenetrate import WORK_BUDGET, fit_in, push_clear
 from .passing import pass_through_overlaps
+from .slide import Style
 
 NOT_SEARCHING, STANDING, CROUCHING, THROUGH_FACES = range(4)  # The values of `search.attempt`.
 DIRECTIONS, CENTER = 27, 13  # The sides, edges and corners of a cube, and its centre.
@@ -94,7 +95,7 @@ def _search_on(mover: Mover) -> None:
     elif search.found:
         search.attempt, state.height, state.current_skin = NOT_SEARCHING, height, mover.params.skin
         state.position += search.way
-        displace(mover, -search.way)  # The search is coarse: slide back what it overshot.
+        displace(mover, Style.PUSH, -search.way)  # The search is coarse, and has overshot.
     else:
         _begin_attempt(
             state, NOT_SEARCHING if search.attempt == THROUGH_FACES else search.attempt + 1

@@ -9,7 +9,7 @@ from ..collide.planes import CEILING, NO_SPEED, clip_in_air
 from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide
 from ..data.mover import BUMPED_HEAD, LANDED, Mover, gravity_of
 from ..data.state import NO_SUPPORT
-from ..query.gate import surface_velocity
+from ..query.gate import carry_velocity
 from ..query.support import SupportKind
 from .steer import steer_in_air
 
@@ -45,7 +45,7 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     is_touching = ground.hit.normal.y > LEANING and ground.hit.distance < RAY_OFFSET
     state.air.sliding = on_steep_face or (state.air.sliding and is_touching)
     if ground.kind != SupportKind.NONE:
-        frame = surface_velocity(mover, ground.hit.body, move.position) - state.base_velocity
+        frame = carry_velocity(mover, ground.hit.body, move.position) - state.base_velocity
         if has_landed or not is_leaving(mover, ground, velocity - frame):
             # Steep faces that hold it between them have stopped the fall already.
             rise = velocity.y if has_landed else min(velocity.y, wanted.y)

@@ -12,7 +12,7 @@ from ..collide.commit import commit
 from ..collide.slide import NO_GROUND, stay
 from ..data.mover import Mover
 from ..data.state import AIR, LONG_AGO, State, is_holding
-from ..query.gate import body_info, is_attached, lower_center, surface_velocity
+from ..query.gate import body_info, carry_velocity, is_attached, lower_center
 from .platforms import attach
 
 GRAB_WAIT = 0.4  # Seconds from letting go to the next grab: long enough to fall out of reach.
@@ -24,7 +24,7 @@ def take_hold(mover: Mover, mode: int, slot: int, point: Vec3, facing: Vec3) -> 
     """Come to rest on a body, which carries the character from now on."""
     state = mover.state
     move_hold(mover, mode, state.position, ZERO, slot, point, facing)
-    state.base_velocity = surface_velocity(mover, slot, state.position)
+    state.base_velocity = carry_velocity(mover, slot, state.position)
     state.mantle.crouch_held = mover.intent.crouch  # Only a new press lets go.
     state.air.sliding, state.jump.since_grounded, state.jump.can_cut = False, LONG_AGO, False
 

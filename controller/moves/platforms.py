@@ -40,6 +40,7 @@ from ..data.state import (
 from ..query.gate import (
     body_info,
     capsule_at,
+    carry_velocity,
     cast_at_body,
     is_attached,
     is_on_face,
@@ -48,13 +49,13 @@ from ..query.gate import (
     padded_radius,
     record_contact,
     set_filter,
-    surface_velocity,
 )
 from ..query.support import SupportKind
 from .steer import own_wish
 from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
+CORNERED = 0.8  # The share of a push that is blocked where there is no way to the side.
 LEAST_LIFT = MIN_TOP_Y**2  # The share of the steepest top's push that an upright wall leaves.
 # Radii. If a loose body presses in further, depenetration could shoot us out from under it.
 LOOSE_SQUEEZE = 1 / 16
@@ -73,7 +74,7 @@ def ride_platforms(mover: Mover, dt: float, bodies_moved: bool) -> None:
             belt = direction_to_world(body.transform, body.surface_velocity) * dt
             belt -= state.ground.normal * dot(belt, state.ground.normal)
             belt = _up_to_its_end(mover, belt, state.position + carry, dt)
-        state.base_velocity = surface_velocity(mover, state.anchor.body, state.position + carry)
+        state.base_velocity = carry_velocity(mover, state.anchor.body, state.position + carry)
         state.ground = _shifted(state.ground, carry)
         state.walk.foothold = _shifted(state.walk.foothold, carry)
         _turn_with(mover, body.transform)
@@ -153,16 +154,21 @@ def _turn_with(mover: Mover, transform: Transform) -> None:
 
 @compiled
 def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
-    """Slide by a motion. On the ground, what was blocked of it is walked, so it goes up steps."""
+    """Slide by a motion. On the ground it goes up steps as a walk does, and not up steep faces."""
     state, start = mover.state, mover.state.position
     set_filter(mover, pusher, flags)
-    if displace(mover, motion) and state.mode == WALK:
+    walks = state.mode == WALK
+    if displace(mover, Style.LEVEL if walks else Style.PUSH, motion) and walks:
         set_filter(mover, NONE if pusher == state.ground.body else pusher, 0)
         rest = horizontal(start + motion - state.position)
         move = try_walk(mover, Style.STAIRS, rest, 1.0, ZERO)
         gain = dot(move.position + move.ground.shift - state.position, normalize(rest))
         if move.ground.kind != SupportKind.NONE and gain > STILL:
             commit_walk(mover, amend(move, state.velocity, move.ground), 0.0)
+        rest = start + motion - state.position
+        if pusher != NONE and dot(rest, motion) > CORNERED * dot(motion, motion):
+            set_filter(mover, pusher, flags)
+            displace(mover, Style.PUSH, rest)  # Better up a steep face than crushed against it.
     set_filter(mover, NONE, 0)
 
 

@@ -2,15 +2,17 @@
 
 import math
 
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import SAME_PLACE, SLOP
-from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length
+from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
 from ..collide.ground import find_ground
 from ..collide.planes import NO_SPEED
 from ..collide.slide import GroundHit, Move, Style, amend, slide, stay
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, State
+from ..query.gate import is_on_face, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
@@ -19,6 +21,7 @@ from .steer import steer_on_ground, wish_velocity
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
+STEEP_MARGIN = 0.005  # Of a normal's upward part. It leaves room to glide along the slope limit.
 
 
 @compiled
@@ -41,10 +44,13 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if style == Style.WALK and _is_on_slope(move) and 0 < speed * substep < covered - 10 * SLOP:
         shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, countersteer)
         move = shorter if _is_on_slope(shorter) else move
-    if _would_slip_back(mover, move, wanted, speed * substep):
-        kind, hit, normal, shift = _ground_after(mover, state.position, 0.0, False)
-        shift = shift if dot(shift, wanted) >= 0 else ZERO
-        move = stay(state.position, ZERO, GroundHit(kind, hit, normal, shift))
+    if _steepens_past(mover, move, mover.params.min_ground_y + STEEP_MARGIN):
+        downhill = normalize(horizontal(move.ground.normal))
+        across = wanted - downhill * min(dot(wanted, downhill), 0.0)
+        move = try_walk(mover, style, across, substep, countersteer)
+    is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y)
+    if is_too_steep or _would_slip_back(mover, move, wanted, speed * substep):
+        move = _stay_instead(mover, move, wanted)
     # Every substep wants what the first did. One that took over the last one's turn along a wall
     # would carry on round a blunt corner, and the next tick would come back.
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
@@ -103,6 +109,27 @@ def _ground_after(mover: Mover, feet: Vec3, stride: float, met_wall: bool) -> Gr
 @compiled
 def _is_on_slope(move: Move) -> bool:
     return move.ground.kind == SupportKind.SLOPE and not move.met_stair
+
+
+@compiled
+def _steepens_past(mover: Mover, move: Move, min_ground_y: float) -> bool:
+    """Round a planet, up turns as one walks, so a flat ramp gets steeper the higher one goes."""
+    ground = move.ground
+    if mover.state.up.body == NONE or not (_is_on_slope(move) and is_on_face(ground.hit)):
+        return False
+    ground_y = dot(ground.normal, up_at(mover, move.position + ground.shift))
+    return ground_y < min(min_ground_y, ground.normal.y - SLOP)
+
+
+@compiled
+def _stay_instead(mover: Mover, move: Move, wanted: Vec3) -> Move:
+    """A push may have lifted it off its ground. Then the slip back down is the lesser evil."""
+    feet = mover.state.position
+    kind, hit, normal, shift = _ground_after(mover, feet, 0.0, False)
+    if kind == SupportKind.NONE and move.ground.kind != SupportKind.NONE:
+        return move
+    shift = shift if dot(shift, wanted) >= 0 else ZERO
+    return stay(feet, ZERO, GroundHit(kind, hit, normal, shift))
 
 
 @compiled

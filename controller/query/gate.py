@@ -16,7 +16,7 @@ from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.transform import Transform
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot
-from ..data.frame import frame_transform, frame_vector, world_point
+from ..data.frame import frame_transform, frame_vector, world_point, world_vector
 from ..data.mover import Mover
 from ..data.state import PASSES_BUT_GROUND, PASSES_NONE, State
 from ..data.trace import TraceTag
@@ -199,6 +199,12 @@ def surface_velocity(mover: Mover, slot: int, point: Vec3) -> Vec3:
 
 
 @compiled
+def carry_velocity(mover: Mover, slot: int, feet: Vec3) -> Vec3:
+    """A body carries the capsule by its lower centre. If it tilts, the feet's velocity differs."""
+    return surface_velocity(mover, slot, feet + UP * mover.state.radius)
+
+
+@compiled
 def may_turn(mover: Mover) -> bool:
     """A quick test that spares most ticks `wanted_up`."""
     up = mover.state.up
@@ -213,6 +219,14 @@ def may_turn(mover: Mover) -> bool:
 def wanted_up(mover: Mover) -> tuple[Vec3, int]:
     """The up that it should have, in the world, and the gravity zone that says so or NONE."""
     return find_up(mover.world, mover.state, mover.result.filter, ZERO)
+
+
+@compiled
+def up_at(mover: Mover, feet: Vec3) -> Vec3:
+    """The up that it would turn to at another place."""
+    state = mover.state
+    shift = world_vector(state.frame, feet - state.position)
+    return frame_vector(state.frame, find_up(mover.world, state, mover.result.filter, shift)[0])
 
 
 @compiled

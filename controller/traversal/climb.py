@@ -34,6 +34,7 @@ from ..moves.jump import is_pressed, jump_now
 from ..moves.steer import level_move, whole_move
 from ..moves.wall import ARMS_REACH
 from ..query.gate import (
+    carry_velocity,
     free_distance,
     is_attached,
     is_walkable,
@@ -199,7 +200,7 @@ def _climb(mover: Mover, ladder: LadderHit, rise: float, across: float, dt: floa
         feet += _close_in(mover, feet, ahead, speed * dt)
         velocity, hands = (feet - state.position) / dt, _hands(mover, feet, ahead)
         move_hold(mover, CLIMB, feet, velocity, ahead.hit.body, hands, ahead.facing)
-        state.base_velocity = surface_velocity(mover, ahead.hit.body, feet)
+        state.base_velocity = carry_velocity(mover, ahead.hit.body, feet)
         state.climb.lead = lead
 
 

@@ -90,7 +90,7 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     _join(mover, water)
     if steers:
         _steer(mover, water, felt_current(mover, water.body), rest, dt)
-    commit(mover, slide(mover, Style.SWIM, state.position, state.velocity, left, NO_SUPPORT))
+    commit(mover, slide(mover, Style.LEVEL, state.position, state.velocity, left, NO_SUPPORT))
     state.mode = SWIM
     return left
 

@@ -118,6 +118,20 @@ def test_steps_and_ledges_on_a_planet_are_climbed():
     assert hero.ground.body is ledge
 
 
+@pytest.mark.parametrize(("rate", "speed"), [(30, 8), (60, 5), (240, 1)])
+def test_a_ramp_on_a_planet_is_walked_up_to_where_it_is_too_steep(rate, speed):
+    world, normal = planet(7), np.array((0, math.cos(math.pi / 4), -math.sin(math.pi / 4)))
+    world.add_ramp((0, 6, -1.5), (9, 5, 5))
+    hero = Character(world, Settings(walk_speed=speed), position=(0, 6.8, -2))
+    run(hero, 4 * rate, Intent(move=(0, 1)), 1 / rate)
+    stood = [(h.position, h.grounded) for h in steps(hero, rate, Intent(move=(0, 1)), 1 / rate)]
+    assert np.ptp([feet for feet, _ in stood], axis=0).max() < 1e-6
+    assert all(grounded for _, grounded in stood)
+    assert 48.5 < math.degrees(math.acos(normal @ hero.up)) <= Settings().max_slope
+    assert all(h.grounded for h in steps(hero, rate // 2, Intent(move=(0.6, 0.8)), 1 / rate))
+    assert hero.position.x > 0.6 * speed / 4
+
+
 def test_a_planet_that_flies_and_spins_carries_it():
     world, spin = planet(6, moving=True), np.array((0.3, 0.5, -0.2))
 

@@ -80,6 +80,55 @@ def test_stays_put_on_a_tilting_deck(conditions):
 
 
 @everywhere
+def test_a_jump_off_a_tilting_deck_keeps_the_velocity_that_it_was_carried_at(conditions):
+    course = Course(conditions, floor=False)
+    deck, rate = course.mover((0, -0.1, 0), (9, 0.2, 9)), 0.5  # Radians a second.
+
+    def tilt(time):
+        course.move(deck, (0, -0.1, 0), turned(x=math.degrees(rate * (time - course.dt))))
+
+    course.start((0, SKIN, 0), platform_velocity="all").run(0.1, each_tick=tilt)
+    velocity = course.tick(each_tick=tilt, jump=True).velocity
+    assert velocity.z == pytest.approx(rate * (0.1 + REACH), rel=0.01)
+
+
+@everywhere
+@pytest.mark.parametrize("speed", [1.5, 4, 8])
+def test_one_that_is_pushed_along_a_steep_face_stays_on_the_ground(conditions, speed):
+    course = Course(conditions)
+    course.slope(75, z=1, run=1, heading=40)
+    wall = course.mover((0, 2, -1), (40, 4, 0.2))
+
+    def advance(time):
+        course.move(wall, (0, 2, speed * time - 1))
+
+    run = course.start((0, SKIN, 0)).run(4 / speed, (1, 0), each_tick=advance)
+    assert run.always_grounded and run[-1].position.z == pytest.approx(3.1 + REACH, abs=0.05)
+
+
+@everywhere
+@pytest.mark.parametrize("slope", [55, 75])
+def test_a_deck_does_not_carry_it_up_a_steep_face(conditions, slope):
+    course = Course(conditions, floor=False)
+    course.slope(slope, z=1, run=1)
+    deck = course.mover((0, -0.1, 0), (40, 0.2, 40))
+    course.start((0, SKIN, 0)).tick()
+    run = course.run(1, each_tick=lambda time: course.move(deck, (0, -0.1, 6 * time)))
+    assert run.always_grounded and run.heights == pytest.approx(SKIN, abs=1e-6)
+
+
+@everywhere
+def test_a_push_straight_at_a_steep_face_goes_up_it_and_is_no_crush(conditions):
+    course = Course(conditions)
+    course.slope(55, z=1, run=5)
+    wall = course.mover((0, 5, -1), (40, 10, 0.2))
+    course.start((0, SKIN, 0))
+    run = course.run(3, each_tick=lambda time: course.move(wall, (0, 5, time - 1)))
+    assert run.count_of("crushed") == 0
+    assert run[-1].position.z == pytest.approx(2.1 + REACH, abs=0.01)
+
+
+@everywhere
 def test_a_conveyor_carries_and_a_wall_on_it_stops(conditions):
     course = Course(conditions, floor=False)
     course.block((-9, 0, 4), (9, 3, 5))
