@@ -1,5 +1,6 @@
 """The one place where a candidate move becomes the character's position, velocity and ground."""
 
+from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.vec3 import UP, Vec3, horizontal, length
 from ..data.mover import Mover
@@ -43,6 +44,8 @@ def commit(mover: Mover, move: Move) -> None:
         ground.kind != SupportKind.FLANK or state.mode != WALK or _is_below_foothold(state, ground)
     ):
         state.walk.foothold = Support(ground.hit.point, UP, ground.hit.body)
+    elif move.foothold.body != NONE:  # Measured from another, the flank might not hold next time.
+        state.walk.foothold = move.foothold
     state.mode, state.ground = WALK, Support(ground.hit.point, ground.normal, ground.hit.body)
     state.walk.face = ground.hit.face
     state.velocity = project_keep_speed(ground.normal, planar)

@@ -15,7 +15,7 @@ from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, length, normalize
 from ..data.mover import Mover
-from ..data.state import Support
+from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
 from ..query.gate import SAME_FACING, is_walkable, record_contact, surface_velocity, sweep
 from ..query.path import pass_by
@@ -68,6 +68,7 @@ class Move(NamedTuple):
     plane_count: int  # The planes stay in `mover.planes` until the next slide.
     met_wall: bool
     met_stair: bool
+    foothold: Support  # What a step up was measured from. Any other move has NO_SUPPORT.
 
 
 @compiled
@@ -130,7 +131,7 @@ def slide(
     if walks:
         planar = clip_on_ground(mover, wanted, count, True)
         velocity = project_keep_speed(mover.state.ground.normal, planar)
-    return Move(position, velocity, ground, dt, count, met_wall, met_stair)
+    return Move(position, velocity, ground, dt, count, met_wall, met_stair, NO_SUPPORT)
 
 
 @compiled
@@ -142,13 +143,12 @@ def ground_at(mover: Mover, hit: RawHit, shift: Vec3, foothold: Support) -> Grou
 @compiled
 def amend(move: Move, velocity: Vec3, ground: GroundHit) -> Move:
     """The same move with another ending."""
-    position, _, _, time_left, plane_count, met_wall, met_stair = move
-    return Move(position, velocity, ground, time_left, plane_count, met_wall, met_stair)
+    return Move(move.position, velocity, ground, *move[3:])
 
 
 @compiled
 def stay(position: Vec3, velocity: Vec3, ground: GroundHit) -> Move:
-    return Move(position, velocity, ground, 0.0, 0, False, False)
+    return Move(position, velocity, ground, 0.0, 0, False, False, NO_SUPPORT)
 
 
 @compiled

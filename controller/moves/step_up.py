@@ -64,7 +64,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.
             has_slipped = length(horizontal(ground.shift)) > RAY_OFFSET
             velocity = blocked.velocity if has_slipped else move.velocity
-            return Move(move.position, velocity, ground, 0.0, 0, move.met_wall or has_slipped, True)
+            met_wall = move.met_wall or has_slipped
+            return Move(move.position, velocity, ground, 0.0, 0, met_wall, True, foothold)
     if has_tried:
         trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
     return blocked

@@ -50,7 +50,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
         move = try_walk(mover, style, across, substep, countersteer)
     is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y)
     if is_too_steep or _would_slip_back(mover, move, wanted, speed * substep):
-        move = _stay_instead(mover, move, wanted)
+        move = _stand_still(mover, wanted)
     # Every substep wants what the first did. One that took over the last one's turn along a wall
     # would carry on round a blunt corner, and the next tick would come back.
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
@@ -94,14 +94,14 @@ def commit_walk(mover: Mover, move: Move, dt: float) -> None:
 def _ground_after(mover: Mover, feet: Vec3, stride: float, met_wall: bool) -> GroundHit:
     """A walk goes over a bump along its tangent, so what it climbed may have to be given back.
 
-    It may slip back down the walls that it met as far as a fall would before it landed, or by
-    what they took from its stride.
+    It may slip back down the walls that it met or was carried into, as far as a fall would before
+    it landed, or by what they took from its stride.
     """
     state, params = mover.state, mover.params
     rise = max(feet.y - state.position.y, 0.0)
     near = params.probe_distance + rise
     drop = near if state.walk.sinking else max(near, params.snap_distance)
-    slip = near if met_wall else min(near, rise + stride / 2)
+    slip = near if met_wall or mover.result.deflection != ZERO else min(near, rise + stride / 2)
     slip = max(slip, stride - length(feet - state.position))
     return find_ground(mover, feet, drop, slip, state.walk.foothold)
 
@@ -122,14 +122,12 @@ def _steepens_past(mover: Mover, move: Move, min_ground_y: float) -> bool:
 
 
 @compiled
-def _stay_instead(mover: Mover, move: Move, wanted: Vec3) -> Move:
-    """A push may have lifted it off its ground. Then the slip back down is the lesser evil."""
+def _stand_still(mover: Mover, wanted: Vec3) -> Move:
+    """It settles backward only after a push, which could lift it a little more on every tick."""
     feet = mover.state.position
     kind, hit, normal, shift = _ground_after(mover, feet, 0.0, False)
-    if kind == SupportKind.NONE and move.ground.kind != SupportKind.NONE:
-        return move
-    shift = shift if dot(shift, wanted) >= 0 else ZERO
-    return stay(feet, ZERO, GroundHit(kind, hit, normal, shift))
+    settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
+    return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
 
 
 @compiled

@@ -103,18 +103,21 @@ def test_one_that_is_pushed_along_a_steep_face_stays_on_the_ground(conditions, s
         course.move(wall, (0, 2, speed * time - 1))
 
     run = course.start((0, SKIN, 0)).run(4 / speed, (1, 0), each_tick=advance)
-    assert run.always_grounded and run[-1].position.z == pytest.approx(3.1 + REACH, abs=0.05)
+    assert run.always_grounded and run.heights == pytest.approx(SKIN, abs=1e-6)
+    assert run[-1].position.z == pytest.approx(speed * course.time - 0.9 + REACH, abs=1e-5)
 
 
 @everywhere
 @pytest.mark.parametrize("slope", [55, 75])
-def test_a_deck_does_not_carry_it_up_a_steep_face(conditions, slope):
+@pytest.mark.parametrize("sinking", [0, 0.3])
+def test_a_deck_does_not_carry_it_up_a_steep_face(conditions, slope, sinking):
     course = Course(conditions, floor=False)
-    course.slope(slope, z=1, run=1)
+    course.slope(slope, y=-1, z=1, run=2)
     deck = course.mover((0, -0.1, 0), (40, 0.2, 40))
     course.start((0, SKIN, 0)).tick()
-    run = course.run(1, each_tick=lambda time: course.move(deck, (0, -0.1, 6 * time)))
-    assert run.always_grounded and run.heights == pytest.approx(SKIN, abs=1e-6)
+    run = course.run(1, each_tick=lambda t: course.move(deck, (0, -0.1 - sinking * t, 6 * t)))
+    deck_heights = -sinking * course.dt * np.arange(2, len(run) + 2)
+    assert run.always_grounded and run.heights == pytest.approx(deck_heights + SKIN, abs=1e-6)
 
 
 @everywhere

@@ -140,6 +140,11 @@ PLACES = {
         Intent(move=(0.1492, 0.9888), jump=True, sprint=True),
         Settings(probe_distance=0, gravity=52.166, fall_gravity_scale=2.71),
     ),
+    "flank_measured_from_another_floor": (
+        60,
+        Intent(move=(-0.9983, 0.0574)),
+        Settings(height=1.8794, probe_distance=0.2298, step_height=0.8518),
+    ),
     "fall_into_a_narrow_crease": (
         144,
         Intent(move=(0.975, -0.2222), jump=True),
