@@ -28,13 +28,11 @@ def sink(mover: Mover, move: Move, dt: float) -> tuple[Move, bool, float]:
         return _falling(mover, move, speed), False, 0.0
 
     moved, gap = move.position - state.position, -shift.y
-    tangent = 0.0 if state.walk.stairs_left > 0 else rise_along(state.ground.normal, moved)
-    bump = max(moved.y - tangent, 0.0)
-    is_snapped = gap - bump <= params.snap_distance + SAME_PLACE
+    is_snapped = is_within_snap(mover, move)
     if (is_snapped and kind != SupportKind.EDGE) or length(horizontal(shift)) > 0:
         return move, kind == SupportKind.EDGE, 0.0
 
-    given_back = min(max(moved.y, 0.0) if is_snapped else bump, gap)
+    given_back = min(max(moved.y, 0.0) if is_snapped else _bump(mover, move), gap)
     is_new_edge = kind != SupportKind.SLOPE and not state.walk.sinking
     drop, speed = _fall(mover, gap - given_back, _time_past(move, dt) if is_new_edge else dt)
     hover = gap - given_back - drop
@@ -45,6 +43,20 @@ def sink(mover: Mover, move: Move, dt: float) -> tuple[Move, bool, float]:
     normal = normal if is_snapped or hover <= 0 else state.ground.normal
     ground = GroundHit(kind, hit, normal, DOWN * (given_back + drop))
     return amend(move, move.velocity, ground), True, speed
+
+
+@compiled
+def is_within_snap(mover: Mover, move: Move) -> bool:
+    return -move.ground.shift.y - _bump(mover, move) <= mover.params.snap_distance + SAME_PLACE
+
+
+@compiled
+def _bump(mover: Mover, move: Move) -> float:
+    """How far the move has risen above the plane that it set out in."""
+    state = mover.state
+    moved = move.position - state.position
+    tangent = 0.0 if state.walk.stairs_left > 0 else rise_along(state.ground.normal, moved)
+    return max(moved.y - tangent, 0.0)
 
 
 @compiled

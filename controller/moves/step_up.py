@@ -58,7 +58,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
         ground = find_ground(mover, move.position, drop, slack, foothold)
         gain = dot(move.position + ground.shift - blocked.position, wanted)
         if ground.hit.body == NONE and dot(move.position - top, wanted) > 0:
-            return move  # It has passed right over a sharp top, and the walk goes on beyond.
+            # It has passed right over a sharp top, and the walk goes on beyond.
+            return Move(with_y(move.position, start.y), *move[1:])
         if ground.kind != SupportKind.NONE and gain > 0:
             _report(mover, ground.hit.point.y - state.ground.point.y)
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.

@@ -16,7 +16,7 @@ from ..query.gate import is_on_face, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
-from .sink import sink
+from .sink import is_within_snap, sink
 from .steer import steer_on_ground, wish_velocity
 from .step_up import step_up
 
@@ -41,7 +41,8 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     move = try_walk(mover, style, wanted, substep, countersteer)
     # Going along the tangent and then down covers more than was asked, over a crest.
     covered = length(move.position + move.ground.shift - state.position)
-    if style == Style.WALK and _is_on_slope(move) and 0 < speed * substep < covered - 10 * SLOP:
+    is_long = style == Style.WALK and 0 < speed * substep < covered - 10 * SLOP
+    if is_long and _is_on_slope(move) and is_within_snap(mover, move):
         shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, countersteer)
         move = shorter if _is_on_slope(shorter) else move
     if _steepens_past(mover, move, mover.params.min_ground_y + STEEP_MARGIN):

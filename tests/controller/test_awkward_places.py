@@ -106,3 +106,17 @@ def test_no_step_is_taken_that_the_player_steers_away_from(conditions, along, mo
     course.start((0, SKIN, -REACH - 0.1), acceleration=10, braking=10).run(0.1)
     course.hero.velocity = course.vector((along, 0, 4))
     assert course.run(0.3, move).heights.max() == pytest.approx(height + SKIN, abs=1e-3)
+
+
+@everywhere
+@pytest.mark.parametrize("probe", [0.05, 0.3])
+def test_a_crest_that_is_left_with_no_snap_takes_no_speed(conditions, probe):
+    course = Course(conditions)
+    outline = ((0, 0), (3, 2), (20, 2), (20, 0))
+    course.plan.add_hull([(x, y, z) for z, y in outline for x in (-9, 9)])
+    course.start((0, SKIN, -2), snap_distance=0, probe_distance=probe, walk_speed=10)
+    course.run(1, (0, 1), until=lambda sample: sample.position.z > 2)
+    run = course.run(0.3, (0, 1))
+    level_speed = 10 * 3 / math.hypot(3, 2)
+    assert not run.always_grounded
+    assert np.diff(run.positions[:, 2]).min() / course.dt > level_speed - 1e-3
