@@ -8,8 +8,8 @@ import numpy as np
 from .collision.store import Rows, Store
 from .collision.tables import NONE, BodyRow, velocity_at
 from .inputs import checks
-from .math.transform import Quaternion
-from .math.vec3 import Vec3
+from .math.transform import IDENTITY, Quaternion
+from .math.vec3 import ZERO, Vec3
 from .options import (
     DEFAULT_OPTIONS,
     Numbers,
@@ -177,7 +177,10 @@ class Body:
         self._home()
         if not self._moving:
             raise ValueError("move_to needs a body that was added with moving=True")
-        start = self._goals.get(self) or (self.position, self.rotation)
+        start = self._goals.get(self) or (  # Reading a part costs as much as moving the body.
+            self.position if position is None else ZERO,
+            self.rotation if rotation is None else IDENTITY,
+        )
         self._goals[self] = checked_pose(position, rotation, *start)
 
     def teleport(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
