@@ -89,6 +89,7 @@ def test_memory_stops_growing_even_at_absurd_rates():
     assert timeline.last - timeline.first <= MAX_TICKS
 
     timeline, sizes = Timeline(floor()), []
+    gc.collect()  # It empties the free lists, whose objects would be used and not be counted.
     tracemalloc.start()
     for _ in range(3):
         hold(timeline, FORWARD, 1000, 1 / 30)
