@@ -139,8 +139,10 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if not move.met_wall and moved.y < (-stride if ground.kind != SupportKind.NONE else SLOP):
         return False  # It has walked off something.
     if ground.kind == SupportKind.NONE:  # See where the fall that follows would take it.
-        slip = ground.hit.distance + state.radius + 2 * stride
-        fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, state.walk.foothold)
+        slip, foothold = ground.hit.distance + 2 * stride, state.walk.foothold
+        fall = slide(mover, Style.SETTLE, move.position, DOWN, slip + state.radius, foothold)
+        if fall.ground.kind == SupportKind.NONE:  # A long fall may pass under its start.
+            fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, foothold)
         if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
             return False
         moved, least = fall.position - state.position, SAME_PLACE * length(wanted)
