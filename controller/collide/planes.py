@@ -57,19 +57,15 @@ def clip_in_air(mover: Mover, wanted: Vec3, count: int, planes_move: bool) -> Ve
     frame = mover.planes[count - 1].velocity if planes_move else ZERO
     wanted -= frame
     for index in range(count):
-        if mover.planes[index].normal.y < CEILING and wanted.y > 0:
-            wanted = horizontal(wanted)
-    if wanted.y <= 0:  # First take away the run into each face, so that only the fall slides.
-        for index in range(count):
-            plane = mover.planes[index]
-            upright = normalize(horizontal(plane.normal)) if plane.normal.y > -UPRIGHT else ZERO
-            _constrain(mover, index, upright, plane.velocity - frame, planes_move)
-        wanted = _solve(mover, horizontal(wanted), count) + UP * wanted.y
-    for index in range(count):
         plane = mover.planes[index]
         _constrain(mover, index, plane.normal, plane.velocity - frame, planes_move)
-    set_plane(mover.constraints[count], DOWN, -max(wanted.y, 0.0))
-    return frame + _solve(mover, wanted, count + 1)
+        if plane.normal.y < CEILING and wanted.y > 0:
+            wanted = horizontal(wanted)
+    # A run into the faces must not hold it up, so it sinks as fast as the fall alone would.
+    fall = _solve(mover, UP * min(wanted.y, 0.0), count)
+    set_plane(mover.constraints[count], DOWN, -max(wanted.y, fall.y))
+    velocity, possible = nearest_allowed(wanted, mover.constraints, count + 1)
+    return frame + (velocity if possible else fall)
 
 
 @compiled
