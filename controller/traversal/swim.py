@@ -16,12 +16,12 @@ from ..moves.platforms import change_base
 from ..moves.steer import approach, whole_move
 from ..moves.wall import ARMS_REACH
 from ..query.gate import (
+    carry_velocity,
     is_character,
     is_walkable,
     may_have_water,
     padded_radius,
     ray,
-    surface_velocity,
     trace_decision,
     water_above,
 )
@@ -168,7 +168,7 @@ def _way_over(mover: Mover, water: Water, point: Vec3, normal: Vec3, body: int) 
 @compiled
 def _join(mover: Mover, water: Water) -> None:
     """Make the water's body the base, as a pool on a ship needs."""
-    flow = surface_velocity(mover, water.body, mover.state.position)
+    flow = carry_velocity(mover, water.body, mover.state.position)
     change_base(mover.state, flow - current_of(mover, water.body))
     trace_decision(mover, TraceTag.WATER_DEPTH, water.surface - mover.state.position.y)
 

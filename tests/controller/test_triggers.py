@@ -121,6 +121,23 @@ def test_a_rider_does_not_brush_triggers_that_turn_with_the_deck(conditions):
 
 
 @everywhere
+def test_a_rider_that_scrapes_along_a_wall_does_not_brush_a_trigger_behind_it(conditions):
+    course = Course(conditions, floor=False)
+    deck = course.mover((0, -0.5, 0), (20, 1, 20))
+    behind = trigger(course, (0, 1, -RADIUS - 0.51), (20, 2, 1))
+    course.block((RADIUS + 0.1, 0.1, -20), (2, 3, 20))
+    course.start().tick()
+    course.time = 0
+
+    def drive(time):
+        course.move(deck, (2 * time, -0.5, 12 * time))
+        course.move(behind, (2 * time, 1, 12 * time - RADIUS - 0.51))
+
+    assert crossings(*course.run(0.5, each_tick=drive)) == []
+    assert course.position.z == pytest.approx(12 * course.time, abs=1e-4)
+
+
+@everywhere
 def test_a_fast_lift_takes_its_rider_through_a_trigger(conditions):
     course = Course(conditions, floor=False)
     lift = course.mover((0, -0.5, 0), (4, 1, 4))
