@@ -88,7 +88,7 @@ def _ground_height(stance):
     heights, faces = around.heights_under(np.vstack((center, rim)))
     is_walkable = stance.is_walkable[faces] & (heights > -np.inf)
     if not is_walkable[0]:  # It is on its way over something, which it came to from behind.
-        return heights.min() if is_walkable.any() else -np.inf
+        return heights.min() if (is_walkable & (heights <= heights[0])).any() else -np.inf
     # Ground that slopes down to a riser makes the riser higher than it looks from here.
     normal = around.normals[faces[0]]
     plane = heights[0] - (rim[:5] - center) @ normal / normal[1]
