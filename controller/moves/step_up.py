@@ -57,9 +57,11 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
         drop = move.position.y - start.y + slack
         ground = find_ground(mover, move.position, drop, slack, foothold)
         gain = dot(move.position + ground.shift - blocked.position, wanted)
-        if ground.hit.body == NONE and dot(move.position - top, wanted) > 0:
+        is_past = dot(move.position - top, wanted) > 0 and dot(ground.hit.normal, wanted) >= 0
+        if ground.kind == SupportKind.NONE and is_past:
             # It has passed right over a sharp top, and the walk goes on beyond.
-            return Move(with_y(move.position, start.y), *move[1:])
+            height = max(move.position.y - free_distance(ground.hit, drop), start.y)
+            return Move(with_y(move.position, height), *move[1:])
         if ground.kind != SupportKind.NONE and gain > 0:
             _report(mover, ground.hit.point.y - state.ground.point.y)
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.

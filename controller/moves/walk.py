@@ -21,6 +21,7 @@ from .steer import steer_on_ground, wish_velocity
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
+LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
 STEEP_MARGIN = 0.005  # Of a normal's upward part. It leaves room to glide along the slope limit.
 
 
@@ -45,11 +46,12 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if is_long and _is_on_slope(move) and is_within_snap(mover, move):
         shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, countersteer)
         move = shorter if _is_on_slope(shorter) else move
-    if _steepens_past(mover, move, mover.params.min_ground_y + STEEP_MARGIN):
+    is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y + STEEP_MARGIN)
+    if is_too_steep:
         downhill = normalize(horizontal(move.ground.normal))
         across = wanted - downhill * min(dot(wanted, downhill), 0.0)
         move = try_walk(mover, style, across, substep, countersteer)
-    is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y)
+        is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y)
     if is_too_steep or _would_slip_back(mover, move, wanted, speed * substep):
         move = _stand_still(mover, wanted)
     # Every substep wants what the first did. One that took over the last one's turn along a wall
@@ -146,4 +148,6 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
         if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
             return False
         moved, least = fall.position - state.position, SAME_PLACE * length(wanted)
+    elif ground.kind != SupportKind.SLOPE and move.met_wall and length(move.velocity) < NO_SPEED:
+        least = LEAST_GAIN * stride * length(wanted)  # In a pinch it would edge from side to side.
     return dot(moved, wanted) < least

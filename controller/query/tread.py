@@ -24,9 +24,11 @@ def height_over(mover: Mover, foothold: Support, point: Vec3) -> float:
     """Heights count from the foothold's own plane, and not from the hovering feet.
 
     That plane rises by a radius at most, or from a ramp any slightly steeper face would seem low.
+    It falls only while it is underfoot, or an obstacle at its foot would grow as it is climbed.
     """
-    way = point - foothold.point
-    return way.y - min(rise_along(foothold.normal, way), padded_radius(mover.state))
+    state, way = mover.state, point - foothold.point
+    lowest = min(rise_along(state.ground.normal, way), 0.0)
+    return way.y - min(max(rise_along(foothold.normal, way), lowest), padded_radius(state))
 
 
 @compiled

@@ -157,6 +157,60 @@ PLACES = {
             step_height=0.4808,
         ),
     ),
+    "flank_beside_a_slope_that_falls_away": (144, Intent(move=(-1.0, 0.0)), Settings()),
+    "flank_across_a_narrow_valley": (
+        240,
+        Intent(move=(-0.5819, 0.8132), sprint=True),
+        Settings(radius=0.15, step_height=0.5564),
+    ),
+    "rock_at_the_foot_of_a_slope": (
+        120,
+        Intent(move=(0.573, -0.8196)),
+        Settings(radius=0.1829, acceleration=12.7266, max_slope=45.7818),
+    ),
+    "off_a_sharp_top_into_a_pit": (
+        120,
+        Intent(move=(-0.8512, 0.5248), sprint=True),
+        Settings(
+            radius=0.1,
+            skin=0.05,
+            sprint_speed=13.0594,
+            acceleration=200.0,
+            air_acceleration=2.8424,
+            probe_width=0.0615,
+            max_slope=0.0,
+            gravity=32.0217,
+            fall_gravity_scale=1.3026,
+            step_height=1.0,
+        ),
+    ),
+    "off_a_sharp_top_with_no_probe": (
+        144,
+        Intent(move=(0.1636, -0.115)),
+        Settings(walk_speed=13.9298, probe_width=0.0, max_slope=0.2078),
+    ),
+    "steering_up_a_crease_with_an_overhang": (
+        50,
+        Intent(move=(0.7071, -0.7071)),
+        Settings(
+            radius=0.2926,
+            height=1.0074,
+            walk_speed=8.4163,
+            air_acceleration=60.7778,
+            air_strafe=0.3356,
+            probe_distance=0.0107,
+            max_slope=30.6584,
+            gravity=15.2958,
+            fall_gravity_scale=0.6936,
+        ),
+    ),
+    "pinched_between_a_wall_and_an_edge": (
+        30,
+        Intent(move=(1.0, 0.0), jump=True, sprint=True),
+        Settings(height=1.5418, skin=0.0472, jump_height=0.0),
+    ),
+    "pinched_on_a_crest": (60, Intent(move=(-0.8998, 0.4363)), Settings()),
+    "flank_out_of_a_wedge": (120, Intent(move=(-0.0005, 1.0)), Settings()),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
@@ -172,6 +226,11 @@ WAYS_OUT = {
     "bump_with_no_snap",
     "off_a_perch_into_a_steep_face",
     "dip_beside_a_wall",
+    "flank_beside_a_slope_that_falls_away",
+    "flank_across_a_narrow_valley",
+    "rock_at_the_foot_of_a_slope",
+    "off_a_sharp_top_into_a_pit",
+    "off_a_sharp_top_with_no_probe",
 }
 
 
