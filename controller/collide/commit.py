@@ -24,6 +24,7 @@ STILL = 1e-9  # Metres or radians. A smaller change of pose is rounding.
 def commit(mover: Mover, move: Move) -> None:
     """Stand on the move's ground, or be in the air if it has none."""
     state, ground = mover.state, move.ground
+    state.walk.on_flank = ground.kind == SupportKind.FLANK
     if ground.kind == SupportKind.NONE:
         state.position, state.velocity = move.position, move.velocity
         state.mode, state.ground, state.walk.stairs_left = AIR, NO_SUPPORT, 0.0
@@ -40,9 +41,7 @@ def commit(mover: Mover, move: Move) -> None:
         # The tangent of a rounded edge tells nothing of the ground ahead.
         normal = ground.normal if is_on_face(ground.hit) else UP
         state.walk.foothold = Support(point, normal, ground.hit.body)
-    elif (
-        ground.kind != SupportKind.FLANK or state.mode != WALK or _is_below_foothold(state, ground)
-    ):
+    elif not state.walk.on_flank or state.mode != WALK or _is_below_foothold(state, ground):
         state.walk.foothold = Support(ground.hit.point, UP, ground.hit.body)
     elif move.foothold.body != NONE:  # Measured from another, the flank might not hold next time.
         state.walk.foothold = move.foothold
@@ -51,7 +50,7 @@ def commit(mover: Mover, move: Move) -> None:
     state.velocity = project_keep_speed(ground.normal, planar)
     state.walk.sinking, state.walk.sink_speed = ground.kind == SupportKind.EDGE, 0.0
     state.air.sliding, state.air.tuck, state.jump.can_cut = False, 0.0, False
-    if move.met_stair or ground.kind == SupportKind.STAIR or ground.kind == SupportKind.FLANK:
+    if move.met_stair or ground.kind == SupportKind.STAIR or state.walk.on_flank:
         state.walk.stairs_left = state.radius / 2  # Far enough to get over a bevel or a rail.
     record_contact(mover, ground.hit)
 

@@ -42,6 +42,7 @@ NO_ANCHOR = Anchor(NONE, 0, ZERO, ZERO)
 
 class WalkState(Record):
     foothold: Support  # The last ground that was not the flank of an obstacle.
+    on_flank: bool
     stairs_left: float  # Metres to walk before the last riser is forgotten.
     sinking: bool  # Gravity, and not snapping, takes it down to its ground. See moves/sink.py.
     sink_speed: float

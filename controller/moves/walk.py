@@ -21,6 +21,7 @@ from .steer import steer_on_ground, wish_velocity
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
+SHORT_STRIDE = 0.02  # Metres. A longer stride that is refused is tried again at this length.
 LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
 STEEP_MARGIN = 0.005  # Of a normal's upward part. It leaves room to glide along the slope limit.
 
@@ -36,23 +37,11 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     substeps = max(math.ceil(speed * left / (state.radius / 2) - 1e-9), 1)
     substep = max(left / substeps, min(left, dt / MAX_SUBSTEPS))
 
-    wanted, style = planar_velocity(state.velocity), walking_style(state)
-    wish = wish_velocity(state, mover.params, mover.intent)
-    countersteer = wish if mover.intent.steer and dot(wish, wanted) < 0 else ZERO
-    move = try_walk(mover, style, wanted, substep, countersteer)
-    # Going along the tangent and then down covers more than was asked, over a crest.
-    covered = length(move.position + move.ground.shift - state.position)
-    is_long = style == Style.WALK and 0 < speed * substep < covered - 10 * SLOP
-    if is_long and _is_on_slope(move) and is_within_snap(mover, move):
-        shorter = try_walk(mover, style, wanted, substep * speed * substep / covered, countersteer)
-        move = shorter if _is_on_slope(shorter) else move
-    is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y + STEEP_MARGIN)
-    if is_too_steep:
-        downhill = normalize(horizontal(move.ground.normal))
-        across = wanted - downhill * min(dot(wanted, downhill), 0.0)
-        move = try_walk(mover, style, across, substep, countersteer)
-        is_too_steep = _steepens_past(mover, move, mover.params.min_ground_y)
-    if is_too_steep or _would_slip_back(mover, move, wanted, speed * substep):
+    wanted = planar_velocity(state.velocity)
+    move, is_refused = _plan_stride(mover, wanted, substep)
+    if is_refused and speed * substep > SHORT_STRIDE:  # The trouble may be only at its far end.
+        move, is_refused = _plan_stride(mover, normalize(wanted) * SHORT_STRIDE / substep, substep)
+    if is_refused:
         move = _stand_still(mover, wanted)
     # Every substep wants what the first did. One that took over the last one's turn along a wall
     # would carry on round a blunt corner, and the next tick would come back.
@@ -60,6 +49,29 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
         move = amend(move, state.velocity, move.ground)
     commit_walk(mover, move, substep)
     return substep
+
+
+@compiled
+def _plan_stride(mover: Mover, wanted: Vec3, dt: float) -> tuple[Move, bool]:
+    """A candidate move, and whether it has to be refused."""
+    state, params = mover.state, mover.params
+    style, stride = walking_style(state), length(wanted) * dt
+    wish = wish_velocity(state, params, mover.intent)
+    countersteer = wish if mover.intent.steer and dot(wish, wanted) < 0 else ZERO
+    move = try_walk(mover, style, wanted, dt, countersteer)
+    # Going along the tangent and then down covers more than was asked, over a crest.
+    covered = length(move.position + move.ground.shift - state.position)
+    is_long = style == Style.WALK and 0 < stride < covered - 10 * SLOP
+    if is_long and _is_on_slope(move) and is_within_snap(mover, move):
+        shorter = try_walk(mover, style, wanted, dt * stride / covered, countersteer)
+        move = shorter if _is_on_slope(shorter) else move
+    if _steepens_past(mover, move, params.min_ground_y + STEEP_MARGIN):
+        downhill = normalize(horizontal(move.ground.normal))
+        across = wanted - downhill * min(dot(wanted, downhill), 0.0)
+        move = try_walk(mover, style, across, dt, countersteer)
+        if _steepens_past(mover, move, params.min_ground_y):
+            return move, True
+    return move, _would_slip_back(mover, move, wanted, stride)
 
 
 @compiled

@@ -157,7 +157,10 @@ def _motion_to(mover: Mover, hit: RawHit) -> Vec3:
 @compiled
 def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind:
     """A steep contact holds if it leads up to a top that is only a step above the floor."""
-    highest_top = math.inf
+    state, highest_top = mover.state, math.inf
+    is_unmoved = state.mode == WALK and length(hit.point - state.ground.point) < SAME_PLACE
+    if is_unmoved and state.walk.on_flank:
+        return SupportKind.FLANK  # A second measurement might differ, and let it slip back.
     if not _is_on_its_way_up(mover, hit):
         floor = _floor_beside(mover, hit.point, normalize(horizontal(hit.normal)))
         highest_top = floor + _deepest_step(mover)
@@ -167,7 +170,7 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     stayed = length(hit.point - foothold.point) <= length(_motion_to(mover, hit)) + SAME_PLACE
     if foothold.body != NONE and stayed and is_top(mover, hit.point):
         return SupportKind.STAIR
-    offset = padded_radius(mover.state) * length(horizontal(hit.normal))
+    offset = padded_radius(state) * length(horizontal(hit.normal))
     if foothold.body == NONE or height_over(mover, foothold, hit.point) <= 0:
         foothold = Support(hit.point, UP, hit.body)
     tread, _ = find_tread(mover, hit.point, hit.normal, offset, foothold)

@@ -27,8 +27,8 @@ def height_over(mover: Mover, foothold: Support, point: Vec3) -> float:
     It falls only while it is underfoot, or an obstacle at its foot would grow as it is climbed.
     """
     state, way = mover.state, point - foothold.point
-    lowest = min(rise_along(state.ground.normal, way), 0.0)
-    return way.y - min(max(rise_along(foothold.normal, way), lowest), padded_radius(state))
+    rise = min(rise_along(foothold.normal, way), padded_radius(state))
+    return way.y - (max(rise, 0.0) if state.walk.on_flank else rise)
 
 
 @compiled

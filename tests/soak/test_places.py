@@ -211,6 +211,17 @@ PLACES = {
     ),
     "pinched_on_a_crest": (60, Intent(move=(-0.8998, 0.4363)), Settings()),
     "flank_out_of_a_wedge": (120, Intent(move=(-0.0005, 1.0)), Settings()),
+    "flank_that_is_measured_twice": (
+        360,
+        Intent(move=(-0.8351, 0.5501), sprint=True, crouch=True),
+        Settings(),
+    ),
+    "flank_out_of_a_crease": (240, Intent(move=(-0.9665, 0.2566)), Settings()),
+    "long_stride_past_a_floating_face": (
+        30,
+        Intent(move=(-0.3455, -0.9384)),
+        Settings(radius=0.6503, acceleration=138.7353, max_slope=85.0),
+    ),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
