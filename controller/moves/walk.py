@@ -41,6 +41,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     move, is_refused = _plan_stride(mover, wanted, substep)
     if is_refused and speed * substep > SHORT_STRIDE:  # The trouble may be only at its far end.
         move, is_refused = _plan_stride(mover, normalize(wanted) * SHORT_STRIDE / substep, substep)
+        is_refused = is_refused or move.ground.kind == SupportKind.NONE
     if is_refused:
         move = _stand_still(mover, wanted)
     # Every substep wants what the first did. One that took over the last one's turn along a wall

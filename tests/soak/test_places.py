@@ -222,6 +222,23 @@ PLACES = {
         Intent(move=(-0.3455, -0.9384)),
         Settings(radius=0.6503, acceleration=138.7353, max_slope=85.0),
     ),
+    "short_stride_off_a_steep_sheet": (
+        30,
+        Intent(move=(-0.3482, 0.9374), sprint=True),
+        Settings(
+            sprint_speed=2.4008,
+            probe_width=0.1948,
+            max_slope=85.0,
+            snap_distance=0.0,
+            gravity=3.1009,
+            step_height=0.0,
+        ),
+    ),
+    "short_stride_over_a_sharp_top": (
+        30,
+        Intent(move=(0.2913, -0.9566), sprint=True),
+        Settings(radius=0.3211, skin=0.0476, max_slope=0.0, gravity=60.0, step_min_depth=0.3872),
+    ),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
