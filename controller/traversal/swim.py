@@ -5,15 +5,27 @@ from typing import NamedTuple
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
-from ...world.math.vec3 import FORWARD, RIGHT, UP, ZERO, Vec3, horizontal, length, normalize, with_y
+from ...world.math.tolerances import SLOP
+from ...world.math.vec3 import (
+    FORWARD,
+    RIGHT,
+    UP,
+    ZERO,
+    Vec3,
+    dot,
+    horizontal,
+    length,
+    normalize,
+    with_y,
+)
 from ..collide.commit import commit
-from ..collide.ground import find_ground_nearby
+from ..collide.ground import find_ground, find_ground_nearby
 from ..collide.slide import NO_GROUND, Style, slide, stay
 from ..data.mover import Mover
 from ..data.state import AIR, LONG_AGO, NO_ANCHOR, NO_SUPPORT, SWIM, WALK, Support
 from ..data.trace import TraceTag
 from ..moves.platforms import change_base
-from ..moves.steer import approach, whole_move
+from ..moves.steer import approach, level_move, whole_move
 from ..moves.wall import ARMS_REACH
 from ..query.gate import (
     carry_velocity,
@@ -90,9 +102,29 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     _join(mover, water)
     if steers:
         _steer(mover, water, felt_current(mover, water.body), rest, dt)
-    commit(mover, slide(mover, Style.LEVEL, state.position, state.velocity, left, NO_SUPPORT))
-    state.mode = SWIM
+    start, velocity = state.position, state.velocity
+    _glide(mover, start, velocity, left)
+    downstream = normalize(horizontal(current_of(mover, water.body)))
+    drift = dot(velocity, downstream)
+    if drift > 0 and dot(level_move(mover.intent), downstream) < -SLOP and _is_ashore(mover):
+        # It would walk back in, over and over. So it holds its own against the current here.
+        _glide(mover, start, horizontal(velocity) - downstream * drift, left)
     return left
+
+
+@compiled
+def _glide(mover: Mover, start: Vec3, velocity: Vec3, dt: float) -> None:
+    commit(mover, slide(mover, Style.LEVEL, start, velocity, dt, NO_SUPPORT))
+    mover.state.mode = SWIM
+
+
+@compiled
+def _is_ashore(mover: Mover) -> bool:
+    state, water = mover.state, _water_around(mover)
+    if water.body != NONE and state.position.y <= _level(mover, water, WADE):
+        return False
+    ground = find_ground(mover, state.position, state.height, 0.0, NO_SUPPORT)
+    return ground.kind != SupportKind.NONE
 
 
 @compiled

@@ -212,8 +212,17 @@ def test_it_falls_when_the_water_goes_and_an_impulse_is_kept():
     assert modes_of(venue.run(1)) == ["airborne", "grounded"]
 
 
-def test_a_current_that_flows_out_of_the_water_does_not_make_it_flicker():
-    venue = Venue(Conditions(144))
-    venue.body((-9, 0, 1), (9, 9, 9), water=True).surface_velocity = (0, 0, -5)
-    modes = modes_of(venue.start().run(3, FORWARD, crouch=True))
-    assert 2 < len(modes) < 20
+@everywhere
+@pytest.mark.parametrize("shore", ["open side", "beach"])
+def test_a_swimmer_holds_its_own_where_a_faster_current_would_wash_it_ashore(conditions, shore):
+    venue = Venue(conditions)
+    if shore == "beach":
+        venue.slope(25, z=SURFACE, heading=180)
+    water = venue.body((-60, 0, 1 if shore == "open side" else -9), (60, 1.5, 60), water=True)
+    water.surface_velocity = (0, 0, -3 * SPEED)
+    venue.start((0, 2.4 * (shore == "beach"), 0)).until("swimming", 4, FORWARD)
+    assert modes_of(venue.run(3, FORWARD)) == ["swimming"]
+    assert spread_of(venue.run(0.5, FORWARD)) < 1e-3
+    run = venue.run(1.5, toward(30))
+    assert modes_of(run) == ["swimming"] and venue.position.x > SPEED / 4
+    assert modes_of(venue.run(2))[-1] == "grounded"
