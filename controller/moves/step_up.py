@@ -56,7 +56,12 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
         slack = mover.params.probe_distance
         drop = move.position.y - start.y + slack
         ground = find_ground(mover, move.position, drop, slack, foothold)
-        gain = dot(move.position + ground.shift - blocked.position, wanted)
+        # A walk that was stopped dead is no rival to a climb, or the two would take turns.
+        end = move.position + ground.shift
+        is_only_way = (
+            length(blocked.velocity) < NO_SPEED and end.y > blocked.position.y + RAY_OFFSET
+        )
+        gain = dot(end - (start if is_only_way else blocked.position), wanted)
         is_past = dot(move.position - top, wanted) > 0 and dot(ground.hit.normal, wanted) >= 0
         if ground.kind == SupportKind.NONE and is_past:
             # It has passed right over a sharp top, and the walk goes on beyond.
