@@ -56,18 +56,11 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
         slack = mover.params.probe_distance
         drop = move.position.y - start.y + slack
         ground = find_ground(mover, move.position, drop, slack, foothold)
-        # A walk that was stopped dead is no rival to a climb, or the two would take turns.
-        end = move.position + ground.shift
-        is_only_way = (
-            length(blocked.velocity) < NO_SPEED and end.y > blocked.position.y + RAY_OFFSET
-        )
-        gain = dot(end - (start if is_only_way else blocked.position), wanted)
-        is_past = dot(move.position - top, wanted) > 0 and dot(ground.hit.normal, wanted) >= 0
-        if ground.kind == SupportKind.NONE and is_past:
-            # It has passed right over a sharp top, and the walk goes on beyond.
-            height = max(move.position.y - free_distance(ground.hit, drop), start.y)
-            return Move(with_y(move.position, height), *move[1:])
-        if ground.kind != SupportKind.NONE and gain > 0:
+        if ground.kind == SupportKind.NONE:
+            if _has_passed_over(move.position, wanted, top, ground.hit):  # The walk goes on beyond.
+                height = max(move.position.y - free_distance(ground.hit, drop), start.y)
+                return Move(with_y(move.position, height), *move[1:])
+        elif _gets_further(start, move.position + ground.shift, wanted, blocked):
             _report(mover, ground.hit.point.y - state.ground.point.y)
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.
             has_slipped = length(horizontal(ground.shift)) > RAY_OFFSET
@@ -77,6 +70,20 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
     if has_tried:
         trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
     return blocked
+
+
+@compiled
+def _has_passed_over(feet: Vec3, wanted: Vec3, top: Vec3, below: RawHit) -> bool:
+    """Is the lifted capsule past a sharp top, so that it would come down on the far side?"""
+    point = top if below.body == NONE else below.point
+    return dot(feet - point, wanted) > 0 and point.y < top.y + RAY_OFFSET
+
+
+@compiled
+def _gets_further(start: Vec3, end: Vec3, wanted: Vec3, blocked: Move) -> bool:
+    """A walk that was stopped dead is no rival to a climb, or the two would take turns."""
+    is_only_way = length(blocked.velocity) < NO_SPEED and end.y > blocked.position.y + RAY_OFFSET
+    return dot(end - (start if is_only_way else blocked.position), wanted) > 0
 
 
 @compiled

@@ -239,6 +239,20 @@ PLACES = {
         Intent(move=(0.2913, -0.9566), sprint=True),
         Settings(radius=0.3211, skin=0.0476, max_slope=0.0, gravity=60.0, step_min_depth=0.3872),
     ),
+    "over_a_sharp_top_before_a_far_tread": (
+        144,
+        Intent(move=(0.9978, 0.066), sprint=True),
+        Settings(
+            radius=0.1,
+            height=1.9819,
+            skin=0.0384,
+            sprint_speed=0.5312,
+            acceleration=71.7355,
+            max_slope=0.0,
+            snap_distance=0.8885,
+            step_min_depth=0.4594,
+        ),
+    ),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
