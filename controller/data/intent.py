@@ -90,7 +90,11 @@ class Intent:
         # One is made every tick, so the usual types pass without a call.
         x, z = move if type(move) is tuple and len(move) == 2 else _NOT_PLAIN
         y = scale = 0.0
-        if not (type(x) in PLAIN and type(z) in PLAIN and x * x + z * z <= FULL_MOVE):
+        try:
+            is_cut = type(x) in PLAIN and type(z) in PLAIN and x * x + z * z <= FULL_MOVE
+        except OverflowError:  # An int that no float can hold.
+            is_cut = False
+        if not is_cut:
             self._world_move, (x, y, z), scale = _checked_move(move)
         if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)

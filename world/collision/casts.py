@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, entry, inlined
-from ..math.aabb import make_swept_aabb
+from ..math.aabb import make_tight_aabb
 from ..math.tolerances import DISTANCE_EPSILON, SLOP
 from ..math.transform import direction_to_local, direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import ZERO, Vec3, dot, length
@@ -58,7 +58,7 @@ def cast_world(geometry: Geometry, cast: Cast, filter: Filter, core: float) -> R
     the order in which the tree holds the bodies.
     """
     nodes, shape = geometry.nodes, cast.shape
-    swept = make_swept_aabb(shape.a, shape.b, shape.radius, cast.direction)
+    swept = make_tight_aabb(shape.a, shape.b, sunk_in(shape).radius, cast.direction)
     best, nearest, reach = MISS, math.inf, cast.distance
     root = root_for(geometry, filter)
     leaf = next_leaf(nodes, root, swept, reach)
@@ -90,7 +90,7 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int, core: float) -> RawHit:
         point_to_local(transform, cast.shape.a), point_to_local(transform, cast.shape.b), radius
     )
     direction = direction_to_local(transform, cast.direction)
-    swept = make_swept_aabb(shape.a, shape.b, radius, direction)
+    swept = make_tight_aabb(shape.a, shape.b, radius, direction)
     best, reach = MISS, cast.distance
     is_one_way, is_passing = body.one_way and core != ANY_SIDE, False
     if is_one_way:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..jit.compiling import compiled, inlined, outlined
 from ..jit.records import Record, Table
-from ..math.aabb import SweptAabb, is_near, make_swept_aabb
+from ..math.aabb import SweptAabb, is_near, make_tight_aabb
 from ..math.tolerances import DISTANCE_EPSILON
 from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
@@ -42,7 +42,7 @@ def overlap_world(
     See one_way.py for `core`, and `_keep` for `each_body`.
     """
     nodes = geometry.nodes
-    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    swept = make_tight_aabb(shape.a, shape.b, shape.radius, ZERO)
     count = tested = bodies = 0
     leaf = next_leaf(nodes, root_for(geometry, filter), swept, 0.0)
     while leaf != NONE:
@@ -85,7 +85,7 @@ def _overlap_by_rank(
     geometry: Geometry, shape: Capsule, filter: Filter, core: float, found: Table[ContactRow]
 ) -> tuple[int, int]:
     """Start again. Where bodies hide each other's contacts, their order decides which are kept."""
-    swept = make_swept_aabb(shape.a, shape.b, shape.radius, ZERO)
+    swept = make_tight_aabb(shape.a, shape.b, shape.radius, ZERO)
     count = tested = bodies = 0
     slot = next_by_rank(geometry, swept, filter, NONE, False)
     while slot != NONE:
@@ -99,7 +99,7 @@ def _overlap_by_rank(
 def is_enclosed(geometry: Geometry, point: Vec3, filter: Filter) -> bool:
     """Is the point inside a solid body? Then a ray from it meets that body from behind."""
     nodes = geometry.nodes
-    swept = make_swept_aabb(point, point, 0.0, ZERO)
+    swept = make_tight_aabb(point, point, 0.0, ZERO)
     leaf = next_leaf(nodes, root_for(geometry, filter), swept, 0.0)
     while leaf != NONE:
         node = nodes[leaf]
@@ -134,7 +134,7 @@ def _overlap_body(
             normal = direction_to_world(body.transform, closest.normal)
             count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
         return count, 1
-    swept = make_swept_aabb(a, b, shape.radius, ZERO)
+    swept = make_tight_aabb(a, b, shape.radius, ZERO)
     leaf, tested = next_leaf(nodes, body.root, swept, 0.0), 0
     while leaf != NONE:
         node = nodes[leaf]

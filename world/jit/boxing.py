@@ -7,6 +7,7 @@ Like linking.py, this reaches into Numba's internals.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -16,7 +17,8 @@ from numba.core.pythonapi import NativeValue
 from numba.np.arrayobj import populate_array
 
 _BYTE, _INT = ir.IntType(8), ir.IntType(32)
-_CLASS_WORD = object.__basicsize__ // tuple.__itemsize__ - 1  # It ends every object's header.
+_HEADER = object.__basicsize__
+_CLASS_OFFSET = _HEADER - tuple.__itemsize__  # An object's class ends its header.
 
 
 @contextmanager
@@ -36,7 +38,7 @@ def quick_boxing() -> Iterator[None]:
 def _unbox_table(kind: Any, table: Any, c: Any) -> NativeValue:
     """Read the address and the length from the start of NumPy's `PyArrayObject`."""
     size = c.context.get_value_type(types.intp)
-    header = ir.ArrayType(_BYTE, object.__basicsize__)
+    header = ir.ArrayType(_BYTE, _HEADER)
     layout = ir.LiteralStructType([header, _BYTE.as_pointer(), _INT, size.as_pointer()])
     fields = c.builder.load(c.builder.bitcast(table, layout.as_pointer()))
     _, data, _, shape = cgutils.unpack_tuple(c.builder, fields, 4)
@@ -46,9 +48,29 @@ def _unbox_table(kind: Any, table: Any, c: Any) -> NativeValue:
     return NativeValue(array._getvalue())
 
 
+def _unbox_tuple(kind: Any, given: Any, c: Any) -> NativeValue:
+    items = _after(tuple.__basicsize__, given, c.pyapi.pyobj, c)
+    parts = [
+        c.unbox(part, c.builder.load(c.builder.gep(items, [_INT(index)])))
+        for index, part in enumerate(kind)
+    ]
+    failed = reduce(c.builder.or_, [part.is_error for part in parts])
+    return NativeValue(c.context.make_tuple(c.builder, kind, [p.value for p in parts]), failed)
+
+
 def _unbox_float(_: Any, number: Any, c: Any) -> NativeValue:
-    value = c.pyapi.float_as_double(number)
-    return _unless_failed(value, c.builder.fcmp_ordered("==", value, value.type(-1)), c)
+    """Read a float in place, and have Python convert anything else."""
+    builder, value = c.builder, cgutils.alloca_once(c.builder, c.pyapi.double)
+    cls = builder.load(_after(_CLASS_OFFSET, number, c.pyapi.pyobj, c))
+    is_float = builder.icmp_unsigned("==", cls, c.pyapi.get_c_object("PyFloat_Type"))
+    with builder.if_else(is_float, likely=True) as (then, otherwise):
+        with then:
+            builder.store(builder.load(_after(_HEADER, number, c.pyapi.double, c)), value)
+        with otherwise:
+            builder.store(c.pyapi.float_as_double(number), value)
+    value = builder.load(value)
+    is_minus_one = builder.fcmp_ordered("==", value, value.type(-1))
+    return _unless_failed(value, builder.and_(builder.not_(is_float), is_minus_one), c)
 
 
 def _unbox_int(_: Any, number: Any, c: Any) -> NativeValue:
@@ -57,9 +79,13 @@ def _unbox_int(_: Any, number: Any, c: Any) -> NativeValue:
 
 
 def _unbox_bool(_: Any, switch: Any, c: Any) -> NativeValue:
-    truth = c.pyapi.object_istrue(switch)
-    value = c.builder.icmp_signed(">", truth, truth.type(0))
-    return NativeValue(value, c.builder.icmp_signed("<", truth, truth.type(0)))
+    """Only False is told at a glance, since most switches are off."""
+    truth, false = cgutils.alloca_once_value(c.builder, _INT(0)), "_Py_FalseStruct"
+    with c.builder.if_then(c.builder.icmp_unsigned("!=", switch, c.pyapi.get_c_object(false))):
+        c.builder.store(c.pyapi.object_istrue(switch), truth)
+    truth = c.builder.load(truth)
+    value = c.builder.icmp_signed(">", truth, _INT(0))
+    return NativeValue(value, c.builder.icmp_signed("<", truth, _INT(0)))
 
 
 def _unless_failed(value: Any, is_minus_one: Any, c: Any) -> NativeValue:
@@ -75,13 +101,18 @@ def _box_named_tuple(kind: Any, value: Any, c: Any) -> Any:
     result = boxing.box_tuple(kind, value, c)
     cls = c.env_manager.read_const(c.env_manager.add_const(kind.instance_class))
     c.pyapi.incref(cls)
-    words = c.builder.bitcast(result, c.pyapi.pyobj.as_pointer())
-    c.builder.store(cls, c.builder.gep(words, [_INT(_CLASS_WORD)]))
+    c.builder.store(cls, _after(_CLASS_OFFSET, result, c.pyapi.pyobj, c))
     return result
+
+
+def _after(offset: int, thing: Any, kind: Any, c: Any) -> Any:
+    """The address of a field of a Python object."""
+    return cgutils.pointer_add(c.builder, thing, offset, kind.as_pointer())
 
 
 _NAMED_TUPLES = types.NamedTuple, types.NamedUniTuple
 _UNBOXERS = {
+    **dict.fromkeys((types.Tuple, types.UniTuple, *_NAMED_TUPLES), _unbox_tuple),
     types.Array: _unbox_table,
     types.Float: _unbox_float,
     types.Integer: _unbox_int,

@@ -14,7 +14,6 @@ from typing import Any, get_type_hints
 import llvmlite
 import llvmlite.binding as llvm
 import numba
-from numba import _dynfunc  # pyright: ignore[reportAttributeAccessIssue]
 from numba.core import config
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
@@ -22,6 +21,7 @@ from numba.core.runtime.nrt import rtsys
 from numba.core.serialize import dumps
 
 from .boxing import quick_boxing
+from .calling import builtin_at, fast_call
 from .linking import ENTRY_PIPELINE, HELPER_PIPELINE
 from .records import numba_type
 
@@ -48,7 +48,7 @@ def compile_function(function: Callable[..., Any]) -> bytes:
     collecting = gc.isenabled()
     gc.disable()  # Compiling makes millions of objects, and searching them for garbage is slow.
     try:
-        with quick_boxing():
+        with quick_boxing(), fast_call(function):
             dispatcher.compile(signature)
     finally:
         if collecting:
@@ -82,5 +82,4 @@ def load_function(function: Callable[..., Any], code: bytes) -> Callable[..., An
         for environment in environments:
             codegen.set_env(environment.env_name, environment)
         address = engine.get_function_address(symbol)
-    module, name = sys.modules[function.__module__], function.__name__
-    return _dynfunc.make_function(module, name, "", address, environments[0], environments)
+    return builtin_at(address, function.__name__, environments)

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, inlined
+from .tolerances import SLOP
 from .transform import Transform, point_to_world
 from .vec3 import ZERO, Vec3, dot
 
 PADDING = 1e-6  # Metres added round a query, so that rounding never hides a flat box from it.
+ROUNDING = 1e-14  # Of a coordinate. It is far more than a change of frame loses.
 NEVER = 1e30  # Stands for 1 / 0, and unlike infinity gives 0 when multiplied by 0.
 
 
@@ -67,10 +69,24 @@ def aabb_to_world(transform: Transform, box: Aabb) -> Aabb:
 
 @inlined
 def make_swept_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAabb:
+    return _swept(a, b, radius + PADDING, direction)
+
+
+@inlined
+def make_tight_aabb(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAabb:
+    """For a round shape, this pads by less than `SLOP`.
+
+    A capsule that stands on a level floor is then clear of the floor's boxes, so that its walk
+    and its test for overlaps never get as far as a triangle.
+    """
+    padding = SLOP / 2 + ROUNDING * (abs(a.x) + abs(a.y) + abs(a.z))
+    return _swept(a, b, radius + padding if radius > 0 else PADDING, direction)
+
+
+@inlined
+def _swept(a: Vec3, b: Vec3, radius: float, direction: Vec3) -> SweptAabb:
     inverse = Vec3(_inverse(direction.x), _inverse(direction.y), _inverse(direction.z))
-    return SweptAabb(
-        around(a, b, radius + PADDING), inverse, around(a, b, 0.0), direction, radius + PADDING
-    )
+    return SweptAabb(around(a, b, radius), inverse, around(a, b, 0.0), direction, radius)
 
 
 @inlined
