@@ -66,7 +66,7 @@ def set_pose(
         body.angular_velocity = rotation_between(body.previous_transform, transform) / dt
 
     # The bounds cover the whole move, so that a fast body is found by what it passed.
-    shape = geometry.nodes[body.root].box
+    shape = body.box
     before = aabb_to_world(body.previous_transform, shape)
     body.bounds = union(aabb_to_world(transform, shape), before)
     if body.trigger:  # It is swept round its arc, which bulges out of the box round both ends.

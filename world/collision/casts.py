@@ -16,6 +16,7 @@ from .distance import (
     closest_to_capsule,
     stays_clear,
 )
+from .face_walk import first_faces, next_faces
 from .filter import Filter, accepts, root_for
 from .one_way import ANY_SIDE, GIVE, MIN_TOP_Y, is_sunk, stops
 from .tables import NONE, Geometry, Triangle, next_leaf
@@ -84,28 +85,26 @@ def cast_world(geometry: Geometry, cast: Cast, filter: Filter, core: float) -> R
 @compiled
 def cast_body(geometry: Geometry, cast: Cast, slot: int, core: float) -> RawHit:
     """Where the shape has sunk `SLOP` into one body. `back_out` turns that into a touch."""
-    nodes, body = geometry.nodes, geometry.bodies[slot]
+    branches, body = geometry.branches, geometry.bodies[slot]
     transform, radius = body.transform, max(cast.shape.radius - SLOP, 0.0)
     shape = Capsule(
         point_to_local(transform, cast.shape.a), point_to_local(transform, cast.shape.b), radius
     )
     direction = direction_to_local(transform, cast.direction)
     swept = make_tight_aabb(shape.a, shape.b, radius, direction)
-    best, reach = MISS, cast.distance
+    best, best_index, reach = MISS, NONE, cast.distance
     is_one_way, is_passing = body.one_way and core != ANY_SIDE, False
     if is_one_way:
         core = max(min(core, radius - GIVE), 0.0)  # Rays and small balls pass the tops above them.
         is_passing = is_sunk(geometry, body, shape, core)
-    leaf = next_leaf(nodes, body.root, swept, reach)
-    if body.radius > 0 and leaf != NONE:
+    if body.radius > 0:
         capsule = Capsule(-body.half_axis, body.half_axis, body.radius)
         best = _cast_at_hollow(capsule, Cast(shape, direction, reach, cast.may_leave), slot)
         if is_one_way and (best.normal.y < MIN_TOP_Y or is_passing):
             best = MISS
-        leaf = NONE
-    while leaf != NONE:
-        node = nodes[leaf]
-        for index in range(node.first, node.first + node.count):
+    leaf = first_faces(branches, NONE if body.radius > 0 else body.root, swept, reach)
+    while leaf.branch != NONE:
+        for index in range(leaf.first, leaf.end):
             face = geometry.faces[index]
             triangle = face.triangle
             closest = _time_of_impact(triangle, Cast(shape, direction, reach, cast.may_leave))
@@ -116,9 +115,10 @@ def cast_body(geometry: Geometry, cast: Cast, slot: int, core: float) -> RawHit:
                 face_normal = -triangle.normal if behind else triangle.normal
                 distance, point, normal = closest
                 hit = RawHit(distance, point, normal, face_normal, slot, face.number, behind)
-                if _beats(hit, best, direction):
-                    best, reach = hit, min(hit.distance + DISTANCE_EPSILON, reach)
-        leaf = next_leaf(nodes, node.skip, swept, reach)
+                if _beats(hit, best, direction, index < best_index):
+                    best, best_index = hit, index
+                    reach = min(hit.distance + DISTANCE_EPSILON, reach)
+        leaf = next_faces(branches, leaf, swept, reach)
     if best.body == NONE:
         return MISS
     return RawHit(
@@ -183,13 +183,17 @@ def back_out(hit: RawHit, cast: Cast) -> RawHit:
 
 
 @compiled
-def _beats(hit: RawHit, best: RawHit, direction: Vec3) -> bool:
-    """The nearer hit wins. Of faces that share an edge, the one that faces the cast most does."""
+def _beats(hit: RawHit, best: RawHit, direction: Vec3, is_earlier: bool) -> bool:
+    """The nearer hit wins. Of faces that share an edge, the one that faces the cast most does.
+
+    After that the one that is earlier in the table does, in whichever order the walk met them.
+    """
     if best.body == NONE:
         return True
     if abs(hit.distance - best.distance) > DISTANCE_EPSILON:
         return hit.distance < best.distance
-    return dot(best.face_normal - hit.face_normal, direction) > PARALLEL
+    squarer = dot(best.face_normal - hit.face_normal, direction)
+    return squarer > 0 if abs(squarer) > PARALLEL else is_earlier
 
 
 @compiled

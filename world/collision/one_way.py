@@ -12,7 +12,8 @@ from ..jit.compiling import compiled
 from ..math.aabb import make_swept_aabb
 from ..math.vec3 import ZERO, Vec3, dot
 from .distance import CROSSING, Capsule, closest_points, closest_to_capsule
-from .tables import NONE, BodyRow, Face, Geometry, next_leaf
+from .face_walk import first_faces, next_faces
+from .tables import NONE, BodyRow, Face, Geometry
 
 ANY_SIDE = 0.0
 MIN_TOP_Y = 0.499  # The upward part of a top's normal. A face steeper than 60° is a side.
@@ -37,17 +38,16 @@ def is_sunk(geometry: Geometry, body: BodyRow, shape: Capsule, core: float) -> b
     if body.radius > 0:
         capsule = Capsule(-body.half_axis, body.half_axis, body.radius)
         return closest_to_capsule(capsule, shape.a, shape.b).distance < core
-    nodes, swept = geometry.nodes, make_swept_aabb(shape.a, shape.b, core, ZERO)
-    leaf = next_leaf(nodes, body.root, swept, 0.0)
-    while leaf != NONE:
-        node = nodes[leaf]
-        for index in range(node.first, node.first + node.count):
+    branches, swept = geometry.branches, make_swept_aabb(shape.a, shape.b, core, ZERO)
+    leaf = first_faces(branches, body.root, swept, 0.0)
+    while leaf.branch != NONE:
+        for index in range(leaf.first, leaf.end):
             face = geometry.faces[index]
             if face.is_top and not _is_above(face, shape, core):
                 closest = closest_points(face.triangle, shape.a, shape.b)
                 if CROSSING < closest.distance < core and _comes_down_on(face, closest.normal):
                     return True
-        leaf = next_leaf(nodes, node.skip, swept, 0.0)
+        leaf = next_faces(branches, leaf, swept, 0.0)
     return False
 
 

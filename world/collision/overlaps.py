@@ -10,6 +10,7 @@ from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, dot
 from .casts import Capsule, Cast, cast_body
 from .distance import CROSSING, closest_points, closest_to_capsule, stays_clear
+from .face_walk import first_faces, next_faces
 from .filter import Filter, accepts, root_for
 from .one_way import ANY_SIDE, MIN_TOP_Y, is_sunk, stops
 from .tables import NONE, Geometry, next_leaf
@@ -121,7 +122,7 @@ def _overlap_body(
     count: int,
     each_body: bool,
 ) -> tuple[int, int]:
-    nodes, body = geometry.nodes, geometry.bodies[slot]
+    branches, body = geometry.branches, geometry.bodies[slot]
     a, b = point_to_local(body.transform, shape.a), point_to_local(body.transform, shape.b)
     is_one_way, local = body.one_way and core != ANY_SIDE, Capsule(a, b, shape.radius)
     is_passing = is_one_way and is_sunk(geometry, body, local, core)
@@ -135,11 +136,10 @@ def _overlap_body(
             count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
         return count, 1
     swept = make_tight_aabb(a, b, shape.radius, ZERO)
-    leaf, tested = next_leaf(nodes, body.root, swept, 0.0), 0
-    while leaf != NONE:
-        node = nodes[leaf]
-        tested += node.count
-        for index in range(node.first, node.first + node.count):
+    leaf, tested = first_faces(branches, body.root, swept, 0.0), 0
+    while leaf.branch != NONE:
+        tested += leaf.end - leaf.first
+        for index in range(leaf.first, leaf.end):
             face = geometry.faces[index]
             if stays_clear(face.triangle, local, ZERO):
                 continue
@@ -158,7 +158,7 @@ def _overlap_body(
                 point = point_to_world(body.transform, closest.point)
                 normal = direction_to_world(body.transform, closest.normal)
                 count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
-        leaf = next_leaf(nodes, node.skip, swept, 0.0)
+        leaf = next_faces(branches, leaf, swept, 0.0)
     return count, tested
 
 

@@ -24,6 +24,7 @@ from .tables import (
     SERIAL_SHIFT,
     TRIGGER_TREE,
     BodyRow,
+    Branch,
     CapsuleRow,
     Face,
     Geometry,
@@ -46,13 +47,13 @@ class Rows(NamedTuple):
     slot: int
     first_face: int
     face_count: int
-    node_count: int
+    branch_count: int
 
 
 class Store:
     def __init__(self) -> None:
         self._bodies, self._nodes, self._faces = Pool(BodyRow), Pool(Node), Pool(Face)
-        self._capsules = Pool(CapsuleRow)
+        self._branches, self._capsules = Pool(Branch), Pool(CapsuleRow)
         self._placements = Table.of(Placement)  # It means nothing between calls.
         self._grid_size = 0
         self.last_serial = 0
@@ -81,21 +82,16 @@ class Store:
             self._face_words()[first : first + count, _NUMBER] = np.arange(count)
         self._faces.give_back(first + count, len(faces) - count)
 
-        most_nodes = max(2 * count - 1, 1)
-        slot, root = self._bodies.take(1), self._nodes.take(most_nodes)
+        most = max(count, 1)
+        slot, root = self._bodies.take(1), self._branches.take(most)
         leaf, spare = self._nodes.take(1), self._nodes.take(1)
         self._publish()
-        nodes = self.geometry.nodes
-        if count:
-            used = build_face_tree.run(self.geometry, root, first, count)
-        else:
-            used, node = 1, nodes[root]
-            node.box, node.left, node.skip, node.count = Aabb(ZERO, ZERO), NONE, NONE, 0
-        self._nodes.give_back(root + used, most_nodes - used)
-
-        nodes[leaf].left, nodes[leaf].right = leaf, spare
-        row = self.geometry.bodies[slot]
+        row, node = self.geometry.bodies[slot], self.geometry.nodes[leaf]
+        node.left, node.right = leaf, spare
         row.root, row.leaf, row.layer_bit, row.solid = root, leaf, 1 << layer, solid
+        used = build_face_tree.run(self.geometry, slot, first, count)
+        self._branches.give_back(root + used, most - used)
+
         row.radius, row.volume, row.has_tops = 0.0, 0.0, False
         row.generation = self.take_serial() << SERIAL_SHIFT
         row.token = _token_of(self.last_serial)
@@ -105,8 +101,7 @@ class Store:
         """Have a body that was just added collide as a true capsule, and not as its faces."""
         row = self.geometry.bodies[slot]
         row.half_axis, row.radius = half_axis, radius
-        root = self.geometry.nodes[row.root]
-        root.box, root.left, root.count = around(-half_axis, half_axis, radius), NONE, 0
+        row.box = around(-half_axis, half_axis, radius)
 
     def prepare(self, rows: Rows, trigger: bool, one_way: bool) -> None:
         """Work out what a body needs for these options. Raises ValueError for an open trigger."""
@@ -190,7 +185,7 @@ class Store:
         row = self.geometry.bodies[rows.slot]
         self._nodes.give_back(self.geometry.nodes[row.leaf].right, 1)
         self._nodes.give_back(row.leaf, 1)
-        self._nodes.give_back(row.root, rows.node_count)
+        self._branches.give_back(row.root, rows.branch_count)
         self._faces.give_back(rows.first_face, rows.face_count)
         self._bodies.give_back(rows.slot, 1)
 
@@ -218,7 +213,7 @@ class Store:
             row.volume, row.center, row.is_wound_alike = enclosure_of(self.triangles(rows))
 
     def _publish(self) -> None:
-        pools: Any = self._bodies, self._nodes, self._faces, self._capsules
+        pools: Any = self._bodies, self._nodes, self._branches, self._faces, self._capsules
         self.geometry = Geometry(*(pool.table for pool in pools))
 
     def _face_words(self) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The world as compiled code sees it: four tables, and the walk that all trees share.
+"""The world as compiled code sees it: five tables, and the walk over the bodies.
 
 Each body has a bounding volume hierarchy (BVH) over its own triangles, in its own frame. A second
 BVH holds the solid bodies, and a third the triggers, so that those never slow a cast. Solid
@@ -8,8 +8,9 @@ characters are kept apart from all these: see capsule_grid.py.
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, inlined
-from ..jit.records import Record, Table
+from ..jit.records import PerLane, Record, Table
 from ..math.aabb import Aabb, SweptAabb, intersects
+from ..math.boxes import Boxes
 from ..math.transform import Quaternion, Transform, direction_to_world
 from ..math.vec3 import Vec3, cross
 
@@ -32,14 +33,27 @@ class Face(Record):
     is_top: bool  # One can land on it. This is worked out once its body is one-way.
 
 
+class Branch(Record):
+    """A part of the tree over a body's faces. Each lane has a box, and what is in that."""
+
+    boxes: Boxes
+    links: PerLane[int]  # Some faces, as `link_to` gives them, or ~ the index of another branch.
+    parent: int  # Its index times `WIDTH`, plus the lane that leads here. NONE in the root.
+    along_x: int  # The bits of a lane's number that tell halves apart along this axis.
+    along_y: int
+    along_z: int
+
+
 class Node(Record):
+    """A part of a tree over the bodies."""
+
     box: Aabb
     left: int  # NONE in a leaf.
     right: int
     parent: int
     skip: int  # Where a walk goes on after this node and all below it.
-    first: int  # A leaf's first face, or its body.
-    count: int  # A leaf's number of faces, or the tree that its body is in.
+    first: int  # A leaf's body.
+    count: int  # The tree that a leaf is in.
 
 
 class BodyRow(Record):
@@ -60,7 +74,8 @@ class BodyRow(Record):
     bounds: Aabb  # Round its last move. Its leaf's box is larger, by how it moved before that.
     radius: float  # Over 0 for a true capsule, whose faces are only for drawing.
     half_axis: Vec3  # From that capsule's middle to the centre of one end.
-    root: int  # Of the tree over its faces.
+    box: Aabb  # Round its shape, in its own frame.
+    root: int  # The first branch of the tree over its faces.
     leaf: int  # In the tree over the solid bodies, or in that over the triggers.
 
     trigger: bool  # From here on are the options, which `Body` explains.
@@ -118,6 +133,7 @@ class CapsuleRow(Record):
 class Geometry(NamedTuple):
     bodies: Table[BodyRow]
     nodes: Table[Node]
+    branches: Table[Branch]
     faces: Table[Face]
     capsules: Table[CapsuleRow]
 
@@ -134,6 +150,17 @@ def next_leaf(nodes: Table[Node], index: int, swept: SweptAabb, distance: float)
         else:
             index = node.left
     return index
+
+
+@compiled
+def link_to(first: int, end: int) -> int:
+    """One number for the faces from `first` up to `end`."""
+    return first << 32 | end
+
+
+@compiled
+def span_of(link: int) -> tuple[int, int]:
+    return link >> 32, link & 0xFFFFFFFF
 
 
 @compiled

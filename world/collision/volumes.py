@@ -7,6 +7,7 @@ from ..math.transform import direction_to_world, point_to_local, point_to_world
 from ..math.vec3 import UP, ZERO, Vec3, cross, dot, normalize
 from .casts import Capsule, Cast, cast_body
 from .distance import closest_to_capsule
+from .face_walk import first_faces, next_faces
 from .filter import Filter, accepts
 from .one_way import ANY_SIDE, MIN_TOP_Y
 from .tables import NONE, TRIGGER_TREE, BodyRow, Geometry, Triangle, next_leaf
@@ -146,12 +147,11 @@ def _count_crossings(
     geometry: Geometry, root: int, origin: Vec3, direction: Vec3
 ) -> tuple[int, bool]:
     """The faces that a ray leaves by, less those it enters by, and whether it met no edge."""
-    nodes, winding, is_sure = geometry.nodes, 0, True
+    branches, winding, is_sure = geometry.branches, 0, True
     swept = make_swept_aabb(origin, origin, 0.0, direction)
-    leaf = next_leaf(nodes, root, swept, FAR)
-    while leaf != NONE:
-        node = nodes[leaf]
-        for index in range(node.first, node.first + node.count):
+    leaf = first_faces(branches, root, swept, FAR)
+    while leaf.branch != NONE:
+        for index in range(leaf.first, leaf.end):
             triangle = geometry.faces[index].triangle
             rate = dot(direction, triangle.normal)
             ahead = dot(triangle.a - origin, triangle.normal)
@@ -162,7 +162,7 @@ def _count_crossings(
                 is_sure = is_sure and abs(inset) > NEAR_EDGE
                 if inset > 0:
                     winding += 1 if rate > 0 else -1
-        leaf = next_leaf(nodes, node.skip, swept, FAR)
+        leaf = next_faces(branches, leaf, swept, FAR)
     return winding, is_sure
 
 

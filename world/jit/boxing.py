@@ -49,13 +49,22 @@ def _unbox_table(kind: Any, table: Any, c: Any) -> NativeValue:
 
 
 def _unbox_tuple(kind: Any, given: Any, c: Any) -> NativeValue:
-    items = _after(tuple.__basicsize__, given, c.pyapi.pyobj, c)
-    parts = [
-        c.unbox(part, c.builder.load(c.builder.gep(items, [_INT(index)])))
-        for index, part in enumerate(kind)
-    ]
-    failed = reduce(c.builder.or_, [part.is_error for part in parts])
-    return NativeValue(c.context.make_tuple(c.builder, kind, [p.value for p in parts]), failed)
+    builder, size = c.builder, c.pyapi.tuple_size(given)
+    value = cgutils.alloca_once(builder, c.context.get_value_type(kind))
+    failed = cgutils.alloca_once_value(builder, cgutils.true_bit)
+    fits = builder.icmp_signed("==", size, size.type(len(kind)))
+    with builder.if_else(fits, likely=True) as (then, otherwise):
+        with then:
+            items = _after(tuple.__basicsize__, given, c.pyapi.pyobj, c)
+            parts = [
+                c.unbox(part, builder.load(builder.gep(items, [_INT(index)])))
+                for index, part in enumerate(kind)
+            ]
+            builder.store(c.context.make_tuple(builder, kind, [p.value for p in parts]), value)
+            builder.store(reduce(builder.or_, [part.is_error for part in parts]), failed)
+        with otherwise:
+            c.pyapi.err_set_string("PyExc_TypeError", f"expected a tuple of {len(kind)}")
+    return NativeValue(builder.load(value), builder.load(failed))
 
 
 def _unbox_float(_: Any, number: Any, c: Any) -> NativeValue:

@@ -1,8 +1,8 @@
 """Mutable records that Python and compiled code share, with the same named fields in both.
 
 NumPy's records cannot hold a `Vec3`. These can, so a kernel writes `state.position += motion`.
-A field is a float, an int, a bool, a NamedTuple of those with at most one bool, placed last, or
-another record. A compiled helper can take a record, but cannot return one.
+A field is a float, an int, a bool, a NamedTuple of those with at most one bool, placed last,
+another record, or a `PerLane`. A compiled helper can take a record, but cannot return one.
 """
 
 import struct
@@ -17,9 +17,18 @@ from numba.core.datamodel.models import RecordModel
 from numba.extending import register_model
 
 from .arithmetic import wrapped
+from .lanes import WIDTH
 
+CACHE_LINE = 64  # Bytes.
 _CODES = {float: "d", int: "q", bool: "?7x"}  # Eight bytes each, so nothing needs padding.
 _SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
+
+
+N = TypeVar("N", float, int)
+
+
+class PerLane(list[N]):
+    """The annotation for a field that has a number for each lane. Index it to read or write one."""
 
 
 class Record:
@@ -52,6 +61,11 @@ class Field(property):
     def __init__(self, kind: type, offset: int) -> None:
         self.kind = kind
         self.offset = offset
+        if get_origin(kind) is PerLane:
+            code: Any = _CODES[get_args(kind)[0]]
+            self.size = size = 8 * WIDTH
+            super().__init__(lambda record: record.memory[offset : offset + size].cast(code))
+            return
         if issubclass(kind, Record):
             self.size = kind.size
             super().__init__(lambda record: kind(record._memory, record._start + offset))
@@ -93,6 +107,9 @@ class Table(np.ndarray, Generic[T]):
     @staticmethod
     def of(record: type[T], rows: int = 1) -> "Table[T]":
         raw = np.zeros(rows * record.size // 8, np.int64)
+        if record.size % CACHE_LINE == 0:  # Then no row need touch a line more than it fills.
+            roomy = np.zeros(len(raw) + CACHE_LINE // 8, np.int64)
+            raw = roomy[-roomy.ctypes.data % CACHE_LINE // 8 :][: len(raw)]
         table: Any = raw.view(np.dtype((np.void, record.size))).view(Table)
         table.record, table.memory = record, raw.data.cast("B")
         return table
@@ -140,6 +157,8 @@ def numba_type(kind: Any) -> Any:
         return _SCALARS[kind]
     if get_origin(kind) is Table:
         return types.Array(_RecordType(get_args(kind)[0]), 1, "C")
+    if get_origin(kind) is PerLane:
+        return types.NestedArray(_SCALARS[get_args(kind)[0]], (WIDTH,))
     if get_origin(kind) is tuple:
         return types.BaseTuple.from_types([numba_type(part) for part in get_args(kind)])
     if issubclass(kind, Record):

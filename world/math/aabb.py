@@ -95,13 +95,19 @@ def intersects(swept: SweptAabb, distance: float, box: Aabb) -> bool:
     if swept.radius == PADDING:  # It is a ray or a box.
         return _slabs_overlap(swept, distance, box)
     # A capsule is round. Its box alone would take in every triangle of a fine floor under it.
-    motion = swept.direction * distance
-    low, high = swept.core.low + lowest(motion, ZERO), swept.core.high + highest(motion, ZERO)
+    low, high = passed_box(swept, distance)
     gap = highest(highest(box.low - high, low - box.high), ZERO)
     if dot(gap, gap) > swept.radius * swept.radius:
         return False
     # The box round a short move is tight enough by itself.
     return distance <= 2 * swept.radius or _slabs_overlap(swept, distance, box)
+
+
+@inlined
+def passed_box(swept: SweptAabb, distance: float) -> Aabb:
+    """The box round all that the shape's axis passes."""
+    motion = swept.direction * distance
+    return Aabb(swept.core.low + lowest(motion, ZERO), swept.core.high + highest(motion, ZERO))
 
 
 @compiled
