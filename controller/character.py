@@ -7,6 +7,7 @@ from ..world import Body, Vec3, World
 from ..world.body import Numbers
 from ..world.collision.tables import NONE
 from ..world.inputs import checks
+from ..world.inputs.checks import MAX_DT
 from ..world.jit.warming import load_all, start_loading
 from ..world.math.vec3 import UP, ZERO, with_y
 from ..world.world import census_in, serial_in
@@ -79,7 +80,7 @@ class Character(Readings):
         """Advance by one tick of `dt` seconds. Call `World.step` first."""
         if type(intent) is not Intent and not isinstance(intent, Intent):
             checks.refuse("intent", "an Intent", intent)
-        if type(dt) is not float or not MIN_DT <= dt <= checks.MAX_DT:
+        if type(dt) is not float or not (dt >= MIN_DT and dt <= MAX_DT):
             dt = checks.seconds(dt)
             if dt < MIN_DT:
                 return

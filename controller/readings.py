@@ -10,7 +10,7 @@ from ..world.world import body_in
 from .data.frame import frame_vector, world_point, world_vector
 from .data.mover import CROSSED, MAX_CONTACTS, CharacterRow
 from .data.results import Event, EventKind, Ground, Hold, Mantle, Mode, Push
-from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK, State
+from .data.state import AIR, CLIMB, HANG, MANTLE, SWIM, WALK
 from .loose.pushes import Pusher, pushes_of
 from .moves.jump import can_jump
 from .row_view import RowView
@@ -46,7 +46,7 @@ class Readings(RowView):
     @property
     def grounded(self) -> bool:
         """Whether it stood on the ground at the end of the last step."""
-        return self._memory[self._start + _GROUNDED] != 0
+        return self._memory[self._grounded_at] != 0
 
     @property
     def mode(self) -> Mode:
@@ -202,8 +202,6 @@ _MODES = {
     CLIMB: Mode.CLIMBING,
     SWIM: Mode.SWIMMING,
 }
-# This is read on every tick, so it goes straight to the bytes. A row starts with its state.
-_GROUNDED = State.fields["grounded"].offset
 
 
 @entry

@@ -23,7 +23,9 @@ from .snapshots.columns import ROWS, SavedRow
 from .triggers import after_crossing
 
 _RECORDS = ("_row", "_state", "_frame", "_result")
-_VIEWS = (*_RECORDS, "_index", "_rows", "_memory", "_start", "_trace", "_params")
+_VIEWS = (*_RECORDS, "_index", "_rows", "_memory", "_grounded_at", "_trace", "_params")
+# This is read on every tick, so it goes straight to the bytes. A row starts with its state.
+_GROUNDED = State.fields["grounded"].offset
 _PASSING = [8 * word for word, is_passing in enumerate(ROWS.passing) if is_passing]
 
 
@@ -144,8 +146,8 @@ class RowView:
             self._set_presence(*self._presence)
         else:
             self._tables, self._index = place
-        self._rows, self._start = self._tables.rows, self._index * CharacterRow.size
-        self._memory = self._rows.memory
+        self._rows, self._memory = self._tables.rows, self._tables.rows.memory
+        self._grounded_at = self._index * CharacterRow.size + _GROUNDED
         self._trace = NO_TRACE
 
     @property

@@ -8,8 +8,8 @@ import numpy as np
 from .collision.store import Rows, Store
 from .collision.tables import NONE, BodyRow, velocity_at
 from .inputs import checks
-from .math.transform import IDENTITY, Quaternion
-from .math.vec3 import ZERO, Vec3
+from .math.transform import Quaternion
+from .math.vec3 import Vec3
 from .options import (
     DEFAULT_OPTIONS,
     Numbers,
@@ -177,11 +177,15 @@ class Body:
         self._home()
         if not self._moving:
             raise ValueError("move_to needs a body that was added with moving=True")
-        start = self._goals.get(self) or (  # Reading a part costs as much as moving the body.
-            self.position if position is None else ZERO,
-            self.rotation if rotation is None else IDENTITY,
-        )
-        self._goals[self] = checked_pose(position, rotation, *start)
+        goal = self._goals.get(self)  # What is left out stays as in that, or else as it is.
+        if position is None:
+            place = goal[0] if goal else self.position
+        else:
+            place = checks.vector("position", position)
+        if rotation is None:
+            self._goals[self] = place, goal[1] if goal else self.rotation
+        else:
+            self._goals[self] = place, _checked_rotation(rotation)
 
     def teleport(self, position: Numbers | None = None, rotation: Numbers | None = None) -> None:
         """Put the body there now. It carries and pushes nobody on the way."""
@@ -247,5 +251,9 @@ def checked_pose(
     if position is not None:
         old_position = checks.vector("position", position)
     if rotation is not None:
-        old_rotation = tuple.__new__(Quaternion, checks.normalized("rotation", rotation, 4))
+        old_rotation = _checked_rotation(rotation)
     return old_position, old_rotation
+
+
+def _checked_rotation(rotation: Numbers) -> Quaternion:
+    return tuple.__new__(Quaternion, checks.normalized("rotation", rotation, 4))

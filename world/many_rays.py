@@ -1,4 +1,4 @@
-"""Takes the arrays of `World.raycast_many` into a table of rays, and its answers out again."""
+"""Takes the arrays of `World.raycast_many` into tables, and its answers out again."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,13 +9,11 @@ from .body import Body
 from .collision.tables import NONE
 from .inputs import checks
 from .jit.records import Table
-from .query_entries import RayRow
+from .query_entries import Answers, FloatRow, IntRow, Rays, VectorRow
 from .results import Hits
 
-_AT = {name: field.offset // 8 for name, field in RayRow.fields.items()}
 
-
-def rays_of(origins: Any, directions: Any, distance: Any) -> tuple[Table[RayRow], tuple[int, ...]]:
+def rays_of(origins: Any, directions: Any, distance: Any) -> tuple[Rays, tuple[int, ...]]:
     """The rays, and the shape that the arguments broadcast to. Raises ValueError."""
     origins, directions = _array("origins", origins, 3), _array("directions", directions, 3)
     distance = _array("distance", distance, None)
@@ -32,25 +30,31 @@ def rays_of(origins: Any, directions: Any, distance: Any) -> tuple[Table[RayRow]
         raise ValueError(
             f"origins, directions and distance must broadcast to one for each ray, not {shapes}"
         ) from None
-    rays = Table.of(RayRow, int(np.prod(shape)))
-    numbers = _columns(rays, shape)
-    _vectors(numbers, "origin")[...], _vectors(numbers, "direction")[...] = origins, directions
-    numbers[..., _AT["distance"]] = distance
+    rays = Rays(
+        Table.over(VectorRow, _spread(origins, (*shape, 3))),
+        Table.over(VectorRow, _spread(directions, (*shape, 3))),
+        Table.over(FloatRow, _spread(distance, shape)),
+    )
     return rays, shape
 
 
-def hits_of(rays: Table[RayRow], shape: tuple[int, ...], body_at: Callable[[int], Body]) -> Hits:
-    numbers = _columns(rays, shape)
-    slots, faces = (numbers.view(np.int64)[..., _AT[name]].copy() for name in ("body", "face"))
-    met = np.unique(slots)
+def blank_answers(count: int) -> Answers:
+    records: Any = FloatRow, VectorRow, VectorRow, IntRow, IntRow
+    return Answers(*(Table.of(record, count) for record in records))
+
+
+def hits_of(answers: Answers, shape: tuple[int, ...], body_at: Callable[[int], Body]) -> Hits:
+    slots = _numbers(answers.bodies, np.int64, (-1,))
+    in_order = np.sort(slots)  # This way takes a fraction of the time of `np.unique`.
+    met = np.append(in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]])
     bodies = np.array([None if slot == NONE else body_at(slot) for slot in met.tolist()], object)
     return Hits(
-        np.asarray(slots != NONE),
-        numbers[..., _AT["distance"]].copy(),
-        _vectors(numbers, "point").copy(),
-        _vectors(numbers, "normal").copy(),
-        bodies[met.searchsorted(slots.ravel())].reshape(shape),
-        faces,
+        (slots != NONE).reshape(shape),
+        _numbers(answers.distances, np.float64, shape),
+        _numbers(answers.points, np.float64, (*shape, 3)),
+        _numbers(answers.normals, np.float64, (*shape, 3)),
+        bodies[met.searchsorted(slots)].reshape(shape),
+        _numbers(answers.faces, np.int64, shape),
     )
 
 
@@ -74,9 +78,12 @@ def _require(name: str, array: np.ndarray, is_good: np.ndarray, allowed: str) ->
         checks.refuse(name + index, allowed, array[place].tolist())
 
 
-def _columns(rays: Table[RayRow], shape: tuple[int, ...]) -> np.ndarray:
-    return np.frombuffer(rays.memory, np.float64).reshape(*shape, RayRow.size // 8)
+def _spread(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """A flat copy, broadcast to a shape."""
+    whole = np.empty(shape)
+    whole[...] = array
+    return whole.ravel()
 
 
-def _vectors(numbers: np.ndarray, name: str) -> np.ndarray:
-    return numbers[..., _AT[name] : _AT[name] + 3]
+def _numbers(table: Table[Any], kind: type, shape: tuple[int, ...]) -> np.ndarray:
+    return table.view(kind, np.ndarray).reshape(shape)

@@ -1,32 +1,25 @@
 """The questions that a world answers: ray, sphere and capsule casts, and overlaps."""
 
-import struct
 import threading
 from typing import Any
 
 from .body import Body
 from .collision.overlaps import ContactRow
 from .collision.store import Store
-from .collision.tables import FIRST_CHARACTER, NONE
 from .inputs import checks
 from .inputs.checks import ALL_LAYERS, MAX_COORDINATE
 from .jit.records import Table
 from .jit.warming import before_heavy_work
-from .many_rays import hits_of, rays_of
+from .many_rays import blank_answers, hits_of, rays_of
 from .math.tolerances import SLOP
-from .math.vec3 import Triple, Vec3
+from .math.vec3 import Triple
 from .options import Numbers
-from .query_entries import cast_one, cast_rays, overlap_one
+from .query_entries import cast_one, cast_rays, contact_in, overlap_one
 from .registry import Registry
 from .results import Contact, Hit, Hits, OpenContact, OpenHit
 
 MIN_RADIUS = 100 * SLOP
 MANY_RAYS = 2000  # Plain Python takes about a second to cast these.
-
-# The layout of a `RawContact`. Queries are asked often, so they go straight to the bytes.
-_CONTACT = struct.Struct("=7dq")
-_POINT, _NORMAL, _DEPTH, _BODY = slice(0, 3), slice(3, 6), 6, 7
-_new = tuple.__new__
 
 
 class _PerThread(threading.local):
@@ -74,10 +67,11 @@ class Queries:
         """
         mask, triggers = checks.mask(mask), checks.switch("triggers", triggers)
         rays, shape = rays_of(origins, directions, distance)
-        if len(rays) > MANY_RAYS:
+        answers = blank_answers(len(rays.distances))
+        if len(rays.distances) > MANY_RAYS:
             before_heavy_work(cast_rays)
-        cast_rays.run(self._store.geometry, rays, mask, triggers)
-        return hits_of(rays, shape, self._body_at)
+        cast_rays.run(self._store.geometry, rays, mask, triggers, answers)
+        return hits_of(answers, shape, self._body_at)
 
     def sphere_cast(
         self,
@@ -147,9 +141,9 @@ class Queries:
         if found is None:
             return None
         hit = OpenHit()
-        hit.distance, hit.point, hit.normal, face_normal, slot, face = found
-        hit.surface_normal, hit.face = face_normal or hit.normal, None if face == NONE else face
-        hit.body = self._body_at(slot)
+        hit.distance, hit.point, hit.normal, face_normal, slot, hit.face = found
+        hit.surface_normal = face_normal or hit.normal
+        hit.body = self._registry.bodies.get(slot) or self._body_at(slot)
         hit.__class__ = Hit
         return hit
 
@@ -165,20 +159,14 @@ class Queries:
             if count <= len(found) // 2:
                 break
             _this_thread.contacts = Table.of(ContactRow, 4 * len(found))
-        raws = list(_CONTACT.iter_unpack(found.memory[: count * _CONTACT.size]))
-        if count > 1:
-            raws.sort(key=lambda raw: (-raw[_DEPTH], self._rank(raw[_BODY]), raw[_POINT]))
-        return [self._contact(raw) for raw in raws]
-
-    def _contact(self, raw: tuple[Any, ...]) -> Contact:
-        contact = OpenContact()
-        contact.point, contact.normal = _new(Vec3, raw[_POINT]), _new(Vec3, raw[_NORMAL])
-        contact.depth, contact.body = raw[_DEPTH], self._body_at(raw[_BODY])
-        contact.__class__ = Contact
-        return contact
-
-    def _rank(self, slot: int) -> int:
-        return self._store.rank(slot) if slot < FIRST_CHARACTER else NONE
+        contacts = []
+        for index in range(count):
+            contact = OpenContact()
+            contact.point, contact.normal, contact.depth, slot = contact_in.run(found, index)
+            contact.body = self._registry.bodies.get(slot) or self._body_at(slot)
+            contact.__class__ = Contact
+            contacts.append(contact)
+        return contacts
 
     def _body_at(self, slot: int) -> Body:
         return self._registry.bodies.get(slot) or self._registry.characters[slot]

@@ -1,13 +1,14 @@
 """The compiled side of `World`'s queries, which see bodies, triggers and characters together."""
 
 import math
+from typing import NamedTuple
 
 from .collision.capsule_grid import CHARACTER_LAYER_BIT, cast_at_characters, overlap_characters
 from .collision.casts import MISS, Capsule, Cast, RawHit, cast_world
 from .collision.filter import ONLY_TRIGGERS, Filter
 from .collision.one_way import ANY_SIDE
-from .collision.overlaps import ContactRow, overlap_world
-from .collision.tables import NONE, Geometry
+from .collision.overlaps import ContactRow, RawContact, overlap_world
+from .collision.tables import FIRST_CHARACTER, NONE, Geometry
 from .inputs.checks import MAX_COORDINATE
 from .jit.compiling import compiled, entry
 from .jit.records import Record, Table
@@ -17,14 +18,32 @@ from .math.vec3 import Triple, Vec3, normalize
 NOT_A_VECTOR = Vec3(math.nan, math.nan, math.nan)
 
 
-class RayRow(Record):
-    origin: Vec3
-    direction: Vec3
-    distance: float  # How far it may go, and afterwards how far it went.
-    point: Vec3
-    normal: Vec3
-    body: int
-    face: int
+class VectorRow(Record):
+    value: Vec3
+
+
+class FloatRow(Record):
+    value: float
+
+
+class IntRow(Record):
+    value: int
+
+
+class Rays(NamedTuple):
+    origins: Table[VectorRow]
+    directions: Table[VectorRow]
+    distances: Table[FloatRow]
+
+
+class Answers(NamedTuple):
+    """A table for each field, so that each can be handed on as an array with no copy."""
+
+    distances: Table[FloatRow]
+    points: Table[VectorRow]
+    normals: Table[VectorRow]
+    bodies: Table[IntRow]
+    faces: Table[IntRow]
 
 
 @entry
@@ -37,26 +56,29 @@ def cast_one(
     distance: float,
     mask: int,
     triggers: bool,
-) -> tuple[float, Vec3, Vec3, Vec3 | None, int, int] | None:
+) -> tuple[float, Vec3, Vec3, Vec3 | None, int, int | None] | None:
     """The fields of a `Hit`. A ray's two normals are one, so Python is spared making the second."""
     cast = Cast(Capsule(Vec3(*a), Vec3(*b), radius), _unit(Vec3(*direction)), distance, False)
     hit = _first_hit(geometry, cast, mask, triggers)
     if hit.body == NONE:
         return None
     face_normal = hit.face_normal if radius > 0 else None
-    return min(hit.distance, distance), hit.point, hit.normal, face_normal, hit.body, hit.face
+    face = hit.face if hit.face != NONE else None
+    return min(hit.distance, distance), hit.point, hit.normal, face_normal, hit.body, face
 
 
 @entry
-def cast_rays(geometry: Geometry, rays: Table[RayRow], mask: int, triggers: bool) -> None:
-    for index in range(len(rays)):
-        ray = rays[index]
-        cast = Cast(Capsule(ray.origin, ray.origin, 0.0), _unit(ray.direction), ray.distance, False)
+def cast_rays(geometry: Geometry, rays: Rays, mask: int, triggers: bool, answers: Answers) -> None:
+    for index in range(len(rays.distances)):
+        origin, distance = rays.origins[index].value, rays.distances[index].value
+        direction = _unit(rays.directions[index].value)
+        cast = Cast(Capsule(origin, origin, 0.0), direction, distance, False)
         hit = _first_hit(geometry, cast, mask, triggers)
-        ray.body, ray.face = hit.body, hit.face
-        ray.distance, ray.point, ray.normal = min(hit.distance, ray.distance), hit.point, hit.normal
-        if hit.body == NONE:
-            ray.distance, ray.point, ray.normal = math.inf, NOT_A_VECTOR, NOT_A_VECTOR
+        is_miss = hit.body == NONE
+        answers.distances[index].value = math.inf if is_miss else min(hit.distance, distance)
+        answers.points[index].value = NOT_A_VECTOR if is_miss else hit.point
+        answers.normals[index].value = NOT_A_VECTOR if is_miss else hit.normal
+        answers.bodies[index].value, answers.faces[index].value = hit.body, hit.face
 
 
 @entry
@@ -70,7 +92,7 @@ def overlap_one(
     characters: bool,
     found: Table[ContactRow],
 ) -> int:
-    """Returns how many contacts it has put in `found`. If that is over half, some may be lost."""
+    """Puts the contacts in `found`, deepest first, and counts them. Over half, some may be lost."""
     shape, count = Capsule(Vec3(*a), Vec3(*b), radius), 0
     for flags in (0, ONLY_TRIGGERS):
         if (flags == 0 or triggers) and count <= len(found) // 2:
@@ -78,7 +100,32 @@ def overlap_one(
             count += overlap_world(geometry, shape, filter, ANY_SIDE, rest, True)[0]
     if characters and _sees_characters(geometry, mask):
         count = overlap_characters(geometry, shape, found, count)
+    for index in range(1, count):  # An insertion sort: finding them has compared each pair too.
+        contact, place = found[index].contact, index
+        while place > 0 and _comes_before(geometry, contact, found[place - 1].contact):
+            found[place].contact = found[place - 1].contact
+            place -= 1
+        found[place].contact = contact
     return count
+
+
+@entry
+def contact_in(found: Table[ContactRow], index: int) -> RawContact:
+    """Compiled code makes its vectors sooner than Python does."""
+    return found[index].contact
+
+
+@compiled
+def _comes_before(geometry: Geometry, contact: RawContact, other: RawContact) -> bool:
+    if contact.depth != other.depth:
+        return contact.depth > other.depth
+    rank, other_rank = _rank(geometry, contact.body), _rank(geometry, other.body)
+    return contact.point < other.point if rank == other_rank else rank < other_rank
+
+
+@compiled
+def _rank(geometry: Geometry, slot: int) -> int:
+    return geometry.bodies[slot].rank if slot < FIRST_CHARACTER else NONE
 
 
 @compiled

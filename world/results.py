@@ -1,6 +1,6 @@
 """What queries return."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -62,11 +62,12 @@ class Contact:
 
 
 def _open_twin(frozen: type) -> Any:
-    """A class with the same slots that is not frozen. Fill one in, and assign its `__class__`.
+    """A subclass that is not frozen. Fill one in, and assign its `__class__`.
 
     A frozen class is built through `object.__setattr__`, which takes longer than casting a ray.
     """
-    return type(frozen.__name__, (), {"__slots__": [each.name for each in fields(frozen)]})
+    plain = {name: vars(object)[name] for name in ("__init__", "__setattr__", "__delattr__")}
+    return type(frozen.__name__, (frozen,), plain | {"__slots__": ()})
 
 
 OpenHit, OpenContact = _open_twin(Hit), _open_twin(Contact)

@@ -8,6 +8,7 @@ from .body import SHORTEST_MOVE, Body, checked_pose
 from .character_body import CharacterBody
 from .collision.store import Rows, Store
 from .inputs import checks
+from .inputs.checks import MAX_DT
 from .inputs.spelling import did_you_mean
 from .math.transform import IDENTITY
 from .math.vec3 import ZERO
@@ -147,7 +148,7 @@ class World(Queries):
 
     def step(self, dt: float) -> None:
         """Take bodies where `move_to` sent them. Call it once a tick, before characters step."""
-        if type(dt) is not float or not 0.0 <= dt <= checks.MAX_DT:
+        if type(dt) is not float or not (dt >= 0.0 and dt <= MAX_DT):
             dt = checks.seconds(dt)
         if (self._goals or self._registry.under_way) and dt > 0:
             self._store.moves += self._registry.move_to_goals(max(dt, SHORTEST_MOVE))

@@ -87,19 +87,23 @@ class Intent:
         steer: bool = True,
         gravity_scale: float = 1.0,
     ) -> None:
-        # One is made every tick, so the usual types pass without a call.
-        x, z = move if type(move) is tuple and len(move) == 2 else _NOT_PLAIN
-        y = scale = 0.0
-        try:
-            is_cut = type(x) in PLAIN and type(z) in PLAIN and x * x + z * z <= FULL_MOVE
-        except OverflowError:  # An int that no float can hold.
-            is_cut = False
-        if not is_cut:
-            self._world_move, (x, y, z), scale = _checked_move(move)
-        if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
+        # One is made every tick, so what is usual passes without a call.
+        match move:
+            case x, z if type(x) is float and type(z) is float and x * x + z * z <= FULL_MOVE:
+                y = scale = 0.0
+            case x, z if _is_short(x, z):
+                y = scale = 0.0
+            case _:
+                self._world_move, (x, y, z), scale = _checked_move(move)
+        if not (
+            (jump is False or jump is True)
+            and (sprint is False or sprint is True)
+            and (crouch is False or crouch is True)
+            and (steer is True or steer is False)
+        ):
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
-        if type(gravity_scale) is not float or gravity_scale != 1.0:
+        if gravity_scale is not _UNSCALED:
             gravity_scale = checks.number("gravity_scale", gravity_scale, 0, MAX_GRAVITY_SCALE)
         self._command: PlainCommand = x, z, jump, sprint, crouch, steer, gravity_scale, y, scale
 
@@ -159,7 +163,13 @@ class Intent:
 
 
 _JUMP, _SPRINT, _CROUCH, _STEER, _GRAVITY_SCALE, _WORLD_SCALE = 2, 3, 4, 5, 6, 8  # In `_command`.
-_NOT_PLAIN: Any = None, None
+_UNSCALED = 1.0  # The same object as the default: Python shares a module's equal constants.
+
+
+def _is_short(x: Any, z: Any) -> bool:
+    """For a move with an int in it. That may be too large to add to a float."""
+    is_small = type(x) in PLAIN and type(z) in PLAIN and -1 <= x <= 1 and -1 <= z <= 1
+    return is_small and x * x + z * z <= FULL_MOVE
 
 
 def _checked_move(move: Any) -> tuple[tuple[float, ...], tuple[float, float, float], float]:

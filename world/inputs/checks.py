@@ -17,6 +17,7 @@ MAX_DT = 3600.0  # Seconds.
 ALL_LAYERS = 0xFFFFFFFF
 PLAIN = {float, int}  # Numbers that compiled code takes as they are.
 _TUPLES = {tuple, Vec3}
+_MAX_SQUARED = MAX_COORDINATE**2
 
 
 def refuse(name: str, allowed: str, value: object, hint: str = "") -> NoReturn:
@@ -102,9 +103,12 @@ def point(name: str, value: Any) -> Triple:
     """As `vector`, but quicker, for where any tuple of numbers will do."""
     if type(value) in _TUPLES and len(value) == 3:
         x, y, z = value
-        is_plain = type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN
-        if is_plain and abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
-            return value
+        if type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN:
+            try:
+                if x * x + y * y + z * z < _MAX_SQUARED:
+                    return value
+            except OverflowError:  # An int that no float can hold.
+                pass
     return vector(name, value.tolist() if type(value) is np.ndarray else value)
 
 
@@ -112,9 +116,12 @@ def direction(name: str, value: Any) -> Triple:
     """As `normalized`, but quicker, since it may leave the length as it is."""
     if type(value) in _TUPLES and len(value) == 3:
         x, y, z = value
-        is_plain = type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN
-        if is_plain and 0.0 < abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
-            return value
+        if type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN:
+            try:
+                if 0.0 < abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
+                    return value
+            except OverflowError:
+                pass
     return Vec3(*normalized(name, value.tolist() if type(value) is np.ndarray else value, 3))
 
 

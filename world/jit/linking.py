@@ -13,6 +13,8 @@ import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+_WRAPPER = "_ZN7cpython"  # How the name starts of the one function that Python calls.
+
 
 class _HelperLibrary(JITCodeLibrary):
     def __init__(self, codegen: Any, name: str) -> None:
@@ -54,7 +56,7 @@ class _EntryLibrary(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # With every caller known, LLVM drops the parts of an argument that a helper never reads.
         for function in self._final_module.functions:
-            if function.linkage in (llvm.Linkage.linkonce_odr, llvm.Linkage.weak_odr):
+            if not function.is_declaration and not function.name.startswith(_WRAPPER):
                 function.linkage = "internal"
         # Each helper has an environment that few use. Their names alone would take megabytes.
         self._link_environments_as("linkonce_odr")

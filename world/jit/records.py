@@ -110,8 +110,13 @@ class Table(np.ndarray, Generic[T]):
         if record.size % CACHE_LINE == 0:  # Then no row need touch a line more than it fills.
             roomy = np.zeros(len(raw) + CACHE_LINE // 8, np.int64)
             raw = roomy[-roomy.ctypes.data % CACHE_LINE // 8 :][: len(raw)]
-        table: Any = raw.view(np.dtype((np.void, record.size))).view(Table)
-        table.record, table.memory = record, raw.data.cast("B")
+        return Table.over(record, raw)
+
+    @staticmethod
+    def over(record: type[T], numbers: np.ndarray) -> "Table[T]":
+        """A table that shares the memory of a flat array."""
+        table: Any = numbers.view(_void(record.size), Table)
+        table.record, table.memory = record, numbers.data.cast("B")
         return table
 
     @overload
@@ -142,6 +147,11 @@ class Table(np.ndarray, Generic[T]):
 
     def __deepcopy__(self, memo: Any) -> Any:
         return self.grown(len(self), len(self))
+
+
+@cache
+def _void(size: int) -> np.dtype:
+    return np.dtype((np.void, size))
 
 
 def _table_holding(record: type[T], content: bytes) -> Table[T]:
@@ -177,7 +187,7 @@ class _RecordType(types.Record):
 
     @property
     def dtype(self) -> np.dtype:
-        return np.dtype((np.void, self.size))
+        return _void(self.size)
 
     @property
     def mangling_args(self) -> Any:
