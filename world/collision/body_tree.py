@@ -105,7 +105,12 @@ def remove_body(geometry: Geometry, slot: int) -> None:
 @compiled
 def _attach(nodes: Table[Node], leaf: int) -> None:
     """Pair a leaf with the one that suits it best. Its `right` is a spare node to join them."""
-    sibling, box = nodes[nodes[leaf].count].left, nodes[leaf].box
+    tree = nodes[leaf].count
+    sibling, box = nodes[tree].left, nodes[leaf].box
+    if sibling == NONE:  # The first leaf is the root, and the tree keeps its spare.
+        nodes[tree].left, nodes[tree].right = leaf, nodes[leaf].right
+        nodes[leaf].parent, nodes[leaf].skip = tree, NONE
+        return
     while nodes[sibling].left != NONE:
         left, right = nodes[sibling].left, nodes[sibling].right
         sibling = left if _cost(nodes[left], box) <= _cost(nodes[right], box) else right
@@ -119,6 +124,9 @@ def _attach(nodes: Table[Node], leaf: int) -> None:
 def _detach(nodes: Table[Node], leaf: int) -> None:
     """Take a leaf out, with the branch above it, which becomes its spare `right`."""
     branch = nodes[leaf].parent
+    if branch == nodes[leaf].count:  # It is the tree's last.
+        nodes[branch].left, nodes[leaf].right = NONE, nodes[branch].right
+        return
     sibling = nodes[branch].left + nodes[branch].right - leaf
     _replace(nodes, branch, sibling)
     nodes[leaf].right = branch

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..jit.records import Table
 from ..jit.warming import before_heavy_work
-from ..math.aabb import Aabb, around
+from ..math.aabb import around
 from ..math.transform import IDENTITY, Quaternion, make_transform
 from ..math.vec3 import ZERO, Vec3
 from .body_tree import Placement, SlotRow, fit_leaves, place_bodies, remove_body
@@ -63,13 +63,8 @@ class Store:
         self.still_edits = 0  # Changes to bodies that are not `moving`. It never goes back.
         nobody = self._bodies.table[self._bodies.take(1)]
         nobody.transform, nobody.friction = make_transform(ZERO, IDENTITY), 1.0
-        # Each tree starts with a leaf for a body on no layer, so that it is never empty.
         self._nodes.take(2)
-        for tree in (BODY_TREE, TRIGGER_TREE):
-            leaf = self._nodes.table[tree].left = self._nodes.take(1)
-            node = self._nodes.table[leaf]
-            node.box, node.first = Aabb(ZERO, ZERO), NO_BODY
-            node.left, node.skip, node.parent = NONE, NONE, tree
+        self._nodes.table[BODY_TREE].left = self._nodes.table[TRIGGER_TREE].left = NONE
         self._publish()
 
     def add(self, vertices: np.ndarray, faces: np.ndarray, layer: int, solid: bool) -> Rows:

@@ -28,7 +28,7 @@ MAX_WATER_FACES = 64  # That `water_depth` goes through before it takes the wate
 
 @compiled
 def has_triggers(geometry: Geometry) -> bool:
-    return geometry.nodes[geometry.nodes[TRIGGER_TREE].left].left != NONE
+    return geometry.nodes[TRIGGER_TREE].left != NONE
 
 
 @compiled

@@ -16,7 +16,6 @@ MAX_COORDINATE = 1e8
 MAX_DT = 3600.0  # Seconds.
 ALL_LAYERS = 0xFFFFFFFF
 PLAIN = {float, int}  # Numbers that compiled code takes as they are.
-_TUPLES = {tuple, Vec3}
 _MAX_SQUARED = MAX_COORDINATE**2
 
 
@@ -101,9 +100,11 @@ def vector(name: str, value: Any, limit: float = MAX_COORDINATE, low: float | No
 
 def point(name: str, value: Any) -> Triple:
     """As `vector`, but quicker, for where any tuple of numbers will do."""
-    if type(value) in _TUPLES and len(value) == 3:
+    if (type(value) is tuple or type(value) is Vec3) and len(value) == 3:
         x, y, z = value
-        if type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN:
+        if type(x) is type(y) is type(z) is float or (
+            type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN
+        ):
             try:
                 if x * x + y * y + z * z < _MAX_SQUARED:
                     return value
@@ -114,9 +115,11 @@ def point(name: str, value: Any) -> Triple:
 
 def direction(name: str, value: Any) -> Triple:
     """As `normalized`, but quicker, since it may leave the length as it is."""
-    if type(value) in _TUPLES and len(value) == 3:
+    if (type(value) is tuple or type(value) is Vec3) and len(value) == 3:
         x, y, z = value
-        if type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN:
+        if type(x) is type(y) is type(z) is float or (
+            type(x) in PLAIN and type(y) in PLAIN and type(z) in PLAIN
+        ):
             try:
                 if 0.0 < abs(x) + abs(y) + abs(z) <= MAX_COORDINATE:
                     return value
