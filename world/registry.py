@@ -102,7 +102,7 @@ class Registry:
         goals = self.goals
         stopping = (body for body in self.under_way if body not in goals and body._store)
         placements = [(body._rows.slot, body.position, body.rotation, dt) for body in stopping]
-        placements += [(body._rows.slot, *goal, dt) for body, goal in goals.items()]
+        placements += [(body._rows.slot, at, turn, dt) for body, (at, turn) in goals.items()]
         self.under_way = tuple(goals)
         goals.clear()
         return self.store.place(placements)

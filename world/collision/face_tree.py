@@ -39,9 +39,8 @@ def build_face_tree(geometry: Geometry, slot: int, first: int, count: int) -> in
             branch.links[lane] = ~end
             index, lane, end = end, 0, end + 1
         else:
-            set_box(
-                branch.boxes, lane, _measure(faces, first, stop)[0] if stop > first else NOWHERE
-            )
+            box = _measure(faces, first, stop)[0] if stop > first else NOWHERE
+            set_box(branch.boxes, lane, box)
             lane += 1
     body.box = _box_round(branches[body.root]) if count else Aabb(ZERO, ZERO)
     return end - body.root

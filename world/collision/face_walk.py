@@ -12,7 +12,7 @@ which also leaves out what a shorter `distance` no longer reaches.
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, inlined
-from ..jit.lanes import WIDTH, first_lane
+from ..jit.lanes import WIDTH
 from ..jit.records import Table
 from ..math.aabb import PADDING, SweptAabb
 from ..math.boxes import lanes_touched
@@ -49,7 +49,10 @@ def next_faces(branches: Table[Branch], last: Leaf, swept: SweptAabb, distance: 
         if waiting == 0:
             index, lane, trail = branch.parent // WIDTH, branch.parent % WIDTH, trail >> 1
             continue
-        lane = first_lane(waiting) ^ flip
+        turn = 0
+        while waiting >> turn & 1 == 0:  # The processor guesses this, and goes on before it knows.
+            turn += 1
+        lane = turn ^ flip
         trail -= waiting & (waiting - 1) == 0
         link = branch.links[lane % WIDTH]
         if link >= 0:
@@ -72,8 +75,5 @@ def _flip(branch: Branch, swept: SweptAabb) -> int:
 @compiled
 def _flipped(bits: int, flip: int) -> int:
     """Each lane's bit goes to the place `lane ^ flip`."""
-    bits = (bits & 0x55) << (flip & 1) | (bits & 0xAA) >> (flip & 1)
-    bits = (bits & 0x33) << (flip & 2) | (bits & 0xCC) >> (flip & 2)
-    if WIDTH > 4:
-        bits = (bits & 0x0F) << (flip & 4) | (bits & 0xF0) >> (flip & 4)
-    return bits
+    bits = (bits & 0b0101) << (flip & 1) | (bits & 0b1010) >> (flip & 1)
+    return (bits & 0b0011) << (flip & 2) | (bits & 0b1100) >> (flip & 2)

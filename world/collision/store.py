@@ -149,8 +149,8 @@ class Store:
         if len(placements) > len(self._placements):
             self._placements = Table.of(Placement, 2 * len(placements))
         memory, size, pack = self._placements.memory, Placement.size, _PLACEMENT.pack_into
-        for index, (slot, position, rotation, seconds) in enumerate(placements):
-            pack(memory, index * size, slot, *position, *rotation, seconds)
+        for index, (slot, (x, y, z), (i, j, k, w), seconds) in enumerate(placements):
+            pack(memory, index * size, slot, x, y, z, i, j, k, w, seconds)
         return place_bodies.run(self.geometry, self._placements, len(placements))
 
     def refit(self, slot: int) -> None:

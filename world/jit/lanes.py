@@ -13,7 +13,7 @@ from numba.core import cgutils, types
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import lower_builtin, register_model, type_callable
 
-WIDTH = 4
+WIDTH = 4  # Eight were no quicker for a tree of boxes.
 
 
 class Lanes(tuple[float, ...]):
@@ -45,11 +45,6 @@ def greater(lanes: Lanes, other: Lanes | float) -> Lanes:
 def at_most(lanes: Lanes, other: Lanes | float) -> int:
     """A bit for each lane, which is set if that lane is at most the other's."""
     return sum(holds << lane for lane, holds in enumerate(map(operator.le, lanes, _spread(other))))
-
-
-def first_lane(bits: int) -> int:
-    """The number of the lowest bit that is set. There must be one."""
-    return (bits & -bits).bit_length() - 1
 
 
 def _spread(value: Lanes | float) -> Iterable[float]:
@@ -102,10 +97,6 @@ def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.load(builder.bitcast(array.data, _VECTOR.as_pointer()), align=8)
 
 
-def _first_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.cttz(arguments[0], cgutils.true_bit)
-
-
 _share(operator.add, _LANES, lambda do, a, b: do.fadd(a, b))
 _share(operator.sub, _LANES, lambda do, a, b: do.fsub(a, b))
 _share(operator.mul, _LANES, lambda do, a, b: do.fmul(a, b))
@@ -114,5 +105,3 @@ _share(greater, _LANES, lambda do, a, b: do.select(do.fcmp_ordered(">", b, a), b
 _share(at_most, types.int64, _at_most)
 type_callable(load)(lambda _: lambda numbers: _LANES)
 lower_builtin(load, types.NestedArray)(_load)
-type_callable(first_lane)(lambda _: lambda bits: types.int64)
-lower_builtin(first_lane, types.int64)(_first_lane)
