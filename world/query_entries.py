@@ -92,7 +92,10 @@ def overlap_one(
     characters: bool,
     found: Table[ContactRow],
 ) -> int:
-    """Puts the contacts in `found`, deepest first, and counts them. Over half, some may be lost."""
+    """Puts the contacts in `found`, deepest first, and counts them.
+
+    If they fill over half of it, some may be lost, and they are not sorted.
+    """
     shape, count = Capsule(Vec3(*a), Vec3(*b), radius), 0
     for flags in (0, ONLY_TRIGGERS):
         if (flags == 0 or triggers) and count <= len(found) // 2:
@@ -100,12 +103,8 @@ def overlap_one(
             count += overlap_world(geometry, shape, filter, ANY_SIDE, rest, True)[0]
     if characters and _sees_characters(geometry, mask):
         count = overlap_characters(geometry, shape, found, count)
-    for index in range(1, count):  # An insertion sort: finding them has compared each pair too.
-        contact, place = found[index].contact, index
-        while place > 0 and _comes_before(geometry, contact, found[place - 1].contact):
-            found[place].contact = found[place - 1].contact
-            place -= 1
-        found[place].contact = contact
+    if count <= len(found) // 2:
+        _sort(geometry, found, count)
     return count
 
 
@@ -113,6 +112,16 @@ def overlap_one(
 def contact_in(found: Table[ContactRow], index: int) -> RawContact:
     """Compiled code makes its vectors sooner than Python does."""
     return found[index].contact
+
+
+@compiled
+def _sort(geometry: Geometry, found: Table[ContactRow], count: int) -> None:
+    for index in range(1, count):
+        contact, place = found[index].contact, index
+        while place > 0 and _comes_before(geometry, contact, found[place - 1].contact):
+            found[place].contact = found[place - 1].contact
+            place -= 1
+        found[place].contact = contact
 
 
 @compiled

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from ...world.body import Numbers
 from ...world.inputs import checks
-from ...world.inputs.checks import PLAIN
 from ...world.jit.compiling import compiled
 from ...world.jit.records import Record
 from ...world.math.vec3 import Vec3, horizontal, length
@@ -88,13 +87,18 @@ class Intent:
         gravity_scale: float = 1.0,
     ) -> None:
         # One is made every tick, so what is usual passes without a call.
-        match move:
-            case x, z if type(x) is float and type(z) is float and x * x + z * z <= FULL_MOVE:
-                y = scale = 0.0
-            case x, z if _is_short(x, z):
-                y = scale = 0.0
-            case _:
-                self._world_move, (x, y, z), scale = _checked_move(move)
+        try:
+            match move:
+                case x, z if (
+                    (type(x) is float or type(x) is int)
+                    and (type(z) is float or type(z) is int)
+                    and x * x + z * z <= FULL_MOVE
+                ):
+                    y = scale = 0.0
+                case _:
+                    self._world_move, (x, y, z), scale = _checked_move(move)
+        except OverflowError:  # An int whose square no float can hold.
+            self._world_move, (x, y, z), scale = _checked_move(move)
         if not (
             (jump is False or jump is True)
             and (sprint is False or sprint is True)
@@ -103,7 +107,7 @@ class Intent:
         ):
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
-        if gravity_scale is not _UNSCALED:
+        if type(gravity_scale) is not float or gravity_scale != 1.0:
             gravity_scale = checks.number("gravity_scale", gravity_scale, 0, MAX_GRAVITY_SCALE)
         self._command: PlainCommand = x, z, jump, sprint, crouch, steer, gravity_scale, y, scale
 
@@ -163,13 +167,6 @@ class Intent:
 
 
 _JUMP, _SPRINT, _CROUCH, _STEER, _GRAVITY_SCALE, _WORLD_SCALE = 2, 3, 4, 5, 6, 8  # In `_command`.
-_UNSCALED = 1.0  # The same object as the default: Python shares a module's equal constants.
-
-
-def _is_short(x: Any, z: Any) -> bool:
-    """For a move with an int in it. That may be too large to add to a float."""
-    is_small = type(x) in PLAIN and type(z) in PLAIN and -1 <= x <= 1 and -1 <= z <= 1
-    return is_small and x * x + z * z <= FULL_MOVE
 
 
 def _checked_move(move: Any) -> tuple[tuple[float, ...], tuple[float, float, float], float]:

@@ -69,7 +69,7 @@ class SharedParams:
                 view = self._views[settings] = self.table[index]
                 view.take(settings)
                 weakref.finalize(view, self._free.append, index)
-            return view, view._start // Params.size
+            return view, view.row_number
 
 
 shared_params = SharedParams()

@@ -78,6 +78,8 @@ def test_no_time_does_nothing(hero):
         ("move", lambda hero: Intent(move=(math.nan, 0))),
         ("move", lambda hero: Intent(move=(0, 0, 1, 0))),
         ("move", lambda hero: Intent(move=("0", "1"))),
+        ("move", lambda hero: Intent(move=(10**400, 0.5))),
+        ("move", lambda hero: Intent(move=[True, 0])),
         ("jump", lambda hero: Intent(jump="no")),
         ("gravity_scale", lambda hero: Intent(gravity_scale=math.inf)),
         ("position", lambda hero: hero.teleport((0, math.inf, 0))),
@@ -101,7 +103,7 @@ def test_an_intent_is_a_value():
     intent = Intent(move=np.array((3, 4)), jump=1)
     assert (intent.move, intent.jump) == (pytest.approx((0.6, 0.8)), True)
     assert intent.replace(jump=False) == Intent(move=intent.move)
-    assert Intent(move=(1e308, 0)).move == (1, 0)
+    assert Intent(move=(1e308, 0)).move == Intent(move=(10**200, 0.0)).move == (1, 0)
     with pytest.raises(AttributeError):
         intent.jump = False
 

@@ -105,6 +105,22 @@ def test_bodies_come_go_and_move_and_are_always_found():
         assert all(distances[each] < 4 for each in found)
 
 
+def test_a_world_can_be_emptied_and_filled_again_in_any_order():
+    world, rng = World(), np.random.default_rng(0)
+    for _ in range(300):
+        if world.bodies and rng.random() < 0.4 + 0.1 * len(world.bodies):
+            world.remove(world.bodies[rng.integers(len(world.bodies))])
+        else:
+            world.add_box(rng.uniform(-9, 9, 3), (1, 1, 1), moving=True)
+        for body in world.bodies:
+            body.trigger = rng.random() < 0.5
+            body.move_to(rng.uniform(-9, 9, 3))
+        world.step(0.1)
+        for triggers in (False, True):
+            found = {each.body for each in world.overlap_sphere((0, 0, 0), 99, triggers=triggers)}
+            assert found == {body for body in world.bodies if triggers or not body.trigger}
+
+
 def test_a_row_of_boxes_makes_a_shallow_tree():
     world = World()
     for x in range(2048):

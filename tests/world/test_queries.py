@@ -181,6 +181,14 @@ def test_an_overlap_lists_every_body():
     assert {each.body for each in world.overlap_sphere((0, 0, 0), 0.2)} == set(world.bodies)
 
 
+def test_contacts_come_deepest_first_and_equal_ones_in_the_order_of_their_bodies():
+    world = World()
+    depths = [0.25, 0.75, 0.5, 0.75, 0.25] * 20
+    bodies = [world.add_box((0, depth - 2, 0), (9, 2, 9)) for depth in depths]
+    expected = sorted(zip(depths, bodies, strict=True), key=lambda pair: -pair[0])
+    assert [(each.depth, each.body) for each in world.overlap_sphere((0, 0, 0), 1)] == expected
+
+
 def test_masks():
     world = World()
     bodies = [world.add_box((0, 0, 2 + layer), (1, 1, 0.5), layer=layer) for layer in range(32)]

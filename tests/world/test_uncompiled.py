@@ -9,14 +9,17 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from surefoot.controller import Crowd, Intent
 from surefoot.scenes import RunningScene, load_scene
 from surefoot.world import Vec3
 from surefoot.world.jit.compiling import ENTRIES, HELPERS
 from surefoot.world.jit.machine_code import compile_function, load_function
-from surefoot.world.jit.records import Record, Table
+from surefoot.world.jit.records import WIDTH, PerLane, Record, Table
 from surefoot.world.jit.sources import file_of
 from surefoot.world.jit.uncompiled import as_entry, stand_ins
+from surefoot.world.math.lanes import at_most, greater, lesser, load
 
 FLOATS = [0.0, -0.0, 1.0, -1.5, 2.0, 1e-320, 800.0, 1e300, -1e300, math.inf, -math.inf, math.nan]
 INTS = [0, 1, -1, 7, -7, 2**40 + 1, -(2**62) - 3, 2**63 - 1]
@@ -64,6 +67,19 @@ def of_tuples(pair: Pair, scale: float) -> Pair:
     return Pair(-pair.way * scale, pair.count)
 
 
+class TwoLanes(Record):
+    a: PerLane[float]
+    b: PerLane[float]
+
+
+def of_lanes(rows: Table[TwoLanes], limit: float) -> tuple[int, int, int, int, int, int]:
+    a, b = load(rows[0].a), load(rows[0].b)
+    return (
+        at_most(a, b), at_most(a + b, limit), at_most(a - limit, b), at_most(a * b, limit),
+        at_most(lesser(a, b), limit), at_most(greater(a, limit), b),
+    )  # fmt: skip
+
+
 def both_ways(function):
     made = stand_ins([function], {file_of(function): file_of(function).read_bytes()})
     return load_function(function, compile_function(function)), as_entry(function, made[function])
@@ -93,6 +109,22 @@ def test_ints_have_64_bits():
 def test_arguments_are_converted_to_the_annotated_types():
     results = [run(((0, 1, 2), True), 3) for run in both_ways(of_tuples)]
     assert [repr(each) for each in results] == [repr(Pair(Vec3(-0.0, -3.0, -6.0), 1))] * 2
+
+
+def test_lanes_compare_alike_whatever_they_hold():
+    (compiled, stand_in), rows, chance = both_ways(of_lanes), Table.of(TwoLanes), random.Random(1)
+    for _ in range(3000):
+        for lane in range(WIDTH):
+            rows[0].a[lane], rows[0].b[lane] = chance.choices(FLOATS, k=2)
+        limit = chance.choice(FLOATS)
+        assert stand_in(rows, limit) == compiled(rows, limit)
+
+
+def test_compiled_code_refuses_arguments_that_it_would_misread():
+    run, pair = both_ways(of_tuples)[0], ((0, 1, 2), 1)
+    for wrong in [(), (pair,), (pair, 1, 1), (pair[:1], 1), (list(pair), 1), (pair, "1")]:
+        with pytest.raises(TypeError):
+            run(*wrong)
 
 
 def test_the_whole_controller_gives_the_same_bits(monkeypatch):

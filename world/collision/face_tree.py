@@ -7,8 +7,7 @@ that stayed among the stairs on it would make every box on the way down to them 
 import math
 
 from ..jit.compiling import compiled, entry
-from ..jit.lanes import WIDTH
-from ..jit.records import Table
+from ..jit.records import WIDTH, Table
 from ..math.aabb import Aabb, area, highest, lowest, union
 from ..math.boxes import box_in, set_box
 from ..math.vec3 import FORWARD, RIGHT, UP, ZERO, Vec3, dot
@@ -21,7 +20,7 @@ NOWHERE = Aabb(Vec3(1e30, 1e30, 1e30), Vec3(1e30, 1e30, 1e30))  # and its box.
 
 @entry
 def build_face_tree(geometry: Geometry, slot: int, first: int, count: int) -> int:
-    """Sort faces into a tree at a body's `root`. Returns the branches used: 1 to `count`."""
+    """Sort faces into a tree at a body's `root`. Returns how many branches that took."""
     branches, faces, body = geometry.branches, geometry.faces, geometry.bodies[slot]
     _share_out(branches[body.root], faces, link_to(first, first + count), NONE)
     index, lane, end = body.root, 0, body.root + 1

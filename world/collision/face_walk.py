@@ -12,8 +12,7 @@ which also leaves out what a shorter `distance` no longer reaches.
 from typing import NamedTuple
 
 from ..jit.compiling import compiled, inlined
-from ..jit.lanes import WIDTH
-from ..jit.records import Table
+from ..jit.records import WIDTH, Table
 from ..math.aabb import PADDING, SweptAabb
 from ..math.boxes import lanes_touched
 from .tables import NONE, Branch, span_of
@@ -53,12 +52,13 @@ def next_faces(branches: Table[Branch], last: Leaf, swept: SweptAabb, distance: 
         while waiting >> turn & 1 == 0:  # The processor guesses this, and goes on before it knows.
             turn += 1
         lane = turn ^ flip
-        trail -= waiting & (waiting - 1) == 0
-        link = branch.links[lane % WIDTH]
+        trail -= waiting == 1 << turn  # That was the last.
+        link = branch.links[lane]
         if link >= 0:
             first, end = span_of(link)
             return Leaf(first, end, index, lane, trail)
-        index, lane, trail = ~link, NONE, 2 * trail + 1 if abs(trail) < LONGEST_TRAIL else -1
+        index, lane = ~link, NONE
+        trail = 2 * trail + 1 if abs(trail) < LONGEST_TRAIL else -1
     return Leaf(0, 0, NONE, NONE, 0)
 
 
@@ -66,9 +66,7 @@ def next_faces(branches: Table[Branch], last: Leaf, swept: SweptAabb, distance: 
 def _flip(branch: Branch, swept: SweptAabb) -> int:
     """The bits of a lane's number whose halves a ray meets in the reverse order."""
     x, y, z = swept.direction
-    backward = (
-        (branch.along_x & -(x < 0)) | (branch.along_y & -(y < 0)) | (branch.along_z & -(z < 0))
-    )
+    backward = branch.along_x * (x < 0) | branch.along_y * (y < 0) | branch.along_z * (z < 0)
     return backward if swept.radius == PADDING else 0
 
 

@@ -17,7 +17,7 @@ from ..math.vec3 import Vec3, cross
 SERIAL_SHIFT = 32  # Above this bit, a generation has a number that no other body ever had.
 NONE = -1  # No node, or no body.
 FIRST_CHARACTER = 1 << 40  # A character has no body row. Its slot is this plus its serial.
-BODY_TREE, TRIGGER_TREE = 0, 1  # Nodes that are in no tree. Each `left` is a tree's root, or NONE.
+BODY_TREE, TRIGGER_TREE = 0, 1  # These nodes are in no tree: each `left` is a tree's root or NONE.
 
 
 class Triangle(NamedTuple):

@@ -29,12 +29,13 @@ def fast_call(function: Callable[..., Any]) -> Iterator[None]:
         kind = _FastWrapper if is_ours else PyCallWrapper
         return kind(context, module, callee, about, *rest, **more)
 
+    target: Any = cpu
     with global_compiler_lock:
-        numbas, vars(cpu)["PyCallWrapper"] = vars(cpu)["PyCallWrapper"], wrapper
+        numbas, target.PyCallWrapper = target.PyCallWrapper, wrapper
         try:
             yield
         finally:
-            vars(cpu)["PyCallWrapper"] = numbas
+            target.PyCallWrapper = numbas
 
 
 def builtin_at(address: int, name: str, needs: object) -> Callable[..., Any]:

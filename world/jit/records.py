@@ -17,8 +17,8 @@ from numba.core.datamodel.models import RecordModel
 from numba.extending import register_model
 
 from .arithmetic import wrapped
-from .lanes import WIDTH
 
+WIDTH = 4  # The numbers in a `PerLane`. See math/lanes.py.
 CACHE_LINE = 64  # Bytes.
 _CODES = {float: "d", int: "q", bool: "?7x"}  # Eight bytes each, so nothing needs padding.
 _SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
@@ -53,6 +53,11 @@ class Record:
     @property
     def memory(self) -> memoryview:
         return self._memory[self._start : self._start + self.size]
+
+    @property
+    def row_number(self) -> int:
+        """Its place in the table that it was taken from."""
+        return self._start // self.size
 
 
 class Field(property):

@@ -1,9 +1,9 @@
 """Several boxes that are tested at once. The tests are those of aabb.py, lane by lane."""
 
 from ..jit.compiling import compiled, inlined
-from ..jit.lanes import Lanes, at_most, greater, lesser, load
 from ..jit.records import PerLane, Record
 from .aabb import PADDING, Aabb, SweptAabb, passed_box
+from .lanes import Lanes, at_most, greater, lesser, load
 from .vec3 import Vec3
 
 
@@ -45,7 +45,7 @@ def lanes_touched(swept: SweptAabb, distance: float, boxes: Boxes) -> int:
 
 @inlined
 def _gap(lows: Lanes, highs: Lanes, low: float, high: float) -> Lanes:
-    """The way from a span to each of several others. Its sign does not matter."""
+    """How far a span is from each of several others."""
     return greater(lows - high, lesser(highs - low, 0.0) * -1.0)
 
 

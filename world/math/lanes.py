@@ -13,7 +13,7 @@ from numba.core import cgutils, types
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import lower_builtin, register_model, type_callable
 
-WIDTH = 4  # Eight were no quicker for a tree of boxes.
+from ..jit.records import WIDTH
 
 
 class Lanes(tuple[float, ...]):
