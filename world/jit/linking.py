@@ -39,11 +39,12 @@ class _HelperLibrary(JITCodeLibrary):
 
 
 class _OutlinedLibrary(_HelperLibrary):
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
+    def add_ir_module(self, ir_module: Any) -> None:
+        # Once the module is parsed, llvmlite 0.45 would put the attribute on the return value.
+        for function in ir_module.functions:
             if not function.is_declaration:
-                function.add_function_attribute("noinline")
-        super()._optimize_final_module()
+                function.attributes.add("noinline")
+        super().add_ir_module(ir_module)
 
 
 class _EntryLibrary(JITCodeLibrary):
