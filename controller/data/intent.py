@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from ...world.body import Numbers
 from ...world.inputs import checks
-from ...world.inputs.checks import PLAIN
 from ...world.jit.compiling import compiled
 from ...world.jit.records import Record
 from ...world.math.vec3 import Vec3, horizontal, length
@@ -87,12 +86,25 @@ class Intent:
         steer: bool = True,
         gravity_scale: float = 1.0,
     ) -> None:
-        # One is made every tick, so the usual types pass without a call.
-        x, z = move if type(move) is tuple and len(move) == 2 else _NOT_PLAIN
-        y = scale = 0.0
-        if not (type(x) in PLAIN and type(z) in PLAIN and x * x + z * z <= FULL_MOVE):
+        # One is made every tick, so what is usual passes without a call.
+        try:
+            match move:
+                case x, z if (
+                    (type(x) is float or type(x) is int)
+                    and (type(z) is float or type(z) is int)
+                    and x * x + z * z <= FULL_MOVE
+                ):
+                    y = scale = 0.0
+                case _:
+                    self._world_move, (x, y, z), scale = _checked_move(move)
+        except OverflowError:  # An int whose square no float can hold.
             self._world_move, (x, y, z), scale = _checked_move(move)
-        if not type(jump) is type(sprint) is type(crouch) is type(steer) is bool:
+        if not (
+            (jump is False or jump is True)
+            and (sprint is False or sprint is True)
+            and (crouch is False or crouch is True)
+            and (steer is True or steer is False)
+        ):
             jump, sprint = checks.switch("jump", jump), checks.switch("sprint", sprint)
             crouch, steer = checks.switch("crouch", crouch), checks.switch("steer", steer)
         if type(gravity_scale) is not float or gravity_scale != 1.0:
@@ -155,7 +167,6 @@ class Intent:
 
 
 _JUMP, _SPRINT, _CROUCH, _STEER, _GRAVITY_SCALE, _WORLD_SCALE = 2, 3, 4, 5, 6, 8  # In `_command`.
-_NOT_PLAIN: Any = None, None
 
 
 def _checked_move(move: Any) -> tuple[tuple[float, ...], tuple[float, float, float], float]:

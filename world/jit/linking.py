@@ -13,6 +13,8 @@ import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+_WRAPPER = "_ZN7cpython"  # How the name starts of the one function that Python calls.
+
 
 class _HelperLibrary(JITCodeLibrary):
     def __init__(self, codegen: Any, name: str) -> None:
@@ -37,11 +39,12 @@ class _HelperLibrary(JITCodeLibrary):
 
 
 class _OutlinedLibrary(_HelperLibrary):
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
+    def add_ir_module(self, ir_module: Any) -> None:
+        # Once the module is parsed, llvmlite 0.45 would put the attribute on the return value.
+        for function in ir_module.functions:
             if not function.is_declaration:
-                function.add_function_attribute("noinline")
-        super()._optimize_final_module()
+                function.attributes.add("noinline")
+        super().add_ir_module(ir_module)
 
 
 class _EntryLibrary(JITCodeLibrary):
@@ -54,7 +57,7 @@ class _EntryLibrary(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # With every caller known, LLVM drops the parts of an argument that a helper never reads.
         for function in self._final_module.functions:
-            if function.linkage in (llvm.Linkage.linkonce_odr, llvm.Linkage.weak_odr):
+            if not function.is_declaration and not function.name.startswith(_WRAPPER):
                 function.linkage = "internal"
         # Each helper has an environment that few use. Their names alone would take megabytes.
         self._link_environments_as("linkonce_odr")
