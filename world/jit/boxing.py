@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import reduce
 from typing import Any
 
+import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import boxing, cgutils, pythonapi, types
 from numba.core.compiler_lock import global_compiler_lock
@@ -19,6 +20,9 @@ from numba.np.arrayobj import populate_array
 _BYTE, _INT = ir.IntType(8), ir.IntType(32)
 _HEADER = object.__basicsize__
 _CLASS_OFFSET = _HEADER - tuple.__itemsize__  # An object's class ends its header.
+# Numba tells the linker where None is, and so this does for the other objects that it needs.
+llvm.add_symbol("PyFloat_Type", id(float))
+llvm.add_symbol("_Py_FalseStruct", id(False))
 
 
 @contextmanager
