@@ -149,18 +149,29 @@ def _stand_still(mover: Mover, wanted: Vec3) -> Move:
 @compiled
 def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> bool:
     """Such a walk would be tried again for ever, and shake. It is refused instead."""
-    state, ground = mover.state, move.ground
-    moved, least = move.position + ground.shift - state.position, -SLOP
-    if not move.met_wall and moved.y < (-stride if ground.kind != SupportKind.NONE else SLOP):
-        return False  # It has walked off something.
-    if ground.kind == SupportKind.NONE:  # See where the fall that follows would take it.
-        slip, foothold = ground.hit.distance + 2 * stride, state.walk.foothold
-        fall = slide(mover, Style.SETTLE, move.position, DOWN, slip + state.radius, foothold)
-        if fall.ground.kind == SupportKind.NONE:  # A long fall may pass under its start.
-            fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, foothold)
-        if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
-            return False
-        moved, least = fall.position - state.position, SAME_PLACE * length(wanted)
-    elif ground.kind != SupportKind.SLOPE and move.met_wall and length(move.velocity) < NO_SPEED:
-        least = LEAST_GAIN * stride * length(wanted)  # In a pinch it would edge from side to side.
+    ground = move.ground
+    if ground.kind == SupportKind.NONE:
+        return _would_fall_back(mover, move, wanted, stride)
+    moved = move.position + ground.shift - mover.state.position
+    if not move.met_wall and moved.y < -stride:
+        return False  # It has walked down off something.
+    # In a pinch on an edge, it would only go from side to side.
+    is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
+    least = LEAST_GAIN * stride * length(wanted) if move.met_wall and is_pinched else -SLOP
     return dot(moved, wanted) < least
+
+
+@compiled
+def _would_fall_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> bool:
+    """For a move that ends with no ground, see where the fall that follows would take it."""
+    state, below = mover.state, move.ground.hit
+    rise, foothold = move.position.y - state.position.y, state.walk.foothold
+    if not move.met_wall and rise < SLOP:
+        return False  # It has walked off something.
+    slip = below.distance + max(rise, 0.0) + 2 * stride
+    fall = slide(mover, Style.SETTLE, move.position, DOWN, slip + state.radius, foothold)
+    if fall.ground.kind == SupportKind.NONE:  # A long fall may pass under its start.
+        fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, foothold)
+    if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
+        return False
+    return dot(fall.position - state.position, wanted) < SAME_PLACE * length(wanted)

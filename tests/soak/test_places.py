@@ -253,6 +253,19 @@ PLACES = {
             step_min_depth=0.4594,
         ),
     ),
+    "up_the_side_of_a_steep_sheet": (
+        30,
+        Intent(move=(-0.9632, -0.2686), sprint=True, crouch=True),
+        Settings(
+            radius=0.15,
+            crouch_speed=0.1201,
+            air_acceleration=0.0,
+            max_slope=85.0,
+            snap_distance=0.0,
+            step_height=0.0,
+        ),
+    ),
+    "off_a_flank_into_a_ditch": (144, Intent(move=(-0.512, 0.859)), Settings()),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
@@ -273,6 +286,7 @@ WAYS_OUT = {
     "rock_at_the_foot_of_a_slope",
     "off_a_sharp_top_into_a_pit",
     "off_a_sharp_top_with_no_probe",
+    "off_a_flank_into_a_ditch",
 }
 
 
