@@ -32,6 +32,8 @@ def find_ground(mover: Mover, feet: Vec3, drop: float, slip: float, foothold: Su
         return GroundHit(SupportKind.SLOPE, probe, probe.normal, ZERO)  # Most ticks end here.
 
     # Otherwise let the whole capsule down, and judge what it meets.
+    if foothold.body == NONE and is_walkable(mover, probe.body, probe.normal):
+        foothold = Support(probe.point, UP, probe.body)  # So near a floor, heights count from that.
     hit = _let_down(mover, feet, drop + RAY_OFFSET, probe)
     ground = ground_at(mover, hit, DOWN * hit.distance, foothold)
     if hit.body == NONE or ground.kind != SupportKind.NONE:
