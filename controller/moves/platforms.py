@@ -106,6 +106,8 @@ def _up_to_its_end(mover: Mover, belt: Vec3, feet: Vec3, dt: float) -> Vec3:
         return belt
     beyond = body_info(mover, ground.hit.body)
     onward = direction_to_world(beyond.transform, beyond.surface_velocity) * dt + stride
+    # Speed that is left from before must not carry it up again either.
+    against = min(max(against, -dot(state.velocity * dt, normalize(belt))), length(belt))
     return normalize(belt) * against if dot(onward, belt) < 0 else belt
 
 
