@@ -3,7 +3,7 @@
 import numpy as np
 from climbing import find_climbs
 from logbook import Fault, before
-from measure import length
+from measure import UP, length
 from steady import find_shaking, find_sticking
 
 DEEPEST = 1e-3  # Metres of overlap that are allowed.
@@ -42,8 +42,10 @@ def _passes_through(log):
             views.append((mover.surfaces, free, seen[free - 1], seen[free]))
         for surfaces, when, starts, stops in views:
             for row in np.flatnonzero(surfaces.distances(starts, stops, 2 * TOUCHING) < TOUCHING):
-                if not _has_detour(surfaces, starts[row], stops[row]):
-                    yield Fault("passed through", int(when[row]), f"{starts[row]} to {stops[row]}")
+                start, stop, tick = starts[row], stops[row], when[row]
+                step = log.settings["step_height"][tick] * log.has_event("stepped")[tick]
+                if not (_has_detour(surfaces, start, stop) or _is_low(surfaces, start, stop, step)):
+                    yield Fault("passed through", int(tick), f"{start} to {stop}")
 
 
 def _has_detour(surfaces, start, stop):
@@ -57,6 +59,12 @@ def _has_detour(surfaces, start, stop):
         surfaces.distances(np.broadcast_to(end, bends.shape), bends, 0.01) for end in (start, stop)
     ]
     return (np.minimum(*legs) > TOUCHING).any()
+
+
+def _is_low(surfaces, start, stop, step):
+    """A thin, fast capsule can step up, over and down in one tick. Is that way free?"""
+    corners = np.array((start, start + UP * step, stop + UP * step, stop))
+    return surfaces.distances(corners[:-1], corners[1:], 0.01).min() > TOUCHING
 
 
 def _speed_from_nowhere(log):
