@@ -54,6 +54,27 @@ def test_treads_in_place_at_the_end_of_a_belt_that_is_too_fast(conditions, heigh
     assert abs(run[-1].position.z) < REACH + 0.2
 
 
+@everywhere
+def test_a_walker_that_turns_aside_at_the_end_of_a_fast_belt_leaves_it_smoothly(conditions):
+    course = Course(conditions, floor=False)
+    course.block((-99, -1, -99), (99, 0, 0))
+    course.mover((0, -0.3, 5), (99, 1, 10)).surface_velocity = (0, 0, -6)
+    course.start((0, SKIN, -0.5), walk_speed=2, acceleration=4).run(3, (0, 1))
+    steps = np.diff(course.run(0.5, toward(89)).heights)
+    assert (steps[1:] * steps[:-1] < -1e-8).sum() <= 1
+
+
+@everywhere
+@pytest.mark.parametrize("gap", [0.0005, 0.02])
+def test_being_put_down_against_a_bank_is_no_leg_up(conditions, gap):
+    course, top, angle = Course(conditions), STEP + 0.07, math.radians(70)
+    outline = ((0, 0), (top / math.tan(angle), top), (9, top), (9, 0))
+    course.plan.add_hull([(x, y, z) for z, y in outline for x in (-9, 9)])
+    touching = gap / math.tan(angle) - REACH * math.tan(angle / 2)
+    run = course.start((0, SKIN + gap, touching)).run(0.5, (0, 1))
+    assert run.heights.max() < SKIN + gap + 1e-4
+
+
 @pytest.mark.parametrize("rise", [0.05, 0.1, 0.14])
 def test_a_lift_that_stops_just_too_near_the_roof_crushes_and_does_not_let_it_through(rise):
     course = Course(Conditions(), floor=False)

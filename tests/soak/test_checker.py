@@ -114,6 +114,14 @@ def test_with_nothing_planted_nothing_is_found(scene, monkeypatch):
     assert faults_with(lambda hero, tick: None, monkeypatch, scene) == set()
 
 
+def test_a_step_up_over_and_down_in_one_tick_does_not_count_as_passing_through():
+    scene = scene_from_text(YARD.replace("[0, 2, 2]", "[0, -1.6, 2]"))
+    settings = Settings(radius=0.1, step_height=1, walk_speed=15, acceleration=200)
+    log = Episode(scene, 30, settings).hold(Intent(move=(0, 1)), 10)
+    assert log.position[-1, 2] > 2 and log.position[:, 1].max() < 0.02
+    assert find_faults(log) == []
+
+
 def test_a_failure_is_shown_and_saved_as_a_recording_that_replays(tmp_path, monkeypatch, capsys):
     options = SOAK["read_options"](["--show", "3", "--failures", str(tmp_path)])
     with monkeypatch.context() as planted:
