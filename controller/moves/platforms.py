@@ -51,7 +51,7 @@ from ..query.gate import (
     set_filter,
 )
 from ..query.support import SupportKind
-from .steer import own_wish
+from .steer import own_wish, steered_on_ground
 from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
@@ -107,7 +107,8 @@ def _up_to_its_end(mover: Mover, belt: Vec3, feet: Vec3, dt: float) -> Vec3:
     beyond = body_info(mover, ground.hit.body)
     onward = direction_to_world(beyond.transform, beyond.surface_velocity) * dt + stride
     # Speed that is left from before must not carry it up again either.
-    against = min(max(against, -dot(state.velocity * dt, normalize(belt))), length(belt))
+    advance = -dot(steered_on_ground(mover, dt) * dt, normalize(belt))
+    against = min(max(against, advance), length(belt))
     return normalize(belt) * against if dot(onward, belt) < 0 else belt
 
 

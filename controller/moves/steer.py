@@ -50,11 +50,16 @@ def own_wish(state: State, params: Params, intent: Command) -> Vec3:
 
 @compiled
 def steer_on_ground(mover: Mover, dt: float) -> None:
+    mover.state.velocity = steered_on_ground(mover, dt)
+
+
+@compiled
+def steered_on_ground(mover: Mover, dt: float) -> Vec3:
     state, wish = mover.state, wish_velocity(mover.state, mover.params, mover.intent)
     rate = mover.params.acceleration if length(wish) > 0 else mover.params.braking
     rate *= body_info(mover, state.ground.body).friction
     planar = approach(planar_velocity(state.velocity), wish, rate * dt)
-    state.velocity = project_keep_speed(state.ground.normal, planar)
+    return project_keep_speed(state.ground.normal, planar)
 
 
 @compiled
