@@ -38,7 +38,7 @@ def commit(mover: Mover, move: Move) -> None:
         state.base_velocity = base_velocity
     if ground.kind == SupportKind.SLOPE:  # In a wedge, this is under the contacts.
         point = lower_center(state) - ground.normal * padded_radius(state)
-        # The tangent of a rounded edge tells nothing of the ground ahead.
+        # The tangent of a rounded edge or a wedge tells nothing of the ground ahead.
         normal = ground.normal if is_on_face(ground.hit) else UP
         state.walk.foothold = Support(point, normal, ground.hit.body)
     elif not state.walk.on_flank or state.mode != WALK or _is_below_foothold(state, ground):

@@ -189,5 +189,5 @@ def _resting_place(
         holds = holds and is_walkable(mover, mover.planes[index].body, combined)
         lowest = index if mover.planes[index].point.y < mover.planes[lowest].point.y else lowest
     plane = mover.planes[lowest]
-    wedge = RawHit(0.0, plane.point, combined, combined, plane.body, plane.face, False)
+    wedge = RawHit(0.0, plane.point, combined, plane.normal, plane.body, plane.face, False)
     return GroundHit(SupportKind.SLOPE, wedge, combined, ZERO) if holds else ground
