@@ -97,7 +97,7 @@ def _frees(log, hold, hero, way):
     hero.settings = hold.settings.replace(swim_speed=3, swim_acceleration=12)
     for _ in range(round(0.5 / log.dt)):
         hero.step(Intent(move=way, crouch=way[1] < 0), log.dt)
-    return (hero.position - start).length() > 0.02
+    return hero.mode == "mantling" or (hero.position - start).length() > 0.02
 
 
 def replays_otherwise(log):
