@@ -266,6 +266,7 @@ PLACES = {
         ),
     ),
     "off_a_flank_into_a_ditch": (144, Intent(move=(-0.512, 0.859)), Settings()),
+    "bank_beyond_a_wedge": (30, Intent(move=(0.9342, -0.3567)), Settings(walk_speed=9.3954)),
 }
 
 # Here something higher than a step is in the way, so the character must come to rest nearby.
