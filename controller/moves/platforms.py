@@ -6,7 +6,7 @@ last one. All the character's own movement is relative to it, so a steady base c
 
 import math
 
-from ...world.collision.casts import Cast
+from ...world.collision.casts import Capsule, Cast, RawHit
 from ...world.collision.filter import SKIP_CHARACTERS, SKIP_MOVED
 from ...world.collision.one_way import MIN_TOP_Y
 from ...world.collision.tables import NONE
@@ -19,7 +19,7 @@ from ...world.math.transform import (
     point_to_local,
     point_to_world,
 )
-from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, horizontal, length, normalize
+from ...world.math.vec3 import FORWARD, UP, ZERO, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.commit import STILL, displace
 from ..collide.ground import find_ground
 from ..collide.passing import end_passing, pass_through
@@ -209,9 +209,7 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     cast = Cast(shape, normalize(motion), length(motion), True)
     hit = cast_at_body(mover, cast, slot)
     depth = (cast.distance - hit.distance) * -dot(cast.direction, hit.normal)
-    # At a rim, one of the two faces may be met from behind by what is outside too.
-    is_way_out = body.solid and hit.from_behind and is_on_face(hit)
-    if hit.body == NONE or depth < SLOP or is_way_out:
+    if hit.body == NONE or depth < SLOP or (body.solid and _is_way_out(mover, shape, hit)):
         return 0.0
     record_contact(mover, hit)
     if body.one_way:
@@ -219,6 +217,22 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
         return 0.0  # Where it cannot push, it passes through.
     be_moved(mover, hit.normal * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.
     return depth
+
+
+@compiled
+def _is_way_out(mover: Mover, shape: Capsule, hit: RawHit) -> bool:
+    """Has a capsule that is inside a solid body met one of its faces from there?
+
+    From outside, a face can be met from behind too: at a rim, or by a skin that a thin body is in.
+    """
+    if not (hit.from_behind and is_on_face(hit)):
+        return False
+    if hit.distance > 0:
+        return True
+    axis = with_y(shape.a, min(max(hit.point.y, shape.a.y), shape.b.y))
+    look = Cast(Capsule(axis, axis, 0.0), -hit.normal, shape.radius, True)
+    first = cast_at_body(mover, look, hit.body)
+    return first.body == NONE or first.from_behind
 
 
 @compiled

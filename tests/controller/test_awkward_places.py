@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from course import REACH, SKIN, Conditions, Course, everywhere, toward
+from course import REACH, SKIN, Conditions, Course, everywhere, toward, turned
+from scipy.spatial.transform import Rotation
 
 from surefoot.controller import Settings
 
@@ -141,3 +142,21 @@ def test_a_crest_that_is_left_with_no_snap_takes_no_speed(conditions, probe):
     level_speed = 10 * 3 / math.hypot(3, 2)
     assert not run.always_grounded
     assert np.diff(run.positions[:, 2]).min() / course.dt > level_speed - 1e-3
+
+
+@everywhere
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_thin_fast_plate_that_tips_into_the_skin_does_not_pass_through(conditions, side):
+    course, pace = Course(conditions), 0.4  # Metres a tick.
+    plate = course.mover((0, 0, -1), (9, 9, 0.01), turned(y=90 - 90 * side))
+    course.start(skin=0.05).tick()
+    course.time = 0
+
+    def sweep(time):
+        ticks = round(time / course.dt)
+        lean = Rotation.from_euler("x", 1.5 * ticks, degrees=True)
+        rotation = lean * Rotation.from_quat(turned(y=90 - 90 * side))
+        course.move(plate, (0, 0, pace * ticks - 1), rotation.as_quat())
+
+    course.run(8 * course.dt, each_tick=sweep)
+    assert course.position.z > 8 * pace - 1
