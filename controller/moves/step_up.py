@@ -62,6 +62,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
                 return Move(with_y(move.position, height), *move[1:])
         elif _gets_further(start, move.position + ground.shift, wanted, blocked):
             _report(mover, ground.hit.point.y - state.ground.point.y)
+            if length(move.velocity) < NO_SPEED:  # It gets no further than this.
+                trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.
             has_slipped = length(horizontal(ground.shift)) > RAY_OFFSET
             velocity = blocked.velocity if has_slipped else move.velocity
