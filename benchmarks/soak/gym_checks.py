@@ -94,7 +94,9 @@ def _frees(log, hold, hero, way):
         hero.step(Intent(), log.dt)
         hero.step(Intent(jump=mode == "climbing", crouch=mode == "hanging"), log.dt)
         return hero.mode != mode
-    hero.settings = hold.settings.replace(swim_speed=3, swim_acceleration=12)
+    # A current that is faster than the swimmer rightly pins it in a corner.
+    current = max(body.surface_velocity.length() for body in log.gym.world.bodies)
+    hero.settings = hold.settings.replace(swim_speed=3 + current, swim_acceleration=12)
     for _ in range(round(0.5 / log.dt)):
         hero.step(Intent(move=way, crouch=way[1] < 0), log.dt)
     return hero.mode == "mantling" or (hero.position - start).length() > 0.02

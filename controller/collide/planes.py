@@ -93,7 +93,8 @@ def clip_on_ground(mover: Mover, wanted: Vec3, count: int, planes_move: bool) ->
         wall, floor = mover.planes[index // count], mover.planes[index % count]
         if wall.kind == SupportKind.NONE and floor.kind != SupportKind.NONE:
             across = wall.normal - floor.normal * (wall.normal.y / floor.normal.y)
-            _constrain(mover, lines, normalize(horizontal(across)), wall.velocity, planes_move)
+            velocity = wall.velocity - mover.result.deflection  # It has not kept up with its base.
+            _constrain(mover, lines, normalize(horizontal(across)), velocity, planes_move)
             lines += 1
     return _solve(mover, wanted, lines)
 

@@ -5,6 +5,7 @@ on its side of every face is best. Then comes crouching, and only then a way thr
 a character buried in a solid has to take. In a dense mesh the search is spread over several ticks.
 """
 
+from ...world.collision.filter import SKIP_MOVED
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
@@ -17,6 +18,7 @@ from ..query.gate import (
     is_inside_solid,
     overlap,
     ray,
+    set_filter,
     surface_velocity,
     upright_capsule,
 )
@@ -46,6 +48,8 @@ def depenetrate(mover: Mover, world_edited: bool) -> bool:
                 return True
             if state.just_placed or not pass_through_overlaps(mover):
                 break
+        if state.just_placed and _is_in_the_level(mover):
+            squeezed = False  # It could not give way, but must not be left there.
         if squeezed or (not (buried or state.just_placed) and _touches_moving_body(mover)):
             state.crushed, state.current_skin = True, 0.0
             mover.result.events |= CRUSHED
@@ -54,6 +58,15 @@ def depenetrate(mover: Mover, world_edited: bool) -> bool:
     while state.search.attempt != NOT_SEARCHING and mover.result.work < WORK_BUDGET:
         _search_on(mover)
     return state.search.attempt == NOT_SEARCHING
+
+
+@compiled
+def _is_in_the_level(mover: Mover) -> bool:
+    state = mover.state
+    set_filter(mover, NONE, SKIP_MOVED)
+    count = overlap(mover, capsule_at(state, state.position, state.radius - RAY_OFFSET))
+    set_filter(mover, NONE, 0)
+    return count > 0
 
 
 @compiled

@@ -56,7 +56,7 @@ from .walk import commit_walk, try_walk
 
 MAX_PUSH_ROUNDS = 6
 CORNERED = 0.8  # The share of a push that is blocked where there is no way to the side.
-LEAST_LIFT = MIN_TOP_Y**2  # The share of the steepest top's push that an upright wall leaves.
+SHARPEST_WEDGE = 0.2  # The sine of its angle. A sharper one would shoot the character out.
 # Radii. If a loose body presses in further, depenetration could shoot us out from under it.
 LOOSE_SQUEEZE = 1 / 16
 
@@ -212,11 +212,8 @@ def _be_pushed(mover: Mover, slot: int, start: Vec3) -> float:
     if hit.body == NONE or depth < SLOP or (body.solid and _is_way_out(mover, shape, hit)):
         return 0.0
     record_contact(mover, hit)
-    if body.one_way:
-        _be_lifted(mover, slot, hit.normal, depth)
-        return 0.0  # Where it cannot push, it passes through.
-    be_moved(mover, hit.normal * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.
-    return depth
+    _back_away(mover, slot, hit.normal, depth, MIN_TOP_Y if body.one_way else SHARPEST_WEDGE)
+    return 0.0 if body.one_way else depth  # Where a one-way top cannot push, it passes through.
 
 
 @compiled
@@ -236,14 +233,14 @@ def _is_way_out(mover: Mover, shape: Capsule, hit: RawHit) -> bool:
 
 
 @compiled
-def _be_lifted(mover: Mover, slot: int, normal: Vec3, depth: float) -> None:
-    """A one-way top gets no second round, so what a wall took from its push is made up at once."""
+def _back_away(mover: Mover, slot: int, normal: Vec3, depth: float, sharpest: float) -> None:
+    """What a wall takes from a push is made up along that wall, unless they meet too sharply."""
     way = normal
     for _ in range(MAX_PUSH_ROUNDS):
         before = mover.state.position
-        be_moved(mover, way * depth, slot, SKIP_CHARACTERS)
+        be_moved(mover, way * depth, slot, SKIP_CHARACTERS)  # Or a neighbour could crush it.
         moved = mover.state.position - before
         gain = dot(moved, normal)
-        if not LEAST_LIFT * depth < gain < depth - SLOP:
+        if not max(sharpest * length(moved), SLOP) < gain < depth - SLOP:
             break
         way, depth = moved / gain, depth - gain

@@ -49,11 +49,6 @@ def own_wish(state: State, params: Params, intent: Command) -> Vec3:
 
 
 @compiled
-def steer_on_ground(mover: Mover, dt: float) -> None:
-    mover.state.velocity = steered_on_ground(mover, dt)
-
-
-@compiled
 def steered_on_ground(mover: Mover, dt: float) -> Vec3:
     state, wish = mover.state, wish_velocity(mover.state, mover.params, mover.intent)
     rate = mover.params.acceleration if length(wish) > 0 else mover.params.braking

@@ -17,7 +17,7 @@ from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
 from .sink import is_within_snap, sink
-from .steer import steer_on_ground, wish_velocity
+from .steer import steered_on_ground, wish_velocity
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
@@ -31,7 +31,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     """Walk for a part of the time that is `left` of the tick. Returns the time used."""
     state = mover.state
     if steers:
-        steer_on_ground(mover, dt)
+        state.velocity = steered_on_ground(mover, dt)
     # Half a radius at a time, since one fast tick can cross two treads.
     speed = length(state.velocity)
     substeps = max(math.ceil(speed * left / (state.radius / 2) - 1e-9), 1)

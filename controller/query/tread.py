@@ -53,6 +53,7 @@ def find_tread(
     span = (offset + max(top - point.y, 0.0) / bank + params.step_min_depth) * stretch
     high = ray(mover, origin, aim, span, TraceTag.STEP_HIGH)
     free = free_distance(high, math.inf) / stretch
+    is_ramp = is_walkable(mover, high.body, high.normal)  # A tread that rises on is deep enough.
     if free < riser + depth or point.y > top + RAY_OFFSET:
         return MISS, TraceTag.STEP_TOO_HIGH
 
@@ -82,7 +83,7 @@ def find_tread(
             wall = ray(mover, point + UP * RAY_OFFSET, toward, max(depth, 0.0), TraceTag.STEP_DEPTH)
             if wall.body != NONE and wall.normal.y < params.min_ground_y:
                 verdict, point = TraceTag.STEP_TOO_SHALLOW, wall.point  # The next may do.
-            elif dot(point - origin, toward) + depth <= free:
+            elif dot(point - origin, toward) + depth <= free or is_ramp:
                 return tread, TraceTag.STEP_TAKEN
             else:
                 return MISS, TraceTag.STEP_TOO_HIGH
@@ -110,15 +111,22 @@ def _gentle_top(mover: Mover, face: RawHit, ceiling: float) -> tuple[RawHit, Tra
     slope, rise = rise_along(face.normal, uphill), ceiling - face.point.y
     if slope <= 0 or not is_walkable(mover, face.body, UP):
         return MISS, TraceTag.STEP_TOO_STEEP
-    above = face.point + uphill * (rise / slope) + UP * (1.5 * rise)
-    beyond = ray(mover, above, DOWN, rise, TraceTag.STEP_MEASURE)
-    if dot(beyond.normal - UP, face.normal) > SLOP:  # It is more like this face than a floor is.
+    run = uphill / slope  # The second look keeps something unrelated from passing for the face.
+    if _goes_on(mover, face, run, rise) and _goes_on(mover, face, run, rise / 2):
         return MISS, TraceTag.STEP_TOO_STEEP
     # This stands for the real top. It is over the contact, or that would count as a foothold.
     point = face.point + UP * max(min(slope * padded_radius(mover.state), rise), 2 * RAY_OFFSET)
     return RawHit(
         0.0, point, face.normal, face.normal, face.body, face.face, False
     ), TraceTag.STEP_TAKEN
+
+
+@compiled
+def _goes_on(mover: Mover, face: RawHit, run: Vec3, rise: float) -> bool:
+    """Where the face's plane has risen so far, is there something more like it than a floor is?"""
+    above = face.point + (run + UP * 1.5) * rise
+    beyond = ray(mover, above, DOWN, rise, TraceTag.STEP_MEASURE)
+    return dot(beyond.normal - UP, face.normal) > SLOP
 
 
 @compiled

@@ -29,7 +29,7 @@ from ..collide.slide import Style, slide, stay
 from ..data.mover import Mover
 from ..data.state import AIR, CLIMB, LONG_AGO, NO_SUPPORT, SWIM, WALK, is_holding
 from ..data.trace import TraceTag
-from ..moves.hold import held_place, let_go, move_hold, take_hold
+from ..moves.hold import GRAB_WAIT, held_place, let_go, move_hold, take_hold
 from ..moves.jump import is_pressed, jump_now
 from ..moves.steer import level_move, whole_move
 from ..moves.wall import ARMS_REACH
@@ -221,6 +221,8 @@ def _step_off(mover: Mover, feet: Vec3, wanted: Vec3, dt: float) -> bool:
         near = max(feet.y - state.position.y, 0.0) + TOP_SLACK * state.radius
     ground = find_ground(mover, feet, near, near, NO_SUPPORT)
     if ground.kind != SupportKind.NONE:
+        if length(state.velocity) == 0:  # One stride has ended the climb, and would end the next.
+            state.mantle.grab_wait = GRAB_WAIT
         commit(mover, stay(feet, wanted, ground))
         state.visual.body_lag -= ground.shift
     return state.mode == WALK

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
-from ...world.math.tolerances import SLOP
+from ...world.math.tolerances import SAME_PLACE, SLOP
 from ...world.math.vec3 import (
     FORWARD,
     RIGHT,
@@ -20,6 +20,7 @@ from ...world.math.vec3 import (
 )
 from ..collide.commit import commit
 from ..collide.ground import find_ground, find_ground_nearby
+from ..collide.planes import clip_level
 from ..collide.slide import NO_GROUND, Style, slide, stay
 from ..data.mover import Mover
 from ..data.state import AIR, LONG_AGO, NO_ANCHOR, NO_SUPPORT, SWIM, WALK, Support
@@ -59,7 +60,7 @@ AROUND = (ZERO, RIGHT, -RIGHT, FORWARD, -FORWARD)
 
 class Water(NamedTuple):
     body: int  # NONE if the character is not in water.
-    surface: float  # Its height.
+    surface: float  # Its height. With no water, every place is above it.
 
 
 @compiled
@@ -67,7 +68,7 @@ def enter_water(mover: Mover) -> None:
     state = mover.state
     if (state.mode == WALK or state.mode == AIR) and may_have_water(mover):
         water = _water_around(mover)
-        if water.body != NONE and state.position.y < _level(mover, water, CHEST):
+        if state.position.y < _level(mover, water, CHEST):
             commit(mover, stay(state.position, state.velocity, NO_GROUND))
             state.mode, state.anchor = SWIM, NO_ANCHOR
             state.air.sliding, state.air.tuck = False, 0.0
@@ -78,8 +79,7 @@ def enter_water(mover: Mover) -> None:
 @compiled
 def is_afloat(mover: Mover) -> bool:
     """Would the water carry it here?"""
-    water = _water_around(mover)
-    return water.body != NONE and mover.state.position.y < _level(mover, water, FLOAT)
+    return mover.state.position.y < _level(mover, _water_around(mover), FLOAT)
 
 
 @outlined
@@ -87,9 +87,6 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     """Swim for the time that is `left` of the tick, or use none and hand over."""
     state, water = mover.state, _water_around(mover)
     state.jump.since_press = LONG_AGO  # The button rises here, and must not jump on the beach.
-    if water.body == NONE:
-        state.mode = AIR
-        return 0.0
     rest = _level(mover, water, FLOAT)
     if state.position.y > rest:
         ground = find_ground_nearby(mover, state.position)
@@ -99,29 +96,39 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
                 commit(mover, stay(state.position, state.velocity, ground))
                 state.visual.body_lag -= ground.shift
                 return 0.0
+    if water.body == NONE:
+        state.mode = AIR
+        return 0.0
     _join(mover, water)
     if steers:
         _steer(mover, water, felt_current(mover, water.body), rest, dt)
     start, velocity = state.position, state.velocity
-    _glide(mover, start, velocity, left)
-    downstream = normalize(horizontal(current_of(mover, water.body)))
+    planes = _glide(mover, start, velocity, left)
+    current = clip_level(mover, current_of(mover, water.body), planes)
+    downstream = normalize(horizontal(current))
     drift = dot(velocity, downstream)
-    if drift > 0 and dot(level_move(mover.intent), downstream) < -SLOP and _is_ashore(mover):
-        # It would walk back in, over and over. So it holds its own against the current here.
-        _glide(mover, start, horizontal(velocity) - downstream * drift, left)
+    if drift > 0 and dot(level_move(mover.intent), downstream) < -SLOP:
+        # Washed ashore, it would walk back in, over and over. So it holds its own here.
+        for held in (horizontal(velocity) - downstream * drift, ZERO):
+            if not _is_ashore(mover):
+                break
+            _glide(mover, start, held, left)
     return left
 
 
 @compiled
-def _glide(mover: Mover, start: Vec3, velocity: Vec3, dt: float) -> None:
-    commit(mover, slide(mover, Style.LEVEL, start, velocity, dt, NO_SUPPORT))
+def _glide(mover: Mover, start: Vec3, velocity: Vec3, dt: float) -> int:
+    """Returns the number of planes that it has met."""
+    move = slide(mover, Style.LEVEL, start, velocity, dt, NO_SUPPORT)
+    commit(mover, move)
     mover.state.mode = SWIM
+    return move.plane_count
 
 
 @compiled
 def _is_ashore(mover: Mover) -> bool:
     state, water = mover.state, _water_around(mover)
-    if water.body != NONE and state.position.y <= _level(mover, water, WADE):
+    if state.position.y <= _level(mover, water, WADE):
         return False
     ground = find_ground(mover, state.position, state.height, 0.0, NO_SUPPORT)
     return ground.kind != SupportKind.NONE
@@ -214,12 +221,15 @@ def _level(mover: Mover, water: Water, depth: float) -> float:
 def _water_around(mover: Mover) -> Water:
     """The water that holds the capsule's centre.
 
-    A swimmer is in it until its side is out too, or it would flicker where a current flows out.
+    A swimmer is in deep water until its side is out too, or it would flicker where a current flows
+    out of that.
     """
     state = mover.state
-    center = state.position + UP * (state.height / 2)
+    center, water = state.position + UP * (state.height / 2), Water(NONE, -math.inf)
     for side in range(len(AROUND) if state.mode == SWIM else 1):
         slot, depth = water_above(mover, center + AROUND[side] * state.radius, DEEP)
-        if slot != NONE:
-            return Water(slot, center.y + depth)
-    return Water(NONE, 0.0)
+        if slot != NONE and center.y + depth > water.surface + SAME_PLACE:
+            water = Water(slot, center.y + depth)
+        if state.position.y <= _level(mover, water, WADE):
+            break
+    return water
