@@ -125,8 +125,12 @@ def detach(mover: Mover) -> None:
     """Let go of the base, and fly on with as much of its velocity as the settings keep."""
     state, params = mover.state, mover.params
     if state.anchor.body != NONE and not params.keeps_platform_velocity:
-        rise = max(state.base_velocity.y, 0.0)
-        state.base_velocity = UP * rise if params.keeps_platform_rise else ZERO
+        base = state.base_velocity
+        state.base_velocity = UP * max(base.y, 0.0) if params.keeps_platform_rise else ZERO
+        if state.jump.since_grounded == 0 and state.velocity.y <= 0:
+            # It has walked off an edge. If that caught up with it, it would land and leave again.
+            outward = normalize(horizontal(state.position - state.walk.foothold.point))
+            state.velocity += outward * max(dot(base - state.velocity, outward), 0.0)
     state.anchor = NO_ANCHOR
 
 

@@ -12,7 +12,8 @@ from ..collide.planes import NO_SPEED
 from ..collide.slide import GroundHit, Move, Style, amend, slide, stay
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, State
-from ..query.gate import is_on_face, up_at
+from ..data.trace import TraceTag
+from ..query.gate import is_on_face, sweep, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
@@ -22,6 +23,7 @@ from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
 SHORT_STRIDE = 0.02  # Metres. A longer stride that is refused is tried again at this length.
+ROOM_AHEAD = 0.05  # Metres. With less, a walk off an edge may only be turned back in its fall.
 LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
 STEEP_MARGIN = 0.005  # Of a normal's upward part. It leaves room to glide along the slope limit.
 
@@ -166,7 +168,7 @@ def _would_fall_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     """For a move that ends with no ground, see where the fall that follows would take it."""
     state, below = mover.state, move.ground.hit
     rise, foothold = move.position.y - state.position.y, state.walk.foothold
-    if not move.met_wall and rise < SLOP:
+    if not move.met_wall and rise < SLOP and _has_room_ahead(mover, wanted):
         return False  # It has walked off something.
     slip = below.distance + max(rise, 0.0) + 2 * stride
     fall = slide(mover, Style.SETTLE, move.position, DOWN, slip + state.radius, foothold)
@@ -175,3 +177,9 @@ def _would_fall_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
         return False
     return dot(fall.position - state.position, wanted) < SAME_PLACE * length(wanted)
+
+
+@compiled
+def _has_room_ahead(mover: Mover, wanted: Vec3) -> bool:
+    hit = sweep(mover, mover.state.position, normalize(wanted), ROOM_AHEAD, TraceTag.SLIDE)
+    return hit.body == NONE
