@@ -57,9 +57,9 @@ def triangles_of(body):
 
 
 class Episode:
-    def __init__(self, scene, rate, settings, recorder=None):
+    def __init__(self, scene, rate, settings, recorder=None, time=0.0):
         self.dt = 1 / float(rate)
-        self.running = RunningScene(scene, settings)
+        self.running = RunningScene(scene, settings, time=time)
         # Only a timeline can record, and without one the play is quicker.
         timeline = recorder and Timeline(self.running, recorder)
         self._scene, self._hero = timeline or self.running, timeline or self.running.hero

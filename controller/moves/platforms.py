@@ -57,6 +57,7 @@ from .walk import commit_walk, try_walk
 MAX_PUSH_ROUNDS = 6
 CORNERED = 0.8  # The share of a push that is blocked where there is no way to the side.
 SHARPEST_WEDGE = 0.2  # The sine of its angle. A sharper one would shoot the character out.
+OUTRUN = 1.0  # Metres a second. A fall that leaves a moving edge as fast is safe from it.
 # Radii. If a loose body presses in further, depenetration could shoot us out from under it.
 LOOSE_SQUEEZE = 1 / 16
 
@@ -130,7 +131,8 @@ def detach(mover: Mover) -> None:
         if state.jump.since_grounded == 0 and state.velocity.y <= 0:
             # It has walked off an edge. If that caught up with it, it would land and leave again.
             outward = normalize(horizontal(state.position - state.walk.foothold.point))
-            state.velocity += outward * max(dot(base - state.velocity, outward), 0.0)
+            lacking = dot(base - state.velocity, outward) + OUTRUN
+            state.base_velocity += outward * max(min(lacking, dot(base, outward)), 0.0)
     state.anchor = NO_ANCHOR
 
 

@@ -53,8 +53,10 @@ def find_tread(
     span = (offset + max(top - point.y, 0.0) / bank + params.step_min_depth) * stretch
     high = ray(mover, origin, aim, span, TraceTag.STEP_HIGH)
     free = free_distance(high, math.inf) / stretch
-    is_ramp = is_walkable(mover, high.body, high.normal)  # A tread that rises on is deep enough.
-    if free < riser + depth or point.y > top + RAY_OFFSET:
+    # A ramp is no wall at the top of a bank. Right above a riser, it is only a chamfer.
+    is_ramp = is_walkable(mover, high.body, high.normal)
+    is_wall = free < riser + depth and not (is_ramp and mover.state.walk.on_flank)
+    if is_wall or point.y > top + RAY_OFFSET:
         return MISS, TraceTag.STEP_TOO_HIGH
 
     # A ball that is dropped right over a point of a steep face touches it further uphill. So drop
@@ -68,17 +70,19 @@ def find_tread(
         center = with_y(point, ceiling + radius)
         tread = drop_ball(mover, center, radius, center.y - point.y, TraceTag.STEP_MEASURE)
         has_strayed = length(horizontal(tread.point - point)) > stride + RAY_OFFSET
-        is_crowded = tread.distance == 0 or (has_strayed and tread.normal.y < params.min_ground_y)
-        if tread.body != NONE and is_crowded and radius > RAY_OFFSET:
-            # It does not fit beside something higher.
-            radius = room = radius / BALL_GROWTH if tread.distance == 0 else stride
+        is_tread = is_walkable(mover, tread.body, tread.normal)
+        is_too_big = tread.distance == 0 or (is_tread and tread.point.y >= ceiling)
+        is_astray = has_strayed and tread.normal.y < params.min_ground_y
+        if tread.body != NONE and (is_too_big or is_astray) and radius > RAY_OFFSET:
+            # It does not fit beside something higher, or it has skipped the start of a ramp.
+            radius = room = radius / BALL_GROWTH if is_too_big else stride
             continue
         if tread.body == NONE or tread.point.y >= ceiling:
             break
         has_risen, point = tread.point.y > point.y + SLOP, tread.point
         sine = max(length(horizontal(tread.normal)), GENTLEST_BANK)
         radius = min(radius * BALL_GROWTH, min(stride / sine, room))
-        if is_walkable(mover, tread.body, tread.normal):
+        if is_tread:
             # Depth is free space just above the tread, so that a thin rail has plenty.
             wall = ray(mover, point + UP * RAY_OFFSET, toward, max(depth, 0.0), TraceTag.STEP_DEPTH)
             if wall.body != NONE and wall.normal.y < params.min_ground_y:

@@ -4,7 +4,7 @@ import itertools
 import math
 
 import pytest
-from course import CONDITIONS, REACH, SKIN, SPEEDS, Conditions, Course, toward
+from course import CONDITIONS, REACH, SKIN, SPEEDS, Conditions, Course, everywhere, toward
 
 from surefoot.controller import Settings
 
@@ -141,3 +141,12 @@ def test_a_gentle_slope_over_max_slope_is_crossed_only_if_it_stays_low(run, is_c
     course.slope(8, z=1, run=run)
     end = course.start(max_slope=3).run(1.5, (0, 1))[-1].position
     assert (end.z > 3) == is_crossed and end.y == pytest.approx(0.01, abs=1e-6)
+
+
+@everywhere
+@pytest.mark.parametrize("bank", [0.2, 0.3, 0.35, LOW, HIGH])
+def test_a_low_bank_may_lead_straight_onto_a_ramp(conditions, bank):
+    course, top = Course(conditions), 1 + bank / math.tan(math.radians(56))
+    course.plan.add_hull(*bars([(1, 0), (top, bank), (top + 9, bank + 9), (top + 9, 0)]))
+    end = course.start((0, SKIN, 0)).run(1, (0, 1))[-1].position
+    assert end.z > 2 if bank < STEP else end.y == pytest.approx(SKIN, abs=1e-3)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from gym import play_in_gym
-from gym_checks import GYM_CHECKS, MODES
+from gym_checks import GYM_CHECKS, MODES, gym_faults
 
 from surefoot.controller import Character, Intent
 
@@ -20,6 +20,11 @@ def log():
 def test_honest_play_has_no_faults(log):
     assert np.isin(log.mode, MODES).any()
     assert [name for name, check in GYM_CHECKS.items() if any(check(log))] == []
+
+
+@pytest.mark.parametrize("seed", [413186, 417366])
+def test_a_ladder_that_one_stride_leaves_is_not_caught_over_and_over(seed):
+    assert gym_faults(seed, ["gym-flicker"]) == []
 
 
 def sunk(feet, log, ticks):

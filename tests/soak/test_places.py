@@ -267,8 +267,25 @@ PLACES = {
     ),
     "off_a_flank_into_a_ditch": (144, Intent(move=(-0.512, 0.859)), Settings()),
     "bank_beyond_a_wedge": (30, Intent(move=(0.9342, -0.3567)), Settings(walk_speed=9.3954)),
+    "off_a_perch_beside_a_wall": (
+        60,
+        Intent(move=(0.8937, -0.4487)),
+        Settings(radius=0.4225, skin=0.0161, air_acceleration=72.4996, probe_distance=0.2497),
+    ),
+    "gentle_top_in_line_with_a_far_slope": (
+        50,
+        Intent(move=(-0.5247, 0.8513), sprint=True),
+        Settings(acceleration=1.0, max_slope=7.9531, step_height=0.7472),
+    ),
+    "wedged_beside_a_swinging_plate": (
+        144,
+        Intent(move=(-0.9999, 0.0146), sprint=True),
+        Settings(),
+    ),
 }
 
+# Seconds on the scene's clock at the start, where something moves.
+START_TIMES = {"wedged_beside_a_swinging_plate": 0.5486}
 # Here something higher than a step is in the way, so the character must come to rest nearby.
 DEAD_ENDS = {"valley_under_a_ceiling", "valley_under_an_overhang"}
 # Here nothing higher than a step holds it back, so it must get clear.
@@ -288,13 +305,15 @@ WAYS_OUT = {
     "off_a_sharp_top_into_a_pit",
     "off_a_sharp_top_with_no_probe",
     "off_a_flank_into_a_ditch",
+    "gentle_top_in_line_with_a_far_slope",
 }
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.toml")))
 def test_a_steady_push_is_free_of_faults(name):
     rate, intent, settings = PLACES[name]
-    log = Episode(load_scene(FOLDER / f"{name}.toml"), rate, settings).hold(intent, 120)
+    scene = load_scene(FOLDER / f"{name}.toml")
+    log = Episode(scene, rate, settings, time=START_TIMES.get(name, 0.0)).hold(intent, 120)
     assert find_faults(log) == []
     strayed = np.linalg.norm(log.position - log.position[0], axis=1)
     if name in DEAD_ENDS:

@@ -226,3 +226,33 @@ def test_a_swimmer_holds_its_own_where_a_faster_current_would_wash_it_ashore(con
     run = venue.run(1.5, toward(30))
     assert modes_of(run) == ["swimming"] and venue.position.x > SPEED / 4
     assert modes_of(venue.run(2))[-1] == "grounded"
+
+
+@everywhere
+@pytest.mark.parametrize("heading", [45, 80])
+def test_a_swimmer_holds_still_where_a_current_along_a_wall_would_wash_it_out(conditions, heading):
+    venue = Venue(conditions)
+    venue.block((1, 0, -9), (2, 9, 9))
+    venue.body((-60, 0, 1), (60, 1.5, 60), water=True).surface_velocity = (6, 0, -4)
+    venue.start((0.5, 0, 0.8), ledge_grab=False).until("swimming", 4, toward(heading))
+    assert modes_of(venue.run(3, toward(heading))) == ["swimming"]
+    assert spread_of(venue.run(0.5, toward(heading))) < 1e-3
+
+
+@everywhere
+def test_it_swims_until_its_side_has_left_deep_water_for_shallow(conditions):
+    venue = pool(conditions, surface=1.0)
+    venue.body((-9, 0, -9), (9, 1.3, 1), water=True)
+    end = venue.start().run(3, FORWARD, until=lambda sample: sample.position.z > 1.1)[-1]
+    assert end.mode == "swimming"
+    end = venue.run(1, FORWARD, until=lambda sample: sample.mode != "swimming")[-1]
+    assert end.position.z >= 1 + Settings().radius / 2**0.5  # It feels four sides.
+
+
+@everywhere
+def test_the_view_does_not_jump_as_it_swims_out_of_the_side_onto_the_floor(conditions):
+    venue = Venue(conditions)
+    venue.body((-9, 0, -9), (9, 0.72 * HEIGHT + 0.25, 1), water=True)
+    venue.start(probe_distance=0.3, step_smoothing=0).run(1.5)
+    run = venue.until("grounded", 2, FORWARD)
+    assert abs(np.diff([sample.visual.y for sample in run])).max() < 5 * venue.dt
