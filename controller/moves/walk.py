@@ -92,7 +92,7 @@ def try_walk(mover: Mover, style: Style, wanted: Vec3, dt: float, countersteer: 
         move = step_up(mover, move, wanted, dt, countersteer)
     if move.ground.kind != SupportKind.NONE:
         return move
-    ground = _ground_after(mover, move.position, length(wanted) * dt, move.met_wall)
+    ground = _ground_after(mover, move.position, length(wanted) * dt)
     return amend(move, move.velocity, ground)
 
 
@@ -109,18 +109,17 @@ def commit_walk(mover: Mover, move: Move, dt: float) -> None:
 
 
 @inlined
-def _ground_after(mover: Mover, feet: Vec3, stride: float, met_wall: bool) -> GroundHit:
+def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
     """A walk goes over a bump along its tangent, so what it climbed may have to be given back.
 
-    It may slip back down the walls that it met or was carried into, as far as a fall would before
-    it landed, or by what they took from its stride.
+    It may slip down steep faces as far as a fall would before it landed, or by what they took from
+    its stride. With less, it would leave the ground only to land on the next tick.
     """
     state, params = mover.state, mover.params
     rise = max(feet.y - state.position.y, 0.0)
     near = params.probe_distance + rise
     drop = near if state.walk.sinking else max(near, params.snap_distance)
-    slip = near if met_wall or mover.result.deflection != ZERO else min(near, rise + stride / 2)
-    slip = max(slip, stride - length(feet - state.position))
+    slip = max(near, stride - length(feet - state.position))
     return find_ground(mover, feet, drop, slip, state.walk.foothold)
 
 
@@ -143,7 +142,7 @@ def _steepens_past(mover: Mover, move: Move, min_ground_y: float) -> bool:
 def _stand_still(mover: Mover, wanted: Vec3) -> Move:
     """It settles backward only after a push, which could lift it a little more on every tick."""
     feet = mover.state.position
-    kind, hit, normal, shift = _ground_after(mover, feet, 0.0, False)
+    kind, hit, normal, shift = _ground_after(mover, feet, 0.0)
     settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
     return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
 
@@ -155,7 +154,7 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if ground.kind == SupportKind.NONE:
         return _would_fall_back(mover, move, wanted, stride)
     moved = move.position + ground.shift - mover.state.position
-    if not move.met_wall and moved.y < -stride:
+    if not move.met_wall and moved.y < -stride and _has_room_ahead(mover, wanted):
         return False  # It has walked down off something.
     # In a pinch on an edge, it would only go from side to side.
     is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
