@@ -177,7 +177,9 @@ class Body:
         self._home()
         if not self._moving:
             raise ValueError("move_to needs a body that was added with moving=True")
-        goal = self._goals.get(self)  # What is left out stays as in that, or else as it is.
+        # What is left out stays as in the last goal, or else as it is. `checked_pose` would need
+        # the present pose on every call, and that is slow to read.
+        goal = self._goals.get(self)
         if position is None:
             place = goal[0] if goal else self.position
         else:

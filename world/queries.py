@@ -169,6 +169,7 @@ class Queries:
         return contacts
 
     def _body_at(self, slot: int) -> Body:
+        """The single queries try the first look-up themselves, which spares most a call."""
         return self._registry.bodies.get(slot) or self._registry.characters[slot]
 
 
