@@ -189,5 +189,6 @@ def _resting_place(
         holds = holds and is_walkable(mover, mover.planes[index].body, combined)
         lowest = index if mover.planes[index].point.y < mover.planes[lowest].point.y else lowest
     plane = mover.planes[lowest]
-    wedge = RawHit(0.0, plane.point, combined, plane.normal, plane.body, plane.face, False)
+    # The hit keeps the real contact's normal. No face has the plane that the walk goes in.
+    wedge = RawHit(0.0, plane.point, plane.normal, ZERO, plane.body, plane.face, False)
     return GroundHit(SupportKind.SLOPE, wedge, combined, ZERO) if holds else ground

@@ -34,6 +34,7 @@ from ..moves.jump import is_pressed, jump_now
 from ..moves.steer import level_move, whole_move
 from ..moves.wall import ARMS_REACH
 from ..query.gate import (
+    SAME_FACING,
     carry_velocity,
     free_distance,
     is_attached,
@@ -177,9 +178,7 @@ def _shares(mover: Mover, facing: Vec3) -> tuple[float, float]:
 def _climb(mover: Mover, ladder: LadderHit, rise: float, across: float, dt: float) -> None:
     """Try a stride along the face. Then hold on, stand, stay or fall, by what is at its end."""
     state, speed = mover.state, mover.params.climb_speed
-    normal, facing = ladder.hit.normal, ladder.facing
-    along = normalize(facing * normal.y - UP * dot(normal, facing))
-    wanted = (along * rise + cross(UP, facing) * across) * speed
+    facing, wanted = ladder.facing, _way_along(ladder, rise, across) * speed
     move = slide(mover, Style.PUSH, state.position, wanted, dt, NO_SUPPORT)
     feet, lead = move.position, max(state.climb.lead - speed * dt, 0.0)
     is_blocked = dot(feet - state.position, wanted) < BLOCKED * dot(wanted, wanted) * dt
@@ -196,12 +195,29 @@ def _climb(mover: Mover, ladder: LadderHit, rise: float, across: float, dt: floa
     elif is_off:
         let_go(state)
         commit(mover, move)
+    elif lead == 0 and _leads_back(mover, ladder, ahead, feet - state.position):
+        state.velocity = ZERO
     else:
         feet += _close_in(mover, feet, ahead, speed * dt)
         velocity, hands = (feet - state.position) / dt, _hands(mover, feet, ahead)
         move_hold(mover, CLIMB, feet, velocity, ahead.hit.body, hands, ahead.facing)
         state.base_velocity = carry_velocity(mover, ahead.hit.body, feet)
         state.climb.lead = lead
+
+
+@compiled
+def _way_along(ladder: LadderHit, rise: float, across: float) -> Vec3:
+    normal, facing = ladder.hit.normal, ladder.facing
+    along = normalize(facing * normal.y - UP * dot(normal, facing))
+    return along * rise + cross(UP, facing) * across
+
+
+@compiled
+def _leads_back(mover: Mover, ladder: LadderHit, ahead: LadderHit, moved: Vec3) -> bool:
+    """Where two faces meet, the same push may mean another way on each, and shake it."""
+    rise, across = _shares(mover, ahead.facing)
+    has_turned = dot(ladder.facing, ahead.facing) < SAME_FACING
+    return has_turned and dot(_way_along(ahead, rise, across), moved) < 0
 
 
 @compiled

@@ -55,7 +55,7 @@ SETTLING = 5.0  # The distance to the level of rest shrinks by a factor of e thi
 CLEARANCE = 0.01  # Metres over a step to aim for. The last of a rise takes for ever.
 BANK_REACH = 4.0  # Radii from the axis, for a bank that leans away.
 DEEP = 1e4  # Metres. A surface is looked for no further up than this.
-AROUND = (ZERO, RIGHT, -RIGHT, FORWARD, -FORWARD)
+AROUND = (ZERO, RIGHT, -RIGHT, FORWARD, -FORWARD, UP)
 
 
 class Water(NamedTuple):
@@ -163,7 +163,10 @@ def _steer(mover: Mover, water: Water, current: Vec3, rest: float, dt: float) ->
     for index in range(feel.plane_count):
         plane = mover.planes[index]
         top = min(top, _way_over(mover, water, plane.point, plane.normal, plane.body))
-    rest = rest if top == math.inf else max(rest, top)
+    if top < math.inf:
+        rest = max(rest, top)
+    elif feel.plane_count:  # Sinking would bring back the step that it rose for, and it would bob.
+        rest = max(rest, min(state.position.y, _level(mover, water, SCRAMBLE)))
     asked, way = _rise_asked(mover), rest - state.position.y
     rise = asked * params.swim_speed + (1 - abs(asked)) * params.float_speed + current.y
     easing = abs(way) * (1 - math.exp(-SETTLING * dt)) / dt
@@ -227,9 +230,10 @@ def _water_around(mover: Mover) -> Water:
     state = mover.state
     center, water = state.position + UP * (state.height / 2), Water(NONE, -math.inf)
     for side in range(len(AROUND) if state.mode == SWIM else 1):
-        slot, depth = water_above(mover, center + AROUND[side] * state.radius, DEEP)
-        if slot != NONE and center.y + depth > water.surface + SAME_PLACE:
-            water = Water(slot, center.y + depth)
+        point = center + AROUND[side] * state.radius
+        slot, depth = water_above(mover, point, DEEP)
+        if slot != NONE and point.y + depth > water.surface + SAME_PLACE:
+            water = Water(slot, point.y + depth)
         if state.position.y <= _level(mover, water, WADE):
             break
     return water

@@ -294,3 +294,15 @@ def test_steering_across_a_slide_is_no_faster_than_the_wish(conditions):
     course.slope(60, run=60)
     course.start((0, rest_height(60, 50), 50), walk_speed=1, air_acceleration=100)
     assert 0.5 < course.run(2, toward(135))[-1].velocity.x <= 1 + 1e-6
+
+
+@everywhere
+def test_in_a_groove_the_contacts_are_its_steep_faces_and_the_ground_is_level(conditions):
+    course = Course(conditions)
+    course.slope(70, run=2)
+    course.slope(70, run=2, heading=180)
+    course.start((0, 1, 0), ledge_grab=False).run(1)
+    hero, up = course.hero, course.vector((0, 1, 0))
+    assert hero.ground.normal == pytest.approx(up, abs=1e-6)
+    rises = [np.dot(contact.normal, up) for contact in hero.contacts]
+    assert rises and rises == pytest.approx([math.cos(math.radians(70))] * len(rises), abs=1e-6)

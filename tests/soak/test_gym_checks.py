@@ -22,9 +22,19 @@ def test_honest_play_has_no_faults(log):
     assert [name for name, check in GYM_CHECKS.items() if any(check(log))] == []
 
 
-@pytest.mark.parametrize("seed", [413186, 417366])
-def test_a_ladder_that_one_stride_leaves_is_not_caught_over_and_over(seed):
-    assert gym_faults(seed, ["gym-flicker"]) == []
+AWKWARD_GYMS = {
+    "a ladder that ends at a brink": 413186,
+    "a ladder that one stride leaves": 417366,
+    "two ladders that meet at an angle": 503998,
+    "a sloping edge at the limit of a swimmer's reach": 502738,
+    "a low edge beside a wall in a pool": 425666,
+    "a slope that leads up into hanging water": 502270,
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD_GYMS)
+def test_nothing_shakes_or_flickers_in_an_awkward_gym(name):
+    assert gym_faults(AWKWARD_GYMS[name], ["gym-shake", "gym-flicker"]) == []
 
 
 def sunk(feet, log, ticks):

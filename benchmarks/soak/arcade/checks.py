@@ -90,12 +90,16 @@ def fell_through(record):
     for n, box in enumerate(record.play.floors):
         low_end = record.low_end_in(box)
         over = low_end[:, 1] - box.size[1] / 2 - record.radius
-        is_within = (np.abs(low_end[:, ::2]) < box.size[::2] / 2).all(axis=1)
+        to_rim = (box.size[::2] / 2 - np.abs(low_end[:, ::2])).min(axis=1)
+        is_within = to_rim > 0
         ups = box.turns(record.times).apply(UP)
         for tick, before, after in record.ticks():
             # A very fast tick can go off the rim, and along a wall back in under the floor.
             touches = [normal for body, normal in after.contacts if body == f"floor {n}"]
             if any(ups[tick] @ normal < 1 - NEAR for normal in touches):
+                continue
+            way = np.linalg.norm((low_end[tick] - low_end[tick - 1])[::2])
+            if way > to_rim[tick - 1] and any(body == "solid" for body, _ in after.contacts):
                 continue
             has_sunk = over[tick - 1] > record.play.settings.skin - NEAR / 10 and over[tick] < -NEAR
             may_drop = record.play.buttons[tick, 2, record.member] and before.ground
@@ -122,7 +126,7 @@ def wrong_friction(record):
         is_on_tiles = before.ground and after.ground and all("tile" in name for name in touched)
         if not is_on_tiles or after.events or (tick, record.member) in play.flings:
             continue
-        if min(abs(before.feet[0]), abs(before.feet[2])) < 1e-3:
+        if abs(record.feet[tick - 1 : tick + 1, ::2]).min() < 1e-3:
             continue  # Right on a seam, either side's friction will do.
         move, (_, sprint, crouch) = (
             play.moves[tick, record.member],
