@@ -31,6 +31,7 @@ from ..query.tread import find_tread, height_over
 MAX_TREADS = 3  # A wide capsule can meet more than one in a single substep.
 ANKLE = 0.02  # Metres above the ground at which the low ray runs.
 MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled over.
+SIDEWAYS = 0.2  # The cosine of an angle to the heading. A move that is further off gains little.
 
 
 @outlined
@@ -83,9 +84,14 @@ def _has_passed_over(feet: Vec3, wanted: Vec3, top: Vec3, below: RawHit) -> bool
 
 @compiled
 def _gets_further(start: Vec3, end: Vec3, wanted: Vec3, blocked: Move) -> bool:
-    """A walk that was stopped dead is no rival to a climb, or the two would take turns."""
+    """A step and a plain walk must not take turns, which would shake.
+
+    So a walk that was stopped dead is no rival, and one that goes the other way is hard to beat.
+    """
     is_only_way = length(blocked.velocity) < NO_SPEED and end.y > blocked.position.y + RAY_OFFSET
-    return dot(end - (start if is_only_way else blocked.position), wanted) > 0
+    gain = horizontal(end - (start if is_only_way else blocked.position))
+    is_opposed = dot(horizontal(end - start), blocked.velocity) < 0 and not is_only_way
+    return dot(normalize(gain), normalize(wanted)) > (SIDEWAYS if is_opposed else 0.0)
 
 
 @compiled

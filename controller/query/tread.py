@@ -91,7 +91,7 @@ def find_tread(
                 return tread, TraceTag.STEP_TAKEN
             else:
                 return MISS, TraceTag.STEP_TOO_HIGH
-        elif sine == GENTLEST_BANK:
+        elif sine == GENTLEST_BANK and not is_top(mover, point):  # A rim gets another ball.
             return _gentle_top(mover, tread, ceiling)
         elif not has_risen:
             break

@@ -282,6 +282,30 @@ PLACES = {
         Intent(move=(-0.9999, 0.0146), sprint=True),
         Settings(),
     ),
+    "down_a_flank_with_a_level_top": (
+        30,
+        Intent(move=(0.4469, -0.8946)),
+        Settings(
+            radius=0.3167,
+            skin=0.001,
+            walk_speed=1.7318,
+            acceleration=6.687,
+            air_acceleration=12.5583,
+            air_strafe=0.74,
+            probe_distance=0.297,
+            max_slope=4.3292,
+            gravity=34.8957,
+            fall_gravity_scale=1.5688,
+            step_height=0.9259,
+        ),
+    ),
+    "step_and_walk_that_part_under_a_roof": (
+        60,
+        Intent(move=(0.68, -0.7332)),
+        Settings(
+            radius=0.7554, height=1.5108, skin=0.024, acceleration=140.3879, max_slope=30.7899
+        ),
+    ),
 }
 
 # Seconds on the scene's clock at the start, where something moves.
