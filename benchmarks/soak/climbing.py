@@ -66,7 +66,9 @@ def _climbs_of_one_walk(log, ticks):
             bears &= _heights_over(last, points) <= step + stride * np.tan(inclines)
         bears |= directions[:, 1] >= np.cos(steepest)
 
-        point, foothold, incline = centers[tick] - UP * reach, None, steepest
+        # A run that flies off a crest counts as grounded while that is within `probe_distance`.
+        hover = 0.0 if len(points) else log.settings["probe_distance"][tick]
+        point, foothold, incline = centers[tick] - UP * (reach + hover), None, steepest
         if bears.any():
             row = np.flatnonzero(bears)[points[bears, 1].argmax()]
             on_faces = is_walkable[touched] & ((directions * normals).sum(1) > 0.999)

@@ -201,12 +201,15 @@ def wrong_up(log):
 
 
 def flickers(log):
-    turns = np.diff(log.up, axis=0)
+    """One that has gone further than a zone's margin may rightly have crossed three borders."""
+    turns, centers = np.diff(log.up, axis=0), log.centers
     for member, is_sudden in enumerate((_angles(log.up[:-1], log.up[1:]) > SUDDEN).T):
         ticks = np.flatnonzero(is_sudden)
         for three in zip(ticks, ticks[1:], ticks[2:], strict=False):
             a, b, c = turns[three, member]
-            if (three[2] - three[0]) * log.orbit.dt < FLICKER and max(a @ b, b @ c) < 0:
+            way = length(centers[three[2] + 1, member] - centers[three[0] + 1, member])
+            is_soon = (three[2] - three[0]) * log.orbit.dt < FLICKER
+            if is_soon and max(a @ b, b @ c) < 0 and way < log.height[three[0], member] / 2:
                 yield three[2] + 1, f"{member}'s up went to and fro"
 
 

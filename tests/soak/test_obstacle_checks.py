@@ -93,3 +93,13 @@ def test_getting_up_something_high_or_steep_is_caught(name, monkeypatch):
 )
 def test_a_long_fair_climb_is_no_fault(obstacles, monkeypatch):
     assert faults_at(obstacles, monkeypatch) == []
+
+
+def test_flying_off_the_top_of_a_walkable_slope_is_no_climb():
+    scene = {"format": 1, "spawn": {"position": [0, 0.02, -1]}}
+    scene["hull"] = [block(-9, 9, 0, bottom=-1), bar((0, 0), (1, 1.2), (1, 0))]
+    settings = Settings(max_slope=55, step_height=0, snap_distance=0, probe_distance=0.3, gravity=5)
+    episode = Episode(scene_from_text(tomli_w.dumps(scene)), 120, settings)
+    log = episode.hold(Intent(move=(0, 1), sprint=True), 90)
+    assert log.position[log.grounded, 1].max() > 1.4
+    assert find_faults(log) == []

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from planets import HOLD, PLANET_CHECKS, draw_orbit, run
+from planets import HOLD, PLANET_CHECKS, draw_orbit, planet_faults, run
 from scipy.spatial.transform import Rotation
 from turned_worlds import turned_worlds
 
@@ -49,6 +49,10 @@ def test_a_planted_fault_is_found(log, name, column, plant):
     values[LAST, 0] = plant(values[LAST])
     tick, _ = next(PLANET_CHECKS[name](log._replace(**{column: values})))
     assert tick >= len(values) - HOLD
+
+
+def test_a_fast_flight_through_several_zones_is_no_flicker():
+    assert planet_faults(510334, ["planet-flicker"]) == []
 
 
 def test_a_turned_world_is_really_turned_and_does_not_look_it():
