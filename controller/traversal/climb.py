@@ -83,6 +83,9 @@ def catch_ladder(mover: Mover) -> None:
         ladder = _ladder_below(mover, lead)
     if ladder.hit.body != NONE:
         state.climb.lead, state.jump.since_press = lead, LONG_AGO
+        state.mantle.grab_wait = (
+            GRAB_WAIT  # A climb that ends at once must not start again at once.
+        )
         hands = _hands(mover, state.position, ladder)
         take_hold(mover, CLIMB, ladder.hit.body, hands, ladder.facing)
 
@@ -237,8 +240,6 @@ def _step_off(mover: Mover, feet: Vec3, wanted: Vec3, dt: float) -> bool:
         near = max(feet.y - state.position.y, 0.0) + TOP_SLACK * state.radius
     ground = find_ground(mover, feet, near, near, NO_SUPPORT)
     if ground.kind != SupportKind.NONE:
-        if length(state.velocity) == 0:  # One stride has ended the climb, and would end the next.
-            state.mantle.grab_wait = GRAB_WAIT
         commit(mover, stay(feet, wanted, ground))
         state.visual.body_lag -= ground.shift
     return state.mode == WALK

@@ -25,6 +25,9 @@ def test_honest_play_has_no_faults(log):
 AWKWARD_GYMS = {
     "a ladder that ends at a brink": 413186,
     "a ladder that one stride leaves": 417366,
+    "a ladder that two strides leave": 503902,
+    "a ladder that leads back onto the perch that it was caught from": 521278,
+    "a ladder that is caught from a floor at its side": 520762,
     "two ladders that meet at an angle": 503998,
     "a sloping edge at the limit of a swimmer's reach": 502738,
     "a low edge beside a wall in a pool": 425666,
