@@ -107,12 +107,11 @@ def swim_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     current = clip_level(mover, current_of(mover, water.body), planes)
     downstream = normalize(horizontal(current))
     drift = dot(velocity, downstream)
-    if drift > 0 and dot(level_move(mover.intent), downstream) < -SLOP:
+    if drift > 0 and dot(level_move(mover.intent), downstream) < -SLOP and _is_ashore(mover):
         # Washed ashore, it would walk back in, over and over. So it holds its own here.
-        for held in (horizontal(velocity) - downstream * drift, ZERO):
-            if not _is_ashore(mover):
-                break
-            _glide(mover, start, held, left)
+        _glide(mover, start, horizontal(velocity) - downstream * drift, left)
+        if state.position.y < start.y - SLOP or _is_ashore(mover):  # Ducked, it would bob up again.
+            _glide(mover, start, ZERO, left)
     return left
 
 

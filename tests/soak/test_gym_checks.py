@@ -30,6 +30,7 @@ AWKWARD_GYMS = {
     "a ladder that is caught from a floor at its side": 520762,
     "two ladders that meet at an angle": 503998,
     "a sloping edge at the limit of a swimmer's reach": 502738,
+    "a current that washes a swimmer ashore under an overhang": 523118,
     "a low edge beside a wall in a pool": 425666,
     "a slope that leads up into hanging water": 502270,
 }
