@@ -306,3 +306,16 @@ def test_in_a_groove_the_contacts_are_its_steep_faces_and_the_ground_is_level(co
     assert hero.ground.normal == pytest.approx(up, abs=1e-6)
     rises = [np.dot(contact.normal, up) for contact in hero.contacts]
     assert rises and rises == pytest.approx([math.cos(math.radians(70))] * len(rises), abs=1e-6)
+
+
+@everywhere
+def test_a_capsule_that_has_widened_against_a_steep_slope_walks_along_its_foot(conditions):
+    course = Course(conditions)
+    course.slope(56, run=2)
+    course.start((0, 0.01, -0.5), radius=0.15, probe_distance=0.3, walk_speed=0.5)
+    course.run(1.5, move=(0, 1))
+    course.hero.settings = course.hero.settings.replace(radius=0.3)
+    course.run(1, move=(0.8, 0.6))
+    foot = -0.31 * math.tan(math.radians(56 / 2))
+    assert course.position[1:] == pytest.approx((0.01, foot), abs=1e-4)
+    assert course.position[0] > 0.3
