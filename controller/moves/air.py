@@ -2,15 +2,16 @@
 
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
-from ...world.math.vec3 import Vec3, length, with_y
+from ...world.math.vec3 import ZERO, Vec3, length, with_y
 from ..collide.commit import commit
 from ..collide.ground import find_ground, is_leaving
 from ..collide.planes import CEILING, NO_SPEED, clip_in_air
 from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide
 from ..data.mover import BUMPED_HEAD, LANDED, Mover, gravity_of
-from ..data.state import NO_SUPPORT
+from ..data.state import AIR, NO_SUPPORT
 from ..query.gate import carry_velocity
 from ..query.support import SupportKind
+from .platforms import change_base
 from .steer import steer_in_air
 
 LEANING = 1e-3  # A normal with a smaller upward part is a wall's that a level file has rounded.
@@ -33,10 +34,11 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     velocity = clip_in_air(mover, wanted, move.plane_count, True) if move.plane_count else wanted
     velocity = _fall(mover, velocity, used - left / 2)
 
-    on_steep_face = False
+    on_steep_face = on_still_face = False
     for index in range(move.plane_count):
         plane = mover.planes[index]
-        on_steep_face = on_steep_face or plane.normal.y > LEANING
+        if plane.normal.y > LEANING:
+            on_steep_face, on_still_face = True, plane.velocity == -state.base_velocity
         if plane.normal.y < CEILING and wanted.y > plane.velocity.y:
             mover.result.events |= BUMPED_HEAD
 
@@ -55,6 +57,8 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
         else:
             ground = NO_GROUND
     commit(mover, amend(move, velocity, ground))
+    if on_still_face and state.mode == AIR:  # A deck that it has left has no say in this slide.
+        change_base(state, ZERO)
     return used
 
 

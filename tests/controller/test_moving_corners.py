@@ -72,3 +72,19 @@ def test_one_that_is_put_into_a_wall_as_a_body_hits_it_gets_out_of_the_wall(cond
     course.run(0.1, each_tick=lambda _: course.move(plate, (0, 2, -0.05)))
     level = [world_triangles(body) for body in course.world.bodies if not body.moving]
     assert overlap_of(course.hero, np.vstack(level)) < 1e-3
+
+
+@everywhere
+def test_on_a_fixed_steep_face_it_steers_as_if_it_had_never_been_on_a_deck(conditions):
+    course = Course(conditions, floor=False)
+    course.slope(70, y=-50, z=-17, run=20)
+    deck = course.mover((0, -0.1, -1), (20, 0.2, 2))
+
+    def carry(time):
+        course.move(deck, (4 * time, -0.1, -1))
+
+    course.start((0, SKIN, -0.5), ledge_grab=False, walk_speed=3, air_acceleration=30)
+    course.run(0.2, each_tick=carry)
+    course.run(2, (0, 1), each_tick=carry, until=lambda now: now.mode == "sliding")
+    run = course.run(0.8, (-1, 0), each_tick=carry)
+    assert run[-1].velocity[0] == pytest.approx(-3, abs=1e-3)
