@@ -43,7 +43,8 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     move, is_refused = _plan_stride(mover, wanted, substep)
     if is_refused and speed * substep > SHORT_STRIDE:  # The trouble may be only at its far end.
         move, is_refused = _plan_stride(mover, normalize(wanted) * SHORT_STRIDE / substep, substep)
-        is_refused = is_refused or move.ground.kind == SupportKind.NONE
+        is_off = move.ground.kind == SupportKind.NONE
+        is_refused = is_refused or (is_off and not _has_room_ahead(mover, wanted))
     if is_refused:
         move = stay(state.position, ZERO, _ground_after(mover, state.position, 0.0))
     # Every substep wants what the first did. One that took over the last one's turn along a wall

@@ -299,6 +299,11 @@ PLACES = {
             step_height=0.9259,
         ),
     ),
+    "short_stride_off_a_flank_toward_a_wall": (
+        30,
+        Intent(move=(0.9041, 0.4274)),
+        Settings(skin=0.0399, acceleration=101.6106, max_slope=0.9586, snap_distance=1.0),
+    ),
     "step_and_walk_that_part_under_a_roof": (
         60,
         Intent(move=(0.68, -0.7332)),
