@@ -5,10 +5,13 @@ from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import SLOP
 from ...world.math.vec3 import DOWN, UP, length, normalize
 from ..data.mover import Mover
-from ..data.state import AIR, HANG, MANTLE
+from ..data.state import AIR, HANG, MANTLE, WALK
 from ..data.trace import TraceTag
 from ..query.gate import free_distance, overlaps_neighbor, sweep, upright_capsule
+from .commit import commit
 from .depenetrate import push_clear
+from .ground import find_ground_nearby
+from .slide import stay
 
 
 @compiled
@@ -35,6 +38,9 @@ def _widen(mover: Mover) -> None:
         there = upright_capsule(state.position + way, radius, state.height, 0.0)
         if hit.body == NONE and not overlaps_neighbor(mover, there):
             state.position, state.radius = state.position + way, radius
+            if state.mode == WALK and way.y > SLOP:  # A steep face may have lifted it.
+                ground = find_ground_nearby(mover, state.position)
+                commit(mover, stay(state.position, state.velocity, ground))
 
 
 @outlined

@@ -46,7 +46,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
         is_off = move.ground.kind == SupportKind.NONE
         is_refused = is_refused or (is_off and not _has_room_ahead(mover, wanted))
     if is_refused:
-        move = stay(state.position, ZERO, _ground_after(mover, state.position, 0.0))
+        move = _stand_still(mover, wanted)
     # Every substep wants what the first did. One that took over the last one's turn along a wall
     # would carry on round a blunt corner, and the next tick would come back.
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
@@ -137,6 +137,15 @@ def _steepens_past(mover: Mover, move: Move, min_ground_y: float) -> bool:
         return False
     ground_y = dot(ground.normal, up_at(mover, move.position + ground.shift))
     return ground_y < min(min_ground_y, ground.normal.y - SLOP)
+
+
+@compiled
+def _stand_still(mover: Mover, wanted: Vec3) -> Move:
+    """It settles backward only after a push, which could lift it a little more on every tick."""
+    feet = mover.state.position
+    kind, hit, normal, shift = _ground_after(mover, feet, 0.0)
+    settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
+    return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
 
 
 @compiled

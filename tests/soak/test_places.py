@@ -5,10 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from checker import find_faults
-from player import Episode
+from clutter import random_clutter
+from player import RATES, Episode, random_settings
 
 from surefoot.controller import Intent, Settings
 from surefoot.scenes import load_scene
+from surefoot.scenes.format.loader import scene_from_text
 
 FOLDER = Path(__file__).parent / "places"
 
@@ -350,3 +352,12 @@ def test_a_steady_push_is_free_of_faults(name):
         assert np.ptp(log.position[-10:], axis=0).max() < 1e-6
     elif name in WAYS_OUT:
         assert strayed.max() > log.radius[0]
+
+
+def test_a_refused_walk_does_not_settle_backward_and_walk_on_again():
+    """No push from rest finds this place, so the start of one of the soak's episodes is played."""
+    rng = np.random.default_rng(541623)
+    rng.random()  # The soak chooses the kind of scene with this.
+    scene = scene_from_text(random_clutter(rng), "clutter")
+    log = Episode(scene, rng.choice(RATES), random_settings(rng)).play(rng, 260)
+    assert find_faults(log, ["shaking"]) == []
