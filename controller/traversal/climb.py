@@ -83,9 +83,7 @@ def catch_ladder(mover: Mover) -> None:
         ladder = _ladder_below(mover, lead)
     if ladder.hit.body != NONE:
         state.climb.lead, state.jump.since_press = lead, LONG_AGO
-        state.mantle.grab_wait = (
-            GRAB_WAIT  # A climb that ends at once must not start again at once.
-        )
+        state.mantle.grab_wait = GRAB_WAIT  # Or a climb that ends at once would start again.
         hands = _hands(mover, state.position, ladder)
         take_hold(mover, CLIMB, ladder.hit.body, hands, ladder.facing)
 
