@@ -32,7 +32,7 @@ def commit(mover: Mover, move: Move) -> None:
 
     state.position = move.position + ground.shift
     planar = planar_velocity(move.velocity) if state.mode == WALK else horizontal(move.velocity)
-    if state.mode != WALK or ground.hit.body != state.ground.body:
+    if state.mode != WALK or not ground.hit.body == state.ground.body == state.anchor.body:
         base_velocity = carry_velocity(mover, ground.hit.body, state.position)
         planar += horizontal(state.base_velocity - base_velocity)
         state.base_velocity = base_velocity

@@ -50,6 +50,7 @@ from ..query.gate import (
     record_contact,
     set_filter,
 )
+from ..query.slope import planar_velocity, project_keep_speed
 from ..query.support import SupportKind
 from .steer import own_wish, steered_on_ground
 from .walk import commit_walk, try_walk
@@ -173,7 +174,10 @@ def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
         move = try_walk(mover, Style.STAIRS, rest, 1.0, ZERO)
         gain = dot(move.position + move.ground.shift - state.position, normalize(rest))
         if move.ground.kind != SupportKind.NONE and gain > STILL:
+            own, base = planar_velocity(state.velocity), state.base_velocity
             commit_walk(mover, amend(move, state.velocity, move.ground), 0.0)
+            # The walk that follows keeps the base that carried it, or the two would not add up.
+            state.velocity, state.base_velocity = project_keep_speed(state.ground.normal, own), base
         rest = start + motion - state.position
         if pusher != NONE and dot(rest, motion) > CORNERED * dot(motion, motion):
             set_filter(mover, pusher, flags)

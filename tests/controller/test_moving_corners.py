@@ -88,3 +88,30 @@ def test_on_a_fixed_steep_face_it_steers_as_if_it_had_never_been_on_a_deck(condi
     course.run(2, (0, 1), each_tick=carry, until=lambda now: now.mode == "sliding")
     run = course.run(0.8, (-1, 0), each_tick=carry)
     assert run[-1].velocity[0] == pytest.approx(-3, abs=1e-3)
+
+
+def deck_under_a_kerb(conditions, speed):
+    """The kerb is 5 cm high and ends at z = 0. The deck slides in under it."""
+    course = Course(conditions, floor=False)
+    course.block((-9, -1, -30), (9, 0.05, 0))
+    deck = course.mover((0, -0.1, 0), (8, 0.2, 100))
+    return course, lambda time: course.move(deck, (0, -0.1, -speed * time))
+
+
+@everywhere
+@pytest.mark.parametrize("speed", [4, 9])
+def test_being_carried_onto_a_kerb_is_no_faster_than_the_deck(conditions, speed):
+    course, slide = deck_under_a_kerb(conditions, speed)
+    run = course.start((0, SKIN, 2)).run(1, each_tick=slide)
+    assert -np.diff(run.positions[:, 2]).min() == pytest.approx(speed * course.dt, abs=1e-6)
+    assert not course.hero.ground.body.moving
+
+
+@everywhere
+@pytest.mark.parametrize("speed", [9, 14])
+def test_a_walk_from_a_kerb_skids_onto_a_deck_that_comes_at_it(conditions, speed):
+    course, slide = deck_under_a_kerb(conditions, speed)
+    course.start((0, 0.05 + SKIN, -3), walk_speed=4, acceleration=8, braking=8)
+    run = course.run(2, (0, 1), each_tick=slide, until=lambda each: each.position.z > 0.9)
+    assert np.diff(run.positions[:, 2]).min() > 0
+    assert run[-1].position.z > 0.9  # It takes 4 m/s a metre to stop at 8 m/s².
