@@ -19,19 +19,16 @@ from pathlib import Path
 import numpy as np
 from arcade.checks import ARCADE_CHECKS, arcade_faults
 from checker import CHECKS, find_faults
-from clutter import random_clutter
 from crates import CRATE_CHECKS, crate_faults
 from crowds import CROWD_CHECKS, crowd_faults
 from gym_checks import GYM_CHECKS, gym_faults
 from planets import PLANET_CHECKS, planet_faults
-from player import RATES, Episode, random_settings
+from player import play_episode
 from rooms import SETTLING, TWINS
 from turned_worlds import random_turn, turned_worlds
 from twins import find_mismatches
 
 from surefoot.controller import Settings, warm_up
-from surefoot.scenes import load_scene
-from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.recorder import Recorder
 
 ALL_CHECKS = [
@@ -39,28 +36,10 @@ ALL_CHECKS = [
     "any-up",
 ]  # fmt: skip
 EPISODE_TICKS = 2500
-# The checks of a plain episode know of nothing but solids. A seed's scene depends on this order.
-PLAIN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
-CLUTTER_SHARE = 0.6
 TURNED_EVERY, FIRST_TURNED = 8, 1  # These episodes are played again in a turned world.
 AFTERMATH = 60  # Ticks that are recorded after the last fault.
 SHOWN = (26, 3)  # Ticks that are printed before a fault, and after it.
 SEEN = ("grounded", "mantling", "jumped", "crushed")  # Counted, to show what the play covers.
-
-
-cached_scene = functools.cache(load_scene)
-
-
-def play_episode(seed, levels, ticks, recorder=None):
-    """The scene's name, and the log."""
-    rng = np.random.default_rng(seed)
-    if rng.random() >= CLUTTER_SHARE:
-        names = [*PLAIN_SCENES, *levels]
-        scene = cached_scene(names[rng.integers(len(names))])
-    else:
-        scene = scene_from_text(random_clutter(rng), "clutter")
-    episode = Episode(scene, rng.choice(RATES), random_settings(rng), recorder)
-    return scene.name, episode.play(rng, ticks)
 
 
 def turned_by(seed):

@@ -5,6 +5,7 @@ import itertools
 import math
 
 import numpy as np
+from clutter import random_clutter
 from logbook import Log, Mover
 from measure import UP, Surfaces, length
 from scipy.spatial.transform import Rotation
@@ -12,10 +13,14 @@ from scipy.spatial.transform import Rotation
 from surefoot.controller import Intent, Settings
 from surefoot.controller.data.fields import describe
 from surefoot.controller.data.settings import adjusted
-from surefoot.scenes import RunningScene
+from surefoot.scenes import RunningScene, load_scene
+from surefoot.scenes.format.loader import scene_from_text
 from surefoot.scenes.history.timeline import Timeline
 
 RATES = (30, 30, 50, 60, 60, 120, 144, 240, 360)
+# The checks of a plain episode know of nothing but solids. A seed's scene depends on this order.
+PLAIN_SCENES = ("playground", "ramps", "stairs", "walls", "platforms", "ledges")
+CLUTTER_SHARE = 0.6
 LOW = 1.0  # Metres. A steep triangle that is no taller may be the side of an obstacle.
 # These are drawn only by the episodes that check them, so that other seeds keep their meaning.
 TRAVERSAL_SETTINGS = (
@@ -25,6 +30,21 @@ TRAVERSAL_SETTINGS = (
 LEFT_OUT = (*TRAVERSAL_SETTINGS, "push_force")
 FIELDS = [field for field in describe(Settings) if field.name not in LEFT_OUT]
 NUMBERS = [field for field in FIELDS if field.kind == "number"]
+
+
+cached_scene = functools.cache(load_scene)
+
+
+def play_episode(seed, levels, ticks, recorder=None):
+    """The scene's name, and the log."""
+    rng = np.random.default_rng(seed)
+    if rng.random() >= CLUTTER_SHARE:
+        names = [*PLAIN_SCENES, *levels]
+        scene = cached_scene(names[rng.integers(len(names))])
+    else:
+        scene = scene_from_text(random_clutter(rng), "clutter")
+    episode = Episode(scene, rng.choice(RATES), random_settings(rng), recorder)
+    return scene.name, episode.play(rng, ticks)
 
 
 def random_settings(rng):

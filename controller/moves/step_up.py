@@ -7,7 +7,7 @@ A sweep up, forward and down has to approve the move.
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
-from ...world.math.tolerances import RAY_OFFSET
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
 from ..collide.planes import NO_SPEED
@@ -119,8 +119,11 @@ def _tread_among(
         # Where the low ray passes under an open tread, the contact stands in for it.
         origin = with_y(wall.point - toward * offset, foot + ANKLE)
         low = ray(mover, origin, toward, offset + RAY_OFFSET, TraceTag.STEP_LOW)
+        # Only the start of a step needs depth. A second measurement might differ, and undo it.
+        has_begun = state.walk.on_flank or length(wall.point - state.ground.point) < SAME_PLACE
+        riser, min_depth = free_distance(low, offset), mover.params.step_min_depth
         tread, verdict = find_tread(
-            mover, wall.point, wall.normal, free_distance(low, offset), base
+            mover, wall.point, wall.normal, riser, 0.0 if has_begun else min_depth, base
         )
         if tread.body != NONE:
             return tread, base

@@ -173,7 +173,8 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     offset = padded_radius(state) * length(horizontal(hit.normal))
     if foothold.body == NONE or height_over(mover, foothold, hit.point) <= 0:
         foothold = Support(hit.point, UP, hit.body)
-    tread, _ = find_tread(mover, hit.point, hit.normal, offset, foothold)
+    min_depth = 0.0 if state.mode == WALK else mover.params.step_min_depth  # See `step_up`.
+    tread, _ = find_tread(mover, hit.point, hit.normal, offset, min_depth, foothold)
     if tread.body == NONE or tread.point.y > highest_top:
         return SupportKind.NONE
     return SupportKind.STAIR if tread.point.y < hit.point.y + RAY_OFFSET else SupportKind.FLANK

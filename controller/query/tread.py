@@ -33,31 +33,31 @@ def height_over(mover: Mover, foothold: Support, point: Vec3) -> float:
 
 @compiled
 def find_tread(
-    mover: Mover, point: Vec3, normal: Vec3, riser: float, foothold: Support
+    mover: Mover, point: Vec3, normal: Vec3, riser: float, min_depth: float, foothold: Support
 ) -> tuple[RawHit, TraceTag]:
     """The first place to stand past a contact, within a step of the foothold. And the verdict.
 
-    `riser` is how far from the capsule's axis the obstacle starts. A refusal returns a miss.
+    `riser` is how far from the capsule's axis the obstacle starts, and `min_depth` is the free
+    space that the place needs. A refusal returns a miss.
     """
     params, reach = mover.params, padded_radius(mover.state)
     toward, offset = -normalize(horizontal(normal)), reach * length(horizontal(normal))
     step = min(params.step_height, mover.state.height)
     top = point.y - height_over(mover, foothold, point) + step
     slope = max(rise_along(foothold.normal, toward), 0.0)
-    depth = params.step_min_depth - RAY_OFFSET
+    depth = min_depth - RAY_OFFSET
 
     # The high ray reaches further than the low one did. If it hits as soon, this is a wall.
     origin = with_y(point - toward * offset, top + RAY_OFFSET - slope * offset)
     aim, stretch = normalize(with_y(toward, slope)), length(with_y(toward, slope))
     bank = max(math.sqrt(1 - params.min_ground_y**2) / params.min_ground_y, GENTLEST_BANK)
-    span = (offset + max(top - point.y, 0.0) / bank + params.step_min_depth) * stretch
+    span = (offset + max(top - point.y, 0.0) / bank + min_depth) * stretch
     high = ray(mover, origin, aim, span, TraceTag.STEP_HIGH)
     free = free_distance(high, math.inf) / stretch
-    # A ramp is no wall at the top of a bank. Right above a riser, it is only a chamfer.
-    is_ramp = is_walkable(mover, high.body, high.normal)
-    is_wall = free < riser + depth and not (is_ramp and mover.state.walk.on_flank)
-    if is_wall or point.y > top + RAY_OFFSET:
+    if free < riser + depth or point.y > top + RAY_OFFSET:
         return MISS, TraceTag.STEP_TOO_HIGH
+
+    is_ramp = is_walkable(mover, high.body, high.normal)  # That is no wall at the top of a bank.
 
     # A ball that is dropped right over a point of a steep face touches it further uphill. So drop
     # after drop it climbs to the obstacle's top, however narrow or sharp that is.

@@ -201,7 +201,8 @@ def _way_over(mover: Mover, water: Water, point: Vec3, normal: Vec3, body: int) 
         return state.position.y
     foot = with_y(state.position, min(state.position.y, _level(mover, water, FLOAT)))
     riser = padded_radius(state) * length(horizontal(normal))
-    tread, _ = find_tread(mover, point, normal, riser, Support(foot, UP, body))
+    min_depth = mover.params.step_min_depth
+    tread, _ = find_tread(mover, point, normal, riser, min_depth, Support(foot, UP, body))
     is_low = tread.body != NONE and tread.point.y < _level(mover, water, SCRAMBLE)
     return tread.point.y + state.current_skin + CLEARANCE if is_low else math.inf
 

@@ -229,3 +229,15 @@ def test_equal_rays_take_a_steep_slope_for_a_step(conditions, step_check, climbs
     course = Course(conditions)
     course.slope(60, z=1)
     assert (course.start(step_check=step_check).run(1, (0, 1))[-1].position.y > 2) == climbs
+
+
+@everywhere
+@pytest.mark.parametrize("speed", [0.3, 2])
+def test_a_step_that_has_begun_is_finished_under_an_overhang(conditions, speed):
+    """The high ray passes under the overhang from the floor, and not from the step's edge."""
+    course = Course(conditions)
+    course.block((-9, 0, 1), (9, 0.3, 5))
+    course.block((-9, 0.5, 1.25), (9, 4, 5))
+    course.start((0, SKIN, 0.7), radius=0.1, step_min_depth=0.3, walk_speed=speed)
+    run = course.run(1 / speed, (0, 1))
+    assert run[-1].position == pytest.approx((0, 0.3 + SKIN, 1.25 - 0.1 - SKIN), abs=1e-4)

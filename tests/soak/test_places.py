@@ -5,12 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from checker import find_faults
-from clutter import random_clutter
-from player import RATES, Episode, random_settings
+from player import Episode
 
 from surefoot.controller import Intent, Settings
 from surefoot.scenes import load_scene
-from surefoot.scenes.format.loader import scene_from_text
 
 FOLDER = Path(__file__).parent / "places"
 
@@ -313,6 +311,23 @@ PLACES = {
             radius=0.7554, height=1.5108, skin=0.024, acceleration=140.3879, max_slope=30.7899
         ),
     ),
+    "flank_with_a_wall_behind_its_top": (
+        60,
+        Intent(move=(-0.9883, 0.1522), sprint=True),
+        Settings(
+            acceleration=187.9819,
+            max_slope=25.1924,
+            radius=0.1698,
+            skin=0.0482,
+            sprint_speed=1.7847,
+            step_min_depth=0.1266,
+        ),
+    ),
+    "along_a_rising_edge_under_an_overhang": (
+        360,
+        Intent(move=(0.9226, 0.3858)),
+        Settings(radius=0.1, step_min_depth=0.1664),
+    ),
 }
 
 # Seconds on the scene's clock at the start, where something moves.
@@ -352,12 +367,3 @@ def test_a_steady_push_is_free_of_faults(name):
         assert np.ptp(log.position[-10:], axis=0).max() < 1e-6
     elif name in WAYS_OUT:
         assert strayed.max() > log.radius[0]
-
-
-def test_a_refused_walk_does_not_settle_backward_and_walk_on_again():
-    """No push from rest finds this place, so the start of one of the soak's episodes is played."""
-    rng = np.random.default_rng(541623)
-    rng.random()  # The soak chooses the kind of scene with this.
-    scene = scene_from_text(random_clutter(rng), "clutter")
-    log = Episode(scene, rng.choice(RATES), random_settings(rng)).play(rng, 260)
-    assert find_faults(log, ["shaking"]) == []

@@ -1,0 +1,18 @@
+"""Awkward moments that no push from rest finds, so the start of a soak's episode is played."""
+
+import pytest
+from checker import find_faults
+from player import play_episode
+
+# The seed, and the ticks to play.
+EPISODES = {
+    "refused_walk_that_could_settle_backward": (541623, 260),
+}
+
+
+@pytest.mark.parametrize("name", EPISODES)
+def test_an_episode_is_free_of_faults(name):
+    seed, ticks = EPISODES[name]
+    scene_name, log = play_episode(seed, [], ticks)
+    assert scene_name == "clutter"
+    assert find_faults(log) == []
