@@ -101,7 +101,8 @@ def _speed_limit(log):
     sinking = np.maximum(before(log.position) - log.position, 0)[:, 1] * log.grounded / log.dt
     pull = settings["gravity"] * np.maximum(settings["fall_gravity_scale"], 1) * log.dt
     sinking += np.minimum(sinking, pull / 2)  # That was its mean speed, and this its last.
-    start = before(np.hypot(speed, sinking * ~log.teleported)) + log.impulse
+    sinking = np.where(log.teleported, pull * log.grounded, sinking)  # It starts from rest.
+    start = before(np.hypot(speed, sinking)) + log.impulse
     start += log.jumped * (1.3 * np.sqrt(2 * settings["gravity"] * settings["jump_height"]) + frame)
     wish = np.max([settings[f"{gait}_speed"] for gait in ("walk", "sprint", "crouch")], axis=0)
     wish = wish * length(log.intent[:, :2])
