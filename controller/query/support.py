@@ -16,12 +16,11 @@ from .gate import (
     is_character,
     is_on_face,
     is_walkable,
-    lower_center,
     padded_radius,
     ray,
     sphere_cast,
 )
-from .tread import GENTLEST_BANK, find_tread, height_over, is_top
+from .tread import GENTLEST_BANK, find_tread, follows_on, height_over, is_top, motion_to
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
 UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
@@ -144,14 +143,9 @@ def _is_on_its_way_up(mover: Mover, hit: RawHit) -> bool:
     height = height_over(mover, foothold, hit.point)
     if state.mode != WALK or height > mover.params.step_height + RAY_OFFSET:
         return False
-    moved = _motion_to(mover, hit)
+    moved = motion_to(mover, hit.point, hit.normal)
     is_over = hit.point.y > foothold.point.y + RAY_OFFSET
     return is_over or moved.y > SAME_PLACE or length(horizontal(moved)) < SAME_PLACE
-
-
-@compiled
-def _motion_to(mover: Mover, hit: RawHit) -> Vec3:
-    return hit.point + hit.normal * padded_radius(mover.state) - lower_center(mover.state)
 
 
 @compiled
@@ -167,7 +161,7 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     if hit.point.y > highest_top:
         return SupportKind.NONE
     # The edge that is the foothold goes on holding, whatever the next step from it would meet.
-    stayed = length(hit.point - foothold.point) <= length(_motion_to(mover, hit)) + SAME_PLACE
+    stayed = follows_on(mover, hit.point, hit.normal, foothold.point)
     if foothold.body != NONE and stayed and is_top(mover, hit.point):
         return SupportKind.STAIR
     offset = padded_radius(state) * length(horizontal(hit.normal))

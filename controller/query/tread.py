@@ -5,12 +5,20 @@ import math
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET, SLOP
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
 from ...world.math.vec3 import DOWN, UP, Vec3, cross, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.state import Support
 from ..data.trace import TraceTag
-from .gate import drop_ball, free_distance, is_on_face, is_walkable, padded_radius, ray
+from .gate import (
+    drop_ball,
+    free_distance,
+    is_on_face,
+    is_walkable,
+    lower_center,
+    padded_radius,
+    ray,
+)
 from .slope import rise_along
 
 MAX_DROPS = 24  # A capsule that is thin for its steps gets more, since its balls are small.
@@ -40,6 +48,40 @@ def find_tread(
     `riser` is how far from the capsule's axis the obstacle starts, and `min_depth` is the free
     space that the place needs. A refusal returns a miss.
     """
+    tread, verdict = _measure(mover, point, normal, riser, min_depth, foothold)
+    if tread.body == NONE and _is_further_up_its_flank(mover, point, normal):
+        body = mover.state.ground.body  # The top that was found before is somewhere above.
+        tread = RawHit(0.0, point + UP * (2 * RAY_OFFSET), normal, normal, body, NONE, False)
+    return tread, verdict
+
+
+@compiled
+def follows_on(mover: Mover, point: Vec3, normal: Vec3, last: Vec3) -> bool:
+    """Has a contact come from the `last` one by no more than the capsule has moved?"""
+    return length(point - last) <= length(motion_to(mover, point, normal)) + SAME_PLACE
+
+
+@compiled
+def motion_to(mover: Mover, point: Vec3, normal: Vec3) -> Vec3:
+    """From where the capsule is to where it has this contact."""
+    return point + normal * padded_radius(mover.state) - lower_center(mover.state)
+
+
+@compiled
+def _is_further_up_its_flank(mover: Mover, point: Vec3, normal: Vec3) -> bool:
+    """A side that has been found low stays so. From each place on it, the balls go another way."""
+    state, step = mover.state, mover.params.step_height
+    if not (state.walk.on_flank and follows_on(mover, point, normal, state.ground.point)):
+        return False
+    run = length(horizontal(point - state.walk.foothold.point))
+    is_near = run <= step / GENTLEST_BANK + padded_radius(state)
+    return is_near and RAY_OFFSET < height_over(mover, state.walk.foothold, point) < step
+
+
+@compiled
+def _measure(
+    mover: Mover, point: Vec3, normal: Vec3, riser: float, min_depth: float, foothold: Support
+) -> tuple[RawHit, TraceTag]:
     params, reach = mover.params, padded_radius(mover.state)
     toward, offset = -normalize(horizontal(normal)), reach * length(horizontal(normal))
     step = min(params.step_height, mover.state.height)

@@ -328,6 +328,11 @@ PLACES = {
         Intent(move=(0.9226, 0.3858)),
         Settings(radius=0.1, step_min_depth=0.1664),
     ),
+    "flank_that_rises_away_to_one_side": (
+        50,
+        Intent(move=(0.9867, -0.1624), crouch=True),
+        Settings(crouch_height=1.0996, max_slope=17.7984, skin=0.0311, step_height=1.0),
+    ),
 }
 
 # Seconds on the scene's clock at the start, where something moves.
