@@ -2,7 +2,7 @@
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.vec3 import UP, Vec3, horizontal, length
+from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length
 from ..data.mover import Mover
 from ..data.state import AIR, NO_SUPPORT, WALK, State, Support
 from ..query.gate import (
@@ -36,11 +36,8 @@ def commit(mover: Mover, move: Move) -> None:
         base_velocity = carry_velocity(mover, ground.hit.body, state.position)
         planar += horizontal(state.base_velocity - base_velocity)
         state.base_velocity = base_velocity
-    if ground.kind == SupportKind.SLOPE:  # In a wedge, this is under the contacts.
-        point = lower_center(state) - ground.normal * padded_radius(state)
-        # The tangent of a rounded edge or a wedge tells nothing of the ground ahead.
-        normal = ground.normal if is_on_face(ground.hit) else UP
-        state.walk.foothold = Support(point, normal, ground.hit.body)
+    if ground.kind == SupportKind.SLOPE:
+        state.walk.foothold = _foothold_on_slope(state, ground)
     elif not state.walk.on_flank or state.mode != WALK or _is_below_foothold(state, ground):
         state.walk.foothold = Support(ground.hit.point, UP, ground.hit.body)
     elif move.foothold.body != NONE:  # Measured from another, the flank might not hold next time.
@@ -53,6 +50,15 @@ def commit(mover: Mover, move: Move) -> None:
     if move.met_stair or ground.kind == SupportKind.STAIR or state.walk.on_flank:
         state.walk.stairs_left = state.radius / 2  # Far enough to get over a bevel or a rail.
     record_contact(mover, ground.hit)
+
+
+@compiled
+def _foothold_on_slope(state: State, ground: GroundHit) -> Support:
+    hit, point = ground.hit, ground.hit.point
+    if hit.face_normal == ZERO:  # In a wedge, it is under the contacts.
+        point = lower_center(state) - ground.normal * padded_radius(state)
+    # The tangent of a rounded edge or a wedge tells nothing of the ground ahead.
+    return Support(point, hit.normal if is_on_face(hit) else UP, hit.body)
 
 
 @compiled

@@ -6,7 +6,7 @@ from ...world.collision.casts import RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import RAY_OFFSET, SLOP
-from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
@@ -20,7 +20,7 @@ PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing 
 
 @compiled
 def find_ground(mover: Mover, feet: Vec3, drop: float, slip: float, foothold: Support) -> GroundHit:
-    """Let the capsule `drop` at most so far, and then `slip` at most so far down what it meets."""
+    """Let the capsule `drop` at most so far, and `slip` at most so far aside on what it meets."""
     state, params = mover.state, mover.params
 
     # The probe is narrower than the capsule, so that it feels the floor and not the walls.
@@ -38,11 +38,12 @@ def find_ground(mover: Mover, feet: Vec3, drop: float, slip: float, foothold: Su
     ground = ground_at(mover, hit, DOWN * hit.distance, foothold)
     if hit.body == NONE or ground.kind != SupportKind.NONE:
         return ground
-    move = slide(mover, Style.SETTLE, feet + ground.shift, DOWN, slip + RAY_OFFSET, foothold)
-    kind, hit, normal, _ = move.ground
-    return (
-        ground if kind == SupportKind.NONE else GroundHit(kind, hit, normal, move.position - feet)
-    )
+    # Beside a wall that leans away, all of the drop is a slip.
+    way = max(slip, drop - hit.distance) + RAY_OFFSET
+    move = slide(mover, Style.SETTLE, feet + ground.shift, DOWN, way, foothold)
+    (kind, hit, normal, _), shift = move.ground, move.position - feet
+    holds = kind != SupportKind.NONE and length(horizontal(shift)) <= slip + RAY_OFFSET
+    return GroundHit(kind, hit, normal, shift) if holds else ground
 
 
 @compiled

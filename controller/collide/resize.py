@@ -3,7 +3,7 @@
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import SLOP
-from ...world.math.vec3 import DOWN, UP, length, normalize
+from ...world.math.vec3 import DOWN, UP, ZERO, length, normalize
 from ..data.mover import Mover
 from ..data.state import AIR, HANG, MANTLE, WALK
 from ..data.trace import TraceTag
@@ -11,6 +11,7 @@ from ..query.gate import free_distance, overlaps_neighbor, sweep, upright_capsul
 from .commit import commit
 from .depenetrate import push_clear
 from .ground import find_ground_nearby
+from .lift import find_lift, swept_to
 from .slide import stay
 
 
@@ -52,9 +53,15 @@ def _change_height(mover: Mover, growth: float) -> None:
         floor = sweep(mover, state.position, DOWN, feet_drop, TraceTag.RESIZE)
         feet_drop = free_distance(floor, feet_drop)
         head_rise = growth - feet_drop
-        roof = sweep(mover, state.position, UP, head_rise, TraceTag.RESIZE)
-        if free_distance(roof, head_rise) < head_rise - SLOP:
+        lift, aside = find_lift(mover, head_rise, params.probe_distance, TraceTag.RESIZE)
+        if lift < head_rise - SLOP:
             return
+        if aside != ZERO:  # All of the taller capsule needs room there.
+            top = state.position + aside + UP * lift
+            if swept_to(mover, top, DOWN * growth, TraceTag.RESIZE).y > top.y - growth + SLOP:
+                return
+            state.position += aside
+            state.visual.body_lag -= aside
     state.height = params.crouch_height if mover.intent.crouch else params.height
     state.position -= UP * feet_drop
     state.air.tuck = max(state.air.tuck - feet_drop, 0.0)

@@ -40,7 +40,9 @@ def sink(mover: Mover, move: Move, dt: float) -> tuple[Move, bool, float]:
         return _falling(mover, move, speed), False, 0.0
     if hover <= 0 and kind == SupportKind.SLOPE:
         return move, False, 0.0
-    normal = normal if is_snapped or hover <= 0 else state.ground.normal
+    if not is_snapped:  # The speed then counts from the plane of the walk, which may change here.
+        normal = normal if hover <= 0 else state.ground.normal
+        speed = max(speed + rise_along(normal, move.velocity) - move.velocity.y, 0.0)
     ground = GroundHit(kind, hit, normal, DOWN * (given_back + drop))
     return amend(move, move.velocity, ground), True, speed
 

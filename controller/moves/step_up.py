@@ -8,9 +8,10 @@ from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
-from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize, with_y
 from ..collide.ground import find_ground
-from ..collide.planes import NO_SPEED
+from ..collide.lift import find_lift, swept_to
+from ..collide.planes import CEILING, NO_SPEED
 from ..collide.slide import Move, Style, slide
 from ..data.mover import STEPPED, ContactPlane, Mover
 from ..data.state import NO_SUPPORT, Support
@@ -21,11 +22,10 @@ from ..query.gate import (
     is_walkable,
     padded_radius,
     ray,
-    sweep,
     trace_decision,
 )
 from ..query.slope import rise_along
-from ..query.support import UPRIGHT, SupportKind
+from ..query.support import SupportKind
 from ..query.tread import find_tread, height_over
 
 MAX_TREADS = 3  # A wide capsule can meet more than one in a single substep.
@@ -40,36 +40,39 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
 
     `countersteer` is the player's wish if that goes against the velocity, and otherwise ZERO.
     """
-    state, start = mover.state, mover.state.position
-    move, lift, has_tried, top = blocked, 0.0, False, start
+    state, start, slack = mover.state, mover.state.position, mover.params.probe_distance
+    move, lift, aside, has_tried, top = blocked, 0.0, ZERO, False, start
     last_tread = foothold = state.walk.foothold
     for _ in range(MAX_TREADS):
         tread, base = _tread_among(mover, move.plane_count, last_tread, countersteer)
         needed = tread.point.y + state.current_skin - start.y
         if tread.body == NONE or needed <= lift:
             break
-        lift = free_distance(sweep(mover, start, UP, needed, TraceTag.STEP_SWEEP), needed)
-        move = slide(mover, Style.STAIRS, start + UP * lift, wanted, dt, NO_SUPPORT)
+        lift, aside = find_lift(mover, needed, slack, TraceTag.STEP_SWEEP)
+        move = slide(mover, Style.STAIRS, start + aside + UP * lift, wanted, dt, NO_SUPPORT)
         foothold, has_tried, top = base, True, tread.point
         if is_walkable(mover, tread.body, tread.normal):
             last_tread = Support(tread.point, UP, tread.body)
     if lift > 0:
-        slack = mover.params.probe_distance
-        drop = move.position.y - start.y + slack
-        ground = find_ground(mover, move.position, drop, slack, foothold)
+        feet = move.position
+        if aside != ZERO:  # It comes down by the slant that it went up, to keep to the wall.
+            feet = swept_to(mover, feet, -aside - UP * lift, TraceTag.STEP_SWEEP)
+        drop = feet.y - start.y + slack
+        ground = find_ground(mover, feet, drop, slack, foothold)
         if ground.kind == SupportKind.NONE:
-            if _has_passed_over(move.position, wanted, top, ground.hit):  # The walk goes on beyond.
-                height = max(move.position.y - free_distance(ground.hit, drop), start.y)
-                return Move(with_y(move.position, height), *move[1:])
-        elif _gets_further(start, move.position + ground.shift, wanted, blocked):
+            if _has_passed_over(feet, wanted, top, ground.hit):  # The walk goes on beyond.
+                height = max(feet.y - free_distance(ground.hit, drop), start.y)
+                return Move(with_y(feet, height), *move[1:])
+        elif _gets_further(start, feet + ground.shift, wanted, blocked):
             _report(mover, ground.hit.point.y - state.ground.point.y)
             if length(move.velocity) < NO_SPEED:  # It gets no further than this.
                 trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
             # What the capsule slips back down is a wall still, which the lifted slide did not meet.
             has_slipped = length(horizontal(ground.shift)) > RAY_OFFSET
-            velocity = blocked.velocity if has_slipped else move.velocity
+            way = normalize(horizontal(feet + ground.shift - start))
+            velocity = way * max(dot(move.velocity, way), 0.0) if has_slipped else move.velocity
             met_wall = move.met_wall or has_slipped
-            return Move(move.position, velocity, ground, 0.0, 0, met_wall, True, foothold)
+            return Move(feet, velocity, ground, 0.0, 0, met_wall, True, foothold)
     if has_tried:
         trace_decision(mover, TraceTag.STEP_NO_ROOM, 0.0)
     return blocked
@@ -105,8 +108,8 @@ def _tread_among(
     state = mover.state
     for index in range(count):
         wall = mover.planes[index]
-        if wall.kind != SupportKind.NONE or wall.normal.y < -UPRIGHT:
-            continue  # Neither a floor nor an overhang is a riser.
+        if wall.kind != SupportKind.NONE or wall.normal.y < CEILING:
+            continue  # Neither a floor nor a ceiling is a riser.
         if is_character(wall.body):
             continue
         toward = -normalize(horizontal(wall.normal))

@@ -4,7 +4,7 @@ import math
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
-from ...world.math.tolerances import SAME_PLACE, SLOP
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
 from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
 from ..collide.ground import find_ground
@@ -144,7 +144,8 @@ def _stand_still(mover: Mover, wanted: Vec3) -> Move:
     """It settles backward only after a push, which could lift it a little more on every tick."""
     feet = mover.state.position
     kind, hit, normal, shift = _ground_after(mover, feet, 0.0)
-    settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
+    is_near = length(shift) <= mover.params.probe_distance + RAY_OFFSET
+    settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO or not is_near
     return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
 
 
@@ -155,7 +156,8 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if ground.kind == SupportKind.NONE:
         return _would_fall_back(mover, move, wanted, stride)
     moved = move.position + ground.shift - mover.state.position
-    if not move.met_wall and moved.y < -stride and _has_room_ahead(mover, wanted):
+    onward = horizontal(move.velocity)
+    if moved.y < -stride and length(onward) > NO_SPEED and _has_room_ahead(mover, onward):
         return False  # It has walked down off something.
     # In a pinch on an edge, it would only go from side to side.
     is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED

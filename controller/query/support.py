@@ -16,6 +16,7 @@ from .gate import (
     is_character,
     is_on_face,
     is_walkable,
+    lower_center,
     padded_radius,
     ray,
     sphere_cast,
@@ -155,19 +156,23 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     is_unmoved = state.mode == WALK and length(hit.point - state.ground.point) < SAME_PLACE
     if is_unmoved and state.walk.on_flank:
         return SupportKind.FLANK  # A second measurement might differ, and let it slip back.
-    if not _is_on_its_way_up(mover, hit):
+    # The edge that is the foothold goes on holding, whatever the next step from it would meet.
+    # If it has held at a steep angle already, it does so on the way back down too.
+    stayed = foothold.body != NONE and follows_on(mover, hit.point, hit.normal, foothold.point)
+    stayed = stayed and is_top(mover, hit.point)
+    was_steep = normalize(lower_center(state) - foothold.point).y < mover.params.min_ground_y
+    if not ((stayed and was_steep) or _is_on_its_way_up(mover, hit)):
         floor = _floor_beside(mover, hit.point, normalize(horizontal(hit.normal)))
         highest_top = floor + _deepest_step(mover)
     if hit.point.y > highest_top:
         return SupportKind.NONE
-    # The edge that is the foothold goes on holding, whatever the next step from it would meet.
-    stayed = follows_on(mover, hit.point, hit.normal, foothold.point)
-    if foothold.body != NONE and stayed and is_top(mover, hit.point):
+    if stayed:
         return SupportKind.STAIR
     offset = padded_radius(state) * length(horizontal(hit.normal))
     if foothold.body == NONE or height_over(mover, foothold, hit.point) <= 0:
         foothold = Support(hit.point, UP, hit.body)
-    min_depth = 0.0 if state.mode == WALK else mover.params.step_min_depth  # See `step_up`.
+    # A walk had its depth checked as the step began.
+    min_depth = 0.0 if state.mode == WALK else mover.params.step_min_depth
     tread, _ = find_tread(mover, hit.point, hit.normal, offset, min_depth, foothold)
     if tread.body == NONE or tread.point.y > highest_top:
         return SupportKind.NONE

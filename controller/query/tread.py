@@ -49,7 +49,7 @@ def find_tread(
     space that the place needs. A refusal returns a miss.
     """
     tread, verdict = _measure(mover, point, normal, riser, min_depth, foothold)
-    if tread.body == NONE and _is_further_up_its_flank(mover, point, normal):
+    if tread.body == NONE and _is_on_its_flank(mover, point, normal):
         body = mover.state.ground.body  # The top that was found before is somewhere above.
         tread = RawHit(0.0, point + UP * (2 * RAY_OFFSET), normal, normal, body, NONE, False)
     return tread, verdict
@@ -68,14 +68,14 @@ def motion_to(mover: Mover, point: Vec3, normal: Vec3) -> Vec3:
 
 
 @compiled
-def _is_further_up_its_flank(mover: Mover, point: Vec3, normal: Vec3) -> bool:
+def _is_on_its_flank(mover: Mover, point: Vec3, normal: Vec3) -> bool:
     """A side that has been found low stays so. From each place on it, the balls go another way."""
     state, step = mover.state, mover.params.step_height
     if not (state.walk.on_flank and follows_on(mover, point, normal, state.ground.point)):
         return False
     run = length(horizontal(point - state.walk.foothold.point))
     is_near = run <= step / GENTLEST_BANK + padded_radius(state)
-    return is_near and RAY_OFFSET < height_over(mover, state.walk.foothold, point) < step
+    return is_near and height_over(mover, state.walk.foothold, point) < step
 
 
 @compiled

@@ -6,8 +6,9 @@ from ...world.collision.casts import MISS, RawHit
 from ...world.collision.filter import SKIP_ONE_WAY
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET
+from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize, with_y
+from ..collide.lift import find_lift
 from ..data.mover import Mover
 from ..data.trace import TraceTag
 from ..moves.steer import level_move
@@ -25,6 +26,7 @@ from ..query.gate import (
 )
 
 INSETS = (0.1, 0.5, 1.0)  # Radii past the wall at which to look for the top, for bevelled lips.
+DIAGONAL = 0.7  # The cosine of an angle to the heading. Of two walls, one is met more squarely.
 
 
 class Ledge(NamedTuple):
@@ -40,8 +42,16 @@ def wall_ahead(mover: Mover, distance: float) -> RawHit:
     if length(heading) == 0:
         return MISS
     wall = sweep(mover, mover.state.position, heading, distance, TraceTag.LEDGE_WALL)
-    is_square = dot(heading, -normalize(horizontal(wall.normal))) >= SQUARE_ON
-    return wall if is_square and not is_character(wall.body) else MISS
+    if wall.body != NONE and _squareness(heading, wall) < DIAGONAL:  # It may be in a corner.
+        along = normalize(heading - wall.normal * dot(heading, wall.normal))
+        other = sweep(mover, mover.state.position, along, distance, TraceTag.LEDGE_WALL)
+        wall = other if _squareness(heading, other) > _squareness(heading, wall) else wall
+    return wall if _squareness(heading, wall) >= SQUARE_ON and not is_character(wall.body) else MISS
+
+
+@compiled
+def _squareness(heading: Vec3, wall: RawHit) -> float:
+    return dot(heading, -normalize(horizontal(wall.normal)))
 
 
 @compiled
@@ -82,12 +92,13 @@ def find_landing(mover: Mover, ledge: Ledge) -> tuple[Vec3, bool]:
     state, reach = mover.state, padded_radius(mover.state)
     top, edge, toward = ledge
     spare = 2 * reach * length(horizontal(top.face_normal)) / top.face_normal.y  # For a tilt.
-    lift = top.point.y + state.current_skin + spare + RAY_OFFSET - state.position.y
-    if sweep(mover, state.position, UP, lift, TraceTag.LEDGE_SWEEP).body != NONE:
+    needed = top.point.y + state.current_skin + spare + RAY_OFFSET - state.position.y
+    lift, aside = find_lift(mover, needed, state.radius / 2, TraceTag.LEDGE_SWEEP)
+    if lift < needed - SLOP:
         trace_decision(mover, TraceTag.LEDGE_NO_ROOM, 0.0)
         return state.position, False
 
-    above = state.position + UP * lift
+    above = state.position + aside + UP * lift
     wanted = dot(edge - above, toward) + state.radius
     blocker = sweep(mover, above, toward, wanted, TraceTag.LEDGE_SWEEP)
     inward = free_distance(blocker, wanted)

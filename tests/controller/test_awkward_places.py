@@ -19,9 +19,10 @@ def test_a_kerb_is_no_leg_up_to_a_wall_beside_it_before_it_is_reached(conditions
     course.block((-9, 0, 0), (9, 0.2, 0.01))
     course.block((REACH, 0, -9), (9, STEP + 0.05, 9))
     run = course.start((0, SKIN, -1), walk_speed=speed).run(0.5, toward(15))
-    touched = {round(each.position.y, 2) for each in run if each.position.z < -0.2}
-    on_the_kerb = 0.2 + math.sqrt(REACH**2 - 0.2**2) - REACH + SKIN
-    assert max(touched) <= on_the_kerb + 0.005
+    _, y, z = next(each.position for each in run if each.position.y > SKIN + 1e-3)
+    if z < -0.2:  # A long tick may take it onto the kerb and on from there.
+        assert y == pytest.approx(0.2 + math.sqrt(REACH**2 - z**2) - REACH + SKIN, abs=1e-4)
+    assert run[-1].position.z > 0.5
 
 
 @everywhere

@@ -241,3 +241,17 @@ def test_a_step_that_has_begun_is_finished_under_an_overhang(conditions, speed):
     course.start((0, SKIN, 0.7), radius=0.1, step_min_depth=0.3, walk_speed=speed)
     run = course.run(1 / speed, (0, 1))
     assert run[-1].position == pytest.approx((0, 0.3 + SKIN, 1.25 - 0.1 - SKIN), abs=1e-4)
+
+
+@everywhere
+def test_a_hover_over_the_ground_adds_nothing_to_a_step(conditions):
+    """With no snapping, a run flies off the top of a ramp, and sinks back toward the floor."""
+    course = Course(conditions)
+    course.slope(15, z=-2, run=2)
+    floor = 2 * math.tan(math.radians(15))
+    course.block((-9, 0, 0), (9, floor, 5))
+    course.block((-9, 0, 0.6), (9, floor + 0.42, 5))
+    course.start((0, SKIN, -5), walk_speed=8, snap_distance=0, probe_distance=0.2, ledge_grab=False)
+    assert course.run(1.5, (0, 1))[-1].position == pytest.approx(
+        (0, floor + SKIN, 0.6 - REACH), abs=1e-4
+    )

@@ -7,6 +7,7 @@ from player import play_episode
 # The seed, and the ticks to play.
 EPISODES = {
     "refused_walk_that_could_settle_backward": (541623, 260),
+    "carried_into_a_corner_on_the_rim_of_a_turntable": (641147, 220),
 }
 
 

@@ -333,6 +333,11 @@ PLACES = {
         Intent(move=(0.9867, -0.1624), crouch=True),
         Settings(crouch_height=1.0996, max_slope=17.7984, skin=0.0311, step_height=1.0),
     ),
+    "back_up_a_gentle_flank": (
+        60,
+        Intent(move=(0.9015, 0.4327)),
+        Settings(acceleration=18.0519, max_slope=7.089, step_height=1.0),
+    ),
 }
 
 # Seconds on the scene's clock at the start, where something moves.
