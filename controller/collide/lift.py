@@ -14,8 +14,11 @@ from .slide import Style, slide
 
 @compiled
 def find_lift(mover: Mover, needed: float, slack: float, tag: TraceTag) -> tuple[float, Vec3]:
-    """How far the capsule can rise, and the way aside that this takes, which is at most `slack`."""
-    start, slack = mover.state.position, slack + RAY_OFFSET
+    """How far the capsule can rise, and the way aside that this takes.
+
+    That way is no longer than `slack`, nor than half a radius.
+    """
+    start, slack = mover.state.position, min(slack, mover.state.radius / 2) + RAY_OFFSET
     roof = sweep(mover, start, UP, needed, tag)
     lift, lean = free_distance(roof, needed), length(horizontal(roof.normal))
     if roof.body == NONE or lean < UPRIGHT:

@@ -4,7 +4,7 @@ import math
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
-from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
+from ...world.math.tolerances import SAME_PLACE, SLOP
 from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
 from ..collide.ground import find_ground
@@ -144,8 +144,7 @@ def _stand_still(mover: Mover, wanted: Vec3) -> Move:
     """It settles backward only after a push, which could lift it a little more on every tick."""
     feet = mover.state.position
     kind, hit, normal, shift = _ground_after(mover, feet, 0.0)
-    is_near = length(shift) <= mover.params.probe_distance + RAY_OFFSET
-    settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO or not is_near
+    settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
     return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
 
 

@@ -93,7 +93,7 @@ def find_landing(mover: Mover, ledge: Ledge) -> tuple[Vec3, bool]:
     top, edge, toward = ledge
     spare = 2 * reach * length(horizontal(top.face_normal)) / top.face_normal.y  # For a tilt.
     needed = top.point.y + state.current_skin + spare + RAY_OFFSET - state.position.y
-    lift, aside = find_lift(mover, needed, state.radius / 2, TraceTag.LEDGE_SWEEP)
+    lift, aside = find_lift(mover, needed, state.radius, TraceTag.LEDGE_SWEEP)
     if lift < needed - SLOP:
         trace_decision(mover, TraceTag.LEDGE_NO_ROOM, 0.0)
         return state.position, False
