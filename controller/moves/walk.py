@@ -156,8 +156,9 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
         return _would_fall_back(mover, move, wanted, stride)
     moved = move.position + ground.shift - mover.state.position
     onward = horizontal(move.velocity)
-    if moved.y < -stride and length(onward) > NO_SPEED and _has_room_ahead(mover, onward):
-        return False  # It has walked down off something.
+    goes_on = not move.met_wall or (length(onward) > NO_SPEED and dot(ground.shift, onward) > -SLOP)
+    if goes_on and moved.y < -stride and _has_room_ahead(mover, onward):
+        return False  # It has walked down off something, perhaps along a wall.
     # In a pinch on an edge, it would only go from side to side.
     is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
     least = LEAST_GAIN * stride * length(wanted) if move.met_wall and is_pinched else -SLOP

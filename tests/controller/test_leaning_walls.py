@@ -104,3 +104,15 @@ def test_a_ledge_in_the_corner_is_mantled(conditions, lean, ledge):
     run = course.run(2, toward(20), jump=True, until=lambda each: each.grounded)
     assert run.count_of("mantle_started") == 1
     assert run[-1].position.y == pytest.approx(ledge + SKIN, abs=1e-4)
+
+
+@everywhere
+def test_down_tall_stairs_that_are_cut_into_a_bank(conditions):
+    """Each tread down takes the character further out, against its push."""
+    course = Course(conditions)
+    for step in range(3):
+        course.block((-9, 0, -9), (9, (3 - step) * 0.3, step * 0.35))
+    course.plan.add_box((0.45, 0, 0), (1, 20, 60), rotation=turned(z=-15))
+    course.start((-0.2, 0.9 + SKIN, -0.5), walk_speed=1, ledge_grab=False)
+    run = course.run(6, toward(45), until=lambda each: each.position.z > 2)
+    assert run[-1].position.z > 2
