@@ -5,14 +5,14 @@ import math
 from ...world.collision.casts import RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET, SLOP
-from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
-from ..query.gate import is_walkable, padded_radius, sphere_cast, sweep
+from ..query.gate import is_walkable, lower_center, padded_radius, sphere_cast, sweep
 from ..query.support import SupportKind
-from .slide import GroundHit, Style, ground_at, slide
+from .slide import NO_GROUND, GroundHit, Style, ground_at, slide
 
 FLAT = 1 - 1e-14  # The upward part of a normal that differs from UP only by rounding.
 PARTING = 1e-6  # Metres a second. Leaving the ground any faster is not landing on it.
@@ -63,6 +63,17 @@ def _let_down(mover: Mover, feet: Vec3, drop: float, probe: RawHit) -> RawHit:
 def find_ground_nearby(mover: Mover, feet: Vec3) -> GroundHit:
     near = mover.params.probe_distance
     return find_ground(mover, feet, near, near, NO_SUPPORT)
+
+
+@compiled
+def last_ground(mover: Mover) -> GroundHit:
+    """What it has stood on, if it touches that still. The way down may meet another face first."""
+    state, (point, _, body) = mover.state, mover.state.ground
+    way = lower_center(state) - point
+    if abs(length(way) - padded_radius(state)) > SAME_PLACE:
+        return NO_GROUND
+    hit = RawHit(0.0, point, normalize(way), ZERO, body, state.walk.face, False)
+    return ground_at(mover, hit, ZERO, state.walk.foothold)
 
 
 @compiled

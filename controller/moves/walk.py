@@ -7,7 +7,7 @@ from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import SAME_PLACE, SLOP
 from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
-from ..collide.ground import find_ground
+from ..collide.ground import find_ground, last_ground
 from ..collide.planes import NO_SPEED
 from ..collide.slide import GroundHit, Move, Style, amend, slide, stay
 from ..data.mover import Mover
@@ -143,7 +143,8 @@ def _steepens_past(mover: Mover, move: Move, min_ground_y: float) -> bool:
 def _stand_still(mover: Mover, wanted: Vec3) -> Move:
     """It settles backward only after a push, which could lift it a little more on every tick."""
     feet = mover.state.position
-    kind, hit, normal, shift = _ground_after(mover, feet, 0.0)
+    ground = _ground_after(mover, feet, 0.0)
+    kind, hit, normal, shift = ground if ground.kind != SupportKind.NONE else last_ground(mover)
     settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
     return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
 

@@ -319,3 +319,16 @@ def test_a_capsule_that_has_widened_against_a_steep_slope_walks_along_its_foot(c
     foot = -0.31 * math.tan(math.radians(56 / 2))
     assert course.position[1:] == pytest.approx((0.01, foot), abs=1e-4)
     assert course.position[0] > 0.3
+
+
+@pytest.mark.parametrize("rate", [30, 60])
+@pytest.mark.parametrize("run_up", [0, 0.02, 0.04, 0.06])
+def test_sinking_onto_a_narrow_top_and_off_it_gains_only_what_a_fall_does(rate, run_up):
+    course = Course(Conditions(rate), floor=False)
+    outline = ((-2, 0), (0, 2), (0.1, 2), (0.1, 0))
+    course.plan.add_hull([(x, y, z) for z, y in outline for x in (-9, 9)])
+    course.start((0, 1.64 + run_up, run_up - 0.5), snap_distance=0, max_slope=80, walk_speed=3)
+    run = course.run(1, (0, 1), until=lambda each: each.position.z > -0.1 and not each.grounded)
+    pull = GRAVITY * course.hero.settings.fall_gravity_scale
+    dropped = run.heights.max() - run[-1].position.y
+    assert 0 < -run[-1].velocity.y <= math.sqrt(2 * pull * dropped) + pull * course.dt
