@@ -49,6 +49,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
         if tread.body == NONE or needed <= lift:
             break
         lift, aside = find_lift(mover, needed, slack, TraceTag.STEP_SWEEP)
+        if dot(normalize(aside), normalize(wanted)) > SIDEWAYS:  # That would add to the stride.
+            lift, aside = find_lift(mover, needed, 0.0, TraceTag.STEP_SWEEP)
         move = slide(mover, Style.STAIRS, start + aside + UP * lift, wanted, dt, NO_SUPPORT)
         foothold, has_tried, top = base, True, tread.point
         if is_walkable(mover, tread.body, tread.normal):

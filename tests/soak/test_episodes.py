@@ -10,6 +10,7 @@ EPISODES = {
     "carried_into_a_corner_on_the_rim_of_a_turntable": (641147, 220),
     "step_onto_an_edge_that_a_wall_leads_back_off": (672114, 2500),
     "landing_on_a_flank_that_the_way_down_misses": (680473, 1300),
+    "step_under_a_roof_that_rises_ahead": (692169, 80),
 }
 
 
