@@ -4,7 +4,7 @@ import math
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
-from ...world.math.tolerances import SAME_PLACE, SLOP
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
 from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
 from ..collide.ground import find_ground, last_ground
@@ -47,6 +47,10 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
         is_refused = is_refused or (is_off and not _has_room_ahead(mover, wanted))
     if is_refused:
         move = _stand_still(mover, wanted)
+    # A slip takes time too, or every substep could add one to the tick's way.
+    covered = _level_distance(state, move.position + move.ground.shift)
+    if substep < left and covered > speed * substep + SLOP:
+        substep = min(covered / speed, left)
     # Every substep wants what the first did. One that took over the last one's turn along a wall
     # would carry on round a blunt corner, and the next tick would come back.
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
@@ -121,7 +125,15 @@ def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
     near = params.probe_distance + rise
     drop = near if state.walk.sinking else max(near, params.snap_distance)
     slip = max(near, stride - length(feet - state.position))
-    return find_ground(mover, feet, drop, slip, state.walk.foothold)
+    ground = find_ground(mover, feet, drop, slip, state.walk.foothold)
+    if _level_distance(state, feet + ground.shift) > stride + params.probe_distance + RAY_OFFSET:
+        return find_ground(mover, feet, drop, 0.0, state.walk.foothold)  # Only a fall gets there.
+    return ground
+
+
+@compiled
+def _level_distance(state: State, feet: Vec3) -> float:
+    return length(horizontal(feet - state.position))
 
 
 @compiled

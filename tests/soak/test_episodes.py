@@ -11,6 +11,8 @@ EPISODES = {
     "step_onto_an_edge_that_a_wall_leads_back_off": (672114, 2500),
     "landing_on_a_flank_that_the_way_down_misses": (680473, 1300),
     "step_under_a_roof_that_rises_ahead": (692169, 80),
+    "slip_from_the_height_of_a_step": (691124, 1100),
+    "slip_on_every_substep": (712011, 2500),
 }
 
 
