@@ -21,7 +21,15 @@ from .gate import (
     ray,
     sphere_cast,
 )
-from .tread import GENTLEST_BANK, find_tread, follows_on, height_over, is_top, motion_to
+from .tread import (
+    GENTLEST_BANK,
+    find_tread,
+    follows_on,
+    height_over,
+    is_shallow_perch,
+    is_top,
+    motion_to,
+)
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
 UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
@@ -160,6 +168,7 @@ def _classify_steep(mover: Mover, hit: RawHit, foothold: Support) -> SupportKind
     # If it has held at a steep angle already, it does so on the way back down too.
     stayed = foothold.body != NONE and follows_on(mover, hit.point, hit.normal, foothold.point)
     stayed = stayed and is_top(mover, hit.point)
+    stayed = stayed and not is_shallow_perch(mover, foothold, hit.point, hit.normal)
     was_steep = normalize(lower_center(state) - foothold.point).y < mover.params.min_ground_y
     if not ((stayed and was_steep) or _is_on_its_way_up(mover, hit)):
         floor = _floor_beside(mover, hit.point, normalize(horizontal(hit.normal)))

@@ -48,6 +48,8 @@ def find_tread(
     `riser` is how far from the capsule's axis the obstacle starts, and `min_depth` is the free
     space that the place needs. A refusal returns a miss.
     """
+    if is_shallow_perch(mover, foothold, point, normal):
+        foothold = _floor_under_perch(mover, foothold, point + normal * padded_radius(mover.state))
     tread, verdict = _measure(mover, point, normal, riser, min_depth, foothold)
     if tread.body == NONE and _is_on_its_flank(mover, point, normal):
         body = mover.state.ground.body  # The top that was found before is somewhere above.
@@ -65,6 +67,26 @@ def follows_on(mover: Mover, point: Vec3, normal: Vec3, last: Vec3) -> bool:
 def motion_to(mover: Mover, point: Vec3, normal: Vec3) -> Vec3:
     """From where the capsule is to where it has this contact."""
     return point + normal * padded_radius(mover.state) - lower_center(mover.state)
+
+
+@compiled
+def is_shallow_perch(mover: Mover, foothold: Support, point: Vec3, normal: Vec3) -> bool:
+    """Open treads all have free space behind them, so their depth shows only at the next one."""
+    params, way = mover.params, point - foothold.point
+    going = max(-dot(way, normalize(horizontal(normal))), 0.0)
+    is_perch = foothold.normal == UP and foothold.point.y > mover.state.position.y
+    is_steep = way.y > RAY_OFFSET and going < params.min_ground_y * math.hypot(going, way.y)
+    if not (is_perch and is_steep and going < params.step_min_depth - RAY_OFFSET):
+        return False
+    # Or is it one edge that rises sideways, as a handrail does?
+    return not is_top(mover, foothold.point + way / 10)
+
+
+@compiled
+def _floor_under_perch(mover: Mover, perch: Support, center: Vec3) -> Support:
+    depth = max(center.y - perch.point.y, 0.0) + mover.params.step_height
+    under = ray(mover, center, DOWN, depth, TraceTag.SUPPORT)
+    return Support(center + DOWN * free_distance(under, depth), UP, perch.body)
 
 
 @compiled

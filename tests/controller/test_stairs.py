@@ -244,6 +244,22 @@ def test_a_step_that_has_begun_is_finished_under_an_overhang(conditions, speed):
 
 
 @everywhere
+@pytest.mark.parametrize(("speed", "angle"), [(2, 0), (12, 0), (5, 40), (5, 70), (12, 25)])
+@pytest.mark.parametrize("depth", [0.04, 0.25], ids=["rails", "shelves"])
+@pytest.mark.parametrize(
+    ("rise", "run"), [(0.13, 0.01), (0.13, 0.03), (0.2, 0.03), (0.3, 0.05), (0.39, 0.09)]
+)
+def test_open_treads_that_are_too_shallow_are_no_stairs(conditions, speed, angle, depth, rise, run):
+    """As on a fence that leans away, there is nothing behind each rail for a ray to find."""
+    course = Course(conditions)
+    for step in range(1, 11):
+        front = FOOT + step * run
+        course.block((-50, step * rise - 0.03, front), (50, step * rise, front + depth))
+    course.start(walk_speed=speed, ledge_grab=False)
+    assert course.run(1, toward(angle)).heights.max() < 0.4 + SKIN + 1e-5
+
+
+@everywhere
 def test_a_hover_over_the_ground_adds_nothing_to_a_step(conditions):
     """With no snapping, a run flies off the top of a ramp, and sinks back toward the floor."""
     course = Course(conditions)
