@@ -2,13 +2,12 @@
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET, SLOP
+from ...world.math.tolerances import RAY_OFFSET, SLOP, UPRIGHT
 from ...world.math.vec3 import UP, ZERO, Vec3, horizontal, length, normalize
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT
 from ..data.trace import TraceTag
 from ..query.gate import free_distance, sweep
-from ..query.support import UPRIGHT
 from .slide import Style, slide
 
 

@@ -8,11 +8,12 @@ import math
 from ...world.collision.casts import RawHit
 from ...world.jit.compiling import compiled
 from ...world.math.plane_solver import nearest_allowed, set_plane
+from ...world.math.tolerances import UPRIGHT
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..data.mover import ContactPlane, Mover
 from ..query.gate import surface_velocity
 from ..query.slope import project_keep_horizontal, project_keep_speed, rise_along
-from ..query.support import UPRIGHT, SupportKind
+from ..query.support import SupportKind
 
 CEILING = -0.5  # A normal with a lower upward part ends a jump. Others only deflect it.
 NO_SPEED = 1e-7  # Metres a second. Between walls at a sharp angle, rounding can leave almost this.

@@ -53,7 +53,8 @@ def _change_height(mover: Mover, growth: float) -> None:
         floor = sweep(mover, state.position, DOWN, feet_drop, TraceTag.RESIZE)
         feet_drop = free_distance(floor, feet_drop)
         head_rise = growth - feet_drop
-        lift, aside = find_lift(mover, head_rise, params.probe_distance, TraceTag.RESIZE)
+        slack = 0.0 if state.mode == AIR else params.probe_distance  # A sidestep needs footing.
+        lift, aside = find_lift(mover, head_rise, slack, TraceTag.RESIZE)
         if lift < head_rise - SLOP:
             return
         if aside != ZERO:  # All of the taller capsule needs room there.

@@ -6,7 +6,7 @@ from enum import IntEnum
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, UPRIGHT
 from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize
 from ..data.mover import Mover
 from ..data.state import WALK, Support
@@ -32,7 +32,6 @@ from .tread import (
 )
 
 GENTLE_BEND = math.cos(math.radians(10))  # Ground that bends less is one smooth surface.
-UPRIGHT = 1e-6  # A normal with a smaller upward part is a wall's.
 
 
 class SupportKind(IntEnum):

@@ -5,7 +5,7 @@ import math
 from ...world.collision.casts import MISS, RawHit
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
-from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
+from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP, UPRIGHT
 from ...world.math.vec3 import DOWN, UP, Vec3, cross, dot, horizontal, length, normalize, with_y
 from ..data.mover import Mover
 from ..data.state import Support
@@ -76,6 +76,7 @@ def is_shallow_perch(mover: Mover, foothold: Support, point: Vec3, normal: Vec3)
     going = max(-dot(way, normalize(horizontal(normal))), 0.0)
     is_perch = foothold.normal == UP and foothold.point.y > mover.state.position.y
     is_steep = way.y > RAY_OFFSET and going < params.min_ground_y * math.hypot(going, way.y)
+    is_steep = is_steep or abs(normal.y) < UPRIGHT  # A wall may be touched at any height.
     if not (is_perch and is_steep and going < params.step_min_depth - RAY_OFFSET):
         return False
     # Or is it one edge that rises sideways, as a handrail does?

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
-from ...world.math.tolerances import SAME_PLACE, SLOP
+from ...world.math.tolerances import SAME_PLACE, SLOP, UPRIGHT
 from ...world.math.vec3 import (
     FORWARD,
     RIGHT,
@@ -38,7 +38,7 @@ from ..query.gate import (
     trace_decision,
     water_above,
 )
-from ..query.support import UPRIGHT, SupportKind
+from ..query.support import SupportKind
 from ..query.tread import find_tread
 from .current import current_of, felt_current
 from .ledge_top import find_ledge, wall_ahead

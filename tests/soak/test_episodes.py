@@ -3,6 +3,7 @@
 import pytest
 from checker import find_faults
 from player import play_episode
+from twins import find_mismatches
 
 # The seed, and the ticks to play.
 EPISODES = {
@@ -13,6 +14,7 @@ EPISODES = {
     "step_under_a_roof_that_rises_ahead": (692169, 80),
     "slip_from_the_height_of_a_step": (691124, 1100),
     "slip_on_every_substep": (712011, 2500),
+    "standing_up_in_the_air_just_before_a_slip": (732036, 310),
 }
 
 
@@ -22,3 +24,9 @@ def test_an_episode_is_free_of_faults(name):
     scene_name, log = play_episode(seed, [], ticks)
     assert scene_name == "clutter"
     assert find_faults(log) == []
+
+
+def test_a_perch_before_an_upright_wall_is_judged_alike_wherever_the_wall_is_touched():
+    seed = 732243
+    _, log = play_episode(seed, [], 2500)
+    assert [each.fault for each in find_mismatches(log, seed, ("turned", "recut"), 1)] == []

@@ -8,3 +8,5 @@ DISTANCE_EPSILON = 1e-9
 RAY_OFFSET = 1e-3
 # Metres. A capsule that has moved less than this still touches what it touched.
 SAME_PLACE = 1e-5
+# A normal with a smaller upward part is a wall's.
+UPRIGHT = 1e-6
