@@ -42,7 +42,9 @@ def sink(mover: Mover, move: Move, dt: float) -> tuple[Move, bool, float]:
         return move, False, 0.0
     if not is_snapped:  # The speed then counts from the plane of the walk, which may change here.
         normal = normal if hover <= 0 else state.ground.normal
-        speed = max(speed + rise_along(normal, move.velocity) - move.velocity.y, 0.0)
+        # A walk that ends up heading downhill may not have gone down yet.
+        rise = max(move.velocity.y, min(moved.y, 0.0) / dt) if dt > 0 else move.velocity.y
+        speed = max(speed + rise_along(normal, move.velocity) - rise, 0.0)
     ground = GroundHit(kind, hit, normal, DOWN * (given_back + drop))
     return amend(move, move.velocity, ground), True, speed
 

@@ -15,6 +15,7 @@ EPISODES = {
     "slip_from_the_height_of_a_step": (691124, 1100),
     "slip_on_every_substep": (712011, 2500),
     "standing_up_in_the_air_just_before_a_slip": (732036, 310),
+    "leaving_a_steep_slope_for_an_edge_with_no_snap": (742393, 2110),
 }
 
 
