@@ -5,7 +5,7 @@ import math
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
-from ...world.math.vec3 import DOWN, ZERO, Vec3, dot, horizontal, length, normalize
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
 from ..collide.ground import find_ground, last_ground
 from ..collide.planes import NO_SPEED
@@ -168,14 +168,36 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if ground.kind == SupportKind.NONE:
         return _would_fall_back(mover, move, wanted, stride)
     moved = move.position + ground.shift - mover.state.position
-    onward = horizontal(move.velocity)
-    goes_on = not move.met_wall or (length(onward) > NO_SPEED and dot(ground.shift, onward) > -SLOP)
-    if goes_on and moved.y < -stride and _has_room_ahead(mover, onward):
-        return False  # It has walked down off something, perhaps along a wall.
+    if (
+        not move.met_wall
+        and moved.y < -stride
+        and _has_room_ahead(mover, horizontal(move.velocity))
+    ):
+        return False  # It has walked down off something.
     # In a pinch on an edge, it would only go from side to side.
     is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
     least = LEAST_GAIN * stride * length(wanted) if move.met_wall and is_pinched else -SLOP
-    return dot(moved, wanted) < least
+    return dot(moved, _forward(mover, move, wanted, moved.y)) < least
+
+
+@compiled
+def _forward(mover: Mover, move: Move, wanted: Vec3, rise: float) -> Vec3:
+    """The direction in which a move has to gain.
+
+    A leaning wall takes a capsule that goes up or down aside, against its push. If the push itself
+    leads up onto that edge or down from it, it will not undo the move, so along the wall will do.
+    """
+    state, along = mover.state, horizontal(move.velocity)
+    if not move.met_wall:
+        return wanted
+    if rise > 0:
+        is_stair, way = move.ground.kind == SupportKind.STAIR, -move.ground.hit.normal
+    else:
+        is_stair = state.ground.normal == UP and not state.walk.on_flank
+        is_stair = is_stair and not move.met_stair and _has_room_ahead(mover, along)
+        way = state.position - state.ground.point
+    is_meant = min(dot(horizontal(way), wanted), dot(way, along)) > NO_SPEED
+    return along if is_stair and is_meant else wanted
 
 
 @compiled
@@ -191,7 +213,8 @@ def _would_fall_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
         fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, foothold)
     if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
         return False
-    return dot(fall.position - state.position, wanted) < SAME_PLACE * length(wanted)
+    moved = fall.position - state.position
+    return dot(moved, normalize(_forward(mover, move, wanted, min(moved.y, 0.0)))) < SAME_PLACE
 
 
 @compiled

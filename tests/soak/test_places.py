@@ -338,6 +338,7 @@ PLACES = {
         Intent(move=(0.9015, 0.4327)),
         Settings(acceleration=18.0519, max_slope=7.089, step_height=1.0),
     ),
+    "along_a_wall_and_off_a_flank": (60, Intent(move=(0.5953, -0.8035)), Settings()),
 }
 
 # Seconds on the scene's clock at the start, where something moves.
