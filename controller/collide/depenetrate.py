@@ -11,8 +11,9 @@ from ..query.gate import capsule_at, overlap
 MAX_PUSHES = 8
 # A push may be this many times the overlap, enough for a 15° corner. More would shoot us out.
 MAX_LEVERAGE = 10.0
-# The whole skin nearly always fits. If not, work up to it from none, for as long as there is room.
-SKIN_SHARES = (1.0, 0.0, 0.25, 0.5, 1.0)
+# The whole skin nearly always fits. If not, a bisection finds how much does. With a coarser one, a
+# slow squeeze would free room in jumps, and a walk would go into it and be pushed out again.
+SKIN_BISECTIONS = 6
 # Triangles that overlap queries may test before a job is put off. That takes about 10 ms.
 WORK_BUDGET = 100_000
 
@@ -48,17 +49,25 @@ def push_clear(mover: Mover, shape: Capsule) -> tuple[Vec3, bool]:
 @compiled
 def fit_in(mover: Mover) -> bool:
     """Push clear with the whole skin, or in a tight place with as much of it as fits."""
+    start, had = mover.state.position, mover.state.current_skin
+    low, high = 0.0, mover.params.skin
+    if _fit_with(mover, high, start, had):
+        return True
+    if not _fit_with(mover, low, start, had):
+        return False
+    for _ in range(SKIN_BISECTIONS):
+        skin = (low + high) / 2
+        low, high = (skin, high) if _fit_with(mover, skin, start, had) else (low, skin)
+    return True
+
+
+@compiled
+def _fit_with(mover: Mover, skin: float, start: Vec3, had: float) -> bool:
     state = mover.state
-    fits, start, had = False, state.position, state.current_skin
-    for share in SKIN_SHARES:
-        skin = mover.params.skin * share
-        push, clear = push_clear(mover, capsule_at(state, state.position, state.radius + skin))
-        feet = state.position + push
-        # Getting skin back is not worth being squeezed a long way out of a gap. It can wait.
-        if clear and (skin <= had or length(feet - start) <= 2 * (skin - had)):
-            state.position, state.current_skin, fits = feet, skin, True
-            if share == 1:
-                break
-        elif share < 1:
-            break
+    push, clear = push_clear(mover, capsule_at(state, state.position, state.radius + skin))
+    feet = state.position + push
+    # Getting skin back is not worth being squeezed a long way out of a gap. It can wait.
+    fits = clear and (skin <= had or length(feet - start) <= 2 * (skin - had))
+    if fits:
+        state.position, state.current_skin = feet, skin
     return fits
