@@ -83,7 +83,9 @@ def _climbs_of_one_walk(log, ticks):
             if not len(last.normals):
                 rise -= length((path[-1] - path[0])[::2]) * np.tan(steepest)
             else:
-                rise = min(rise, _heights_over(last, point[None])[0])
+                rise = min(
+                    rise, _heights_over(last, point[None])[0], _height_after(last, path, point)
+                )
                 if foothold:
                     rise -= length((path[-1] - path[-2])[::2]) * np.tan(incline)
             if rise > step and path[-1, 1] > path[0, 1] + TOUCH:
@@ -102,6 +104,13 @@ def _heights_over(foothold, points):
     """On a slope, a step's height counts from its plane."""
     normals = np.vstack((UP, foothold.normals))
     return ((points - foothold.point) @ normals.T / normals[:, 1]).min(axis=1)
+
+
+def _height_after(foothold, path, point):
+    """For most of the next tick it may have walked on up the foothold's slope, beside the point."""
+    normals = foothold.normals
+    climbed = -(normals[:, ::2] @ (path[1] - path[0])[::2]) / normals[:, 1]
+    return point[1] - foothold.point[1] - climbed.max()
 
 
 def _is_wedged(around, lower, upper, reach, directions):
