@@ -171,7 +171,9 @@ def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
     if displace(mover, Style.LEVEL if walks else Style.PUSH, motion) and walks:
         set_filter(mover, NONE if pusher == state.ground.body else pusher, 0)
         rest = horizontal(start + motion - state.position)
-        move = try_walk(mover, Style.STAIRS, rest, 1.0, ZERO)
+        # One who is only carried does not go up a step that it would walk down again.
+        wish = own_wish(state, mover.params, mover.intent) if pusher == NONE else ZERO
+        move = try_walk(mover, Style.STAIRS, rest, 1.0, wish)
         gain = dot(move.position + move.ground.shift - state.position, normalize(rest))
         if move.ground.kind != SupportKind.NONE and gain > STILL:
             own, base = planar_velocity(state.velocity), state.base_velocity

@@ -58,7 +58,6 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
     if lift > 0:
         feet = move.position
         if aside != ZERO:  # It comes down by the slant that it went up, to keep to the wall.
-            wanted -= normalize(aside) * min(dot(wanted, normalize(aside)), 0.0)
             feet = swept_to(mover, feet, -aside - UP * lift, TraceTag.STEP_SWEEP)
         drop = feet.y - start.y + slack
         ground = find_ground(mover, feet, drop, slack, foothold)

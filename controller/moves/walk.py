@@ -177,27 +177,7 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     # In a pinch on an edge, it would only go from side to side.
     is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
     least = LEAST_GAIN * stride * length(wanted) if move.met_wall and is_pinched else -SLOP
-    return dot(moved, _forward(mover, move, wanted, moved.y)) < least
-
-
-@compiled
-def _forward(mover: Mover, move: Move, wanted: Vec3, rise: float) -> Vec3:
-    """The direction in which a move has to gain.
-
-    A leaning wall takes a capsule that goes up or down aside, against its push. If the push itself
-    leads up onto that edge or down from it, it will not undo the move, so along the wall will do.
-    """
-    state, along = mover.state, horizontal(move.velocity)
-    if not move.met_wall:
-        return wanted
-    if rise > 0:
-        is_stair, way = move.ground.kind == SupportKind.STAIR, -move.ground.hit.normal
-    else:
-        is_stair = state.ground.normal == UP and not state.walk.on_flank
-        is_stair = is_stair and not move.met_stair and _has_room_ahead(mover, along)
-        way = state.position - state.ground.point
-    is_meant = min(dot(horizontal(way), wanted), dot(way, along)) > NO_SPEED
-    return along if is_stair and is_meant else wanted
+    return dot(moved, _forward(mover, move, wanted, moved)) < least
 
 
 @compiled
@@ -214,7 +194,24 @@ def _would_fall_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
         return False
     moved = fall.position - state.position
-    return dot(moved, normalize(_forward(mover, move, wanted, min(moved.y, 0.0)))) < SAME_PLACE
+    return dot(moved, normalize(_forward(mover, move, wanted, moved))) < SAME_PLACE
+
+
+@compiled
+def _forward(mover: Mover, move: Move, wanted: Vec3, moved: Vec3) -> Vec3:
+    """The direction in which a move has to gain.
+
+    Beside a bank, going down off an edge takes the capsule aside, against its push. If the push
+    leads away from that edge, and not up the new ground, nothing will undo that.
+    """
+    state, along = mover.state, horizontal(move.velocity)
+    if not move.met_wall or move.met_stair or moved.y >= 0:
+        return wanted
+    is_on_edge = state.ground.normal == UP and not state.walk.on_flank
+    outward = horizontal(state.position - state.ground.point)
+    leads_off = is_on_edge and min(dot(outward, wanted), dot(outward, along)) > NO_SPEED
+    stays_down = leads_off and dot(move.ground.normal, wanted) > -NO_SPEED
+    return along if stays_down and _has_room_ahead(mover, along) else wanted
 
 
 @compiled

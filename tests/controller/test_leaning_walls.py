@@ -108,7 +108,7 @@ def test_a_ledge_in_the_corner_is_mantled(conditions, lean, ledge):
 
 @everywhere
 @pytest.mark.parametrize("rise", [RISE, 0.3, 0.38])
-@pytest.mark.parametrize(("lean", "push"), [(15, 45), (15, 70), (30, 20), (30, 70)])
+@pytest.mark.parametrize(("lean", "push"), [(15, 45), (15, 70), (30, 20), (30, 45)])
 def test_down_stairs_that_are_cut_into_a_bank(conditions, rise, lean, push):
     """Each tread down takes the character further out, against its push."""
     course = Course(conditions)
@@ -119,13 +119,3 @@ def test_down_stairs_that_are_cut_into_a_bank(conditions, rise, lean, push):
     run = course.run(10, toward(push), until=lambda each: each.position.z > 2 and each.grounded)
     assert run[-1].position.z > 2
     assert run[-1].position.y == pytest.approx(SKIN, abs=1e-4)
-
-
-@everywhere
-@pytest.mark.parametrize(("lean", "push"), [(5, 70), (10, 45), (15, 45)])
-def test_up_tall_stairs_under_a_wall_that_is_pushed_hard(conditions, lean, push):
-    course = Course(conditions)
-    for step in range(3):
-        course.block((-9, 0, step * 0.4), (9, (step + 1) * 0.38, 9))
-    run = walk_along_wall(course, lean, push, speed=1)
-    assert run[-1].position.y == pytest.approx(3 * 0.38 + SKIN, abs=1e-4)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from course import CONDITIONS, REACH, SKIN, Course, everywhere, toward, turned
+from course import CONDITIONS, HEIGHT, REACH, SKIN, Course, everywhere, toward, turned
 from oracle import overlap_of, world_triangles
 
 
@@ -115,3 +115,27 @@ def test_a_walk_from_a_kerb_skids_onto_a_deck_that_comes_at_it(conditions, speed
     run = course.run(2, (0, 1), each_tick=slide, until=lambda each: each.position.z > 0.9)
     assert np.diff(run.positions[:, 2]).min() > 0
     assert run[-1].position.z > 0.9  # It takes 4 m/s a metre to stop at 8 m/s².
+
+
+@everywhere
+def test_one_who_walks_away_from_a_kerb_is_not_carried_up_it(conditions):
+    course = Course(conditions, floor=False)
+    course.block((-9, 0.02, 1), (9, 0.25, 9))
+    deck = course.mover((0, -0.1, -10), (4, 0.2, 40))
+    course.start((0, SKIN, 0), walk_speed=1)
+    run = course.run(2, (0, -1), each_tick=lambda time: course.move(deck, (0, -0.1, 3 * time - 10)))
+    assert run.heights == pytest.approx(SKIN, abs=1e-6)
+    assert np.ptp(run.positions[-10:], axis=0).max() < 1e-6
+
+
+@everywhere
+def test_a_ceiling_that_sinks_into_the_skin_lowers_the_feet_smoothly(conditions):
+    """The room that is left is shared between head and feet, so they sink at half its speed."""
+    course, skin, speed = Course(conditions), 0.05, 0.1
+    top = HEIGHT + 2 * skin + 0.5
+    ceiling = course.mover((0, top, 0), (9, 1, 9))
+    course.start((0, skin, 0), skin=skin, crouch_height=HEIGHT)
+    run = course.run(0.9, each_tick=lambda time: course.move(ceiling, (0, top - speed * time, 0)))
+    times = np.arange(1, len(run) + 1) * course.dt
+    assert run.heights == pytest.approx(skin - speed * times / 2, abs=2 * skin / 64)
+    assert run.count_of("crushed") == 0

@@ -16,6 +16,8 @@ EPISODES = {
     "slip_on_every_substep": (712011, 2500),
     "standing_up_in_the_air_just_before_a_slip": (732036, 310),
     "leaving_a_steep_slope_for_an_edge_with_no_snap": (742393, 2110),
+    "walking_against_a_slow_squeeze": (750578, 870),
+    "up_a_slope_and_over_an_edge_beside_it_in_one_tick": (751973, 890),
 }
 
 
