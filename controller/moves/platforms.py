@@ -53,7 +53,7 @@ from ..query.gate import (
 from ..query.slope import planar_velocity, project_keep_speed
 from ..query.support import SupportKind
 from .steer import own_wish, steered_on_ground
-from .walk import commit_walk, try_walk
+from .walk import MAX_SUBSTEPS, commit_walk, count_strides, try_walk
 
 MAX_PUSH_ROUNDS = 6
 CORNERED = 0.8  # The share of a push that is blocked where there is no way to the side.
@@ -170,21 +170,30 @@ def be_moved(mover: Mover, motion: Vec3, pusher: int, flags: int) -> None:
     walks = state.mode == WALK
     if displace(mover, Style.LEVEL if walks else Style.PUSH, motion) and walks:
         set_filter(mover, NONE if pusher == state.ground.body else pusher, 0)
-        rest = horizontal(start + motion - state.position)
         # One who is only carried does not go up a step that it would walk down again.
         wish = own_wish(state, mover.params, mover.intent) if pusher == NONE else ZERO
-        move = try_walk(mover, Style.STAIRS, rest, 1.0, wish)
-        gain = dot(move.position + move.ground.shift - state.position, normalize(rest))
-        if move.ground.kind != SupportKind.NONE and gain > STILL:
-            own, base = planar_velocity(state.velocity), state.base_velocity
-            commit_walk(mover, amend(move, state.velocity, move.ground), 0.0)
-            # The walk that follows keeps the base that carried it, or the two would not add up.
-            state.velocity, state.base_velocity = project_keep_speed(state.ground.normal, own), base
+        _walk_by(mover, horizontal(start + motion - state.position), wish)
         rest = start + motion - state.position
         if pusher != NONE and dot(rest, motion) > CORNERED * dot(motion, motion):
             set_filter(mover, pusher, flags)
             displace(mover, Style.PUSH, rest)  # Better up a steep face than crushed against it.
     set_filter(mover, NONE, 0)
+
+
+@compiled
+def _walk_by(mover: Mover, way: Vec3, countersteer: Vec3) -> None:
+    """The character's own walk follows. It keeps its base, or the two would not add up."""
+    state, strides = mover.state, min(count_strides(mover.state, length(way)), MAX_SUBSTEPS)
+    own, base = planar_velocity(state.velocity), state.base_velocity
+    for _ in range(strides):
+        move = try_walk(mover, Style.STAIRS, way / strides, 1.0, countersteer)
+        gain = dot(move.position + move.ground.shift - state.position, normalize(way))
+        if move.ground.kind == SupportKind.NONE or gain <= STILL:
+            break
+        commit_walk(mover, amend(move, state.velocity, move.ground), 0.0)
+        state.velocity, state.base_velocity = project_keep_speed(state.ground.normal, own), base
+        if state.mode != WALK:
+            break
 
 
 @outlined

@@ -5,15 +5,16 @@ import math
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
+from ...world.math.transform import point_to_world
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
 from ..collide.ground import find_ground, last_ground
 from ..collide.planes import NO_SPEED
-from ..collide.slide import GroundHit, Move, Style, amend, slide, stay
+from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide, stay
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, State
 from ..data.trace import TraceTag
-from ..query.gate import is_on_face, sweep, up_at
+from ..query.gate import body_info, is_attached, is_on_face, lower_center, sweep, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
@@ -34,9 +35,12 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     state = mover.state
     if steers:
         state.velocity = steered_on_ground(mover, dt)
-    # Half a radius at a time, since one fast tick can cross two treads.
     speed = length(state.velocity)
-    substeps = max(math.ceil(speed * left / (state.radius / 2) - 1e-9), 1)
+    substeps = count_strides(state, speed * left)
+    if substeps > 1 and is_attached(mover):  # Going back over a belt's carry crosses nothing new.
+        start = point_to_world(body_info(mover, state.anchor.body).transform, state.anchor.point)
+        net = length(lower_center(state) + state.velocity * left - start)
+        substeps = min(substeps, count_strides(state, net))
     substep = max(left / substeps, min(left, dt / MAX_SUBSTEPS))
 
     wanted = planar_velocity(state.velocity)
@@ -60,6 +64,12 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
 
 
 @compiled
+def count_strides(state: State, distance: float) -> int:
+    """Half a radius at a time, since a longer one could cross two treads."""
+    return max(math.ceil(distance / (state.radius / 2) - 1e-9), 1)
+
+
+@compiled
 def _plan_stride(mover: Mover, wanted: Vec3, dt: float) -> tuple[Move, bool]:
     """A candidate move, and whether it has to be refused."""
     state, params = mover.state, mover.params
@@ -79,7 +89,10 @@ def _plan_stride(mover: Mover, wanted: Vec3, dt: float) -> tuple[Move, bool]:
         move = try_walk(mover, style, across, dt, countersteer)
         if _steepens_past(mover, move, params.min_ground_y):
             return move, True
-    return move, _would_slip_back(mover, move, wanted, stride)
+    slips_back = _would_slip_back(mover, move, wanted, stride)
+    if slips_back and not move.met_wall and _has_room_ahead(mover, wanted):
+        return amend(move, move.velocity, NO_GROUND), False  # A fall goes on where a slip does not.
+    return move, slips_back
 
 
 @compiled
@@ -168,12 +181,6 @@ def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> b
     if ground.kind == SupportKind.NONE:
         return _would_fall_back(mover, move, wanted, stride)
     moved = move.position + ground.shift - mover.state.position
-    if (
-        not move.met_wall
-        and moved.y < -stride
-        and _has_room_ahead(mover, horizontal(move.velocity))
-    ):
-        return False  # It has walked down off something.
     # In a pinch on an edge, it would only go from side to side.
     is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
     least = LEAST_GAIN * stride * length(wanted) if move.met_wall and is_pinched else -SLOP
