@@ -8,8 +8,6 @@ from ..data.state import AIR, NO_SUPPORT, WALK, State, Support
 from ..query.gate import (
     carry_velocity,
     is_on_face,
-    lower_center,
-    padded_radius,
     record_contact,
 )
 from ..query.slope import planar_velocity, project_keep_speed
@@ -55,8 +53,8 @@ def commit(mover: Mover, move: Move) -> None:
 @compiled
 def _foothold_on_slope(state: State, ground: GroundHit) -> Support:
     hit, point = ground.hit, ground.hit.point
-    if hit.face_normal == ZERO:  # In a wedge, it is under the contacts.
-        point = lower_center(state) - ground.normal * padded_radius(state)
+    if hit.face_normal == ZERO:  # A wedge's steep faces are no leg up, so it is under the feet.
+        point = state.position - UP * state.current_skin
     # The tangent of a rounded edge or a wedge tells nothing of the ground ahead.
     return Support(point, hit.normal if is_on_face(hit) else UP, hit.body)
 

@@ -93,9 +93,10 @@ def _gets_further(start: Vec3, end: Vec3, wanted: Vec3, blocked: Move) -> bool:
 
     So a walk that was stopped dead is no rival, and one that goes the other way is hard to beat.
     """
-    is_only_way = length(blocked.velocity) < NO_SPEED and end.y > blocked.position.y + RAY_OFFSET
+    is_stopped = length(blocked.velocity) < NO_SPEED
+    is_only_way = is_stopped and end.y > blocked.position.y + RAY_OFFSET
     gain = horizontal(end - (start if is_only_way else blocked.position))
-    is_opposed = dot(horizontal(end - start), blocked.velocity) < 0 and not is_only_way
+    is_opposed = dot(horizontal(end - start), blocked.velocity) < 0 and not is_stopped
     return dot(normalize(gain), normalize(wanted)) > (SIDEWAYS if is_opposed else 0.0)
 
 

@@ -36,12 +36,9 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if steers:
         state.velocity = steered_on_ground(mover, dt)
     speed = length(state.velocity)
-    substeps = count_strides(state, speed * left)
-    if substeps > 1 and is_attached(mover):  # Going back over a belt's carry crosses nothing new.
-        start = point_to_world(body_info(mover, state.anchor.body).transform, state.anchor.point)
-        net = length(lower_center(state) + state.velocity * left - start)
-        substeps = min(substeps, count_strides(state, net))
-    substep = max(left / substeps, min(left, dt / MAX_SUBSTEPS))
+    substep = max(left / count_strides(state, speed * left), min(left, dt / MAX_SUBSTEPS))
+    if substep < left == dt:
+        substep = max(substep, _time_to_make_up(mover, dt))
 
     wanted = planar_velocity(state.velocity)
     move, is_refused = _plan_stride(mover, wanted, substep)
@@ -67,6 +64,21 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
 def count_strides(state: State, distance: float) -> int:
     """Half a radius at a time, since a longer one could cross two treads."""
     return max(math.ceil(distance / (state.radius / 2) - 1e-9), 1)
+
+
+@compiled
+def _time_to_make_up(mover: Mover, dt: float) -> float:
+    """A walk against a belt goes back over this tick's carry, and must do so in one stride.
+
+    Partway it may be off the belt's end, where it has never really been.
+    """
+    state = mover.state
+    if not is_attached(mover):
+        return 0.0
+    start = point_to_world(body_info(mover, state.anchor.body).transform, state.anchor.point)
+    lost = horizontal(start - lower_center(state))
+    speed = dot(state.velocity, normalize(lost))
+    return min(length(lost) / speed, dt) if 2 * speed * dt > length(lost) else 0.0
 
 
 @compiled

@@ -57,6 +57,18 @@ def test_treads_in_place_at_the_end_of_a_belt_that_is_too_fast(conditions, heigh
 
 
 @everywhere
+@pytest.mark.parametrize("height", [0.03, 0.2, 0.38])
+@pytest.mark.parametrize(("aim", "radius"), [(0, 0.3), (40, 0.3), (40, 0.15)])
+def test_a_run_of_several_strides_a_tick_treads_in_place_too(conditions, height, aim, radius):
+    course = Course(conditions, floor=False)
+    course.block((-99, -1, -99), (99, 0, 0))
+    course.mover((0, height - 0.5, 5), (99, 1, 10)).surface_velocity = (0, 0, -12)
+    course.start((0, SKIN, -0.8), walk_speed=8, radius=radius).run(2, toward(aim))
+    steps = np.diff(course.run(0.5, toward(aim)).positions[:, 1:], axis=0)
+    assert not ((steps[1:] * steps[:-1]).sum(axis=1) < -1e-8).any()
+
+
+@everywhere
 def test_a_walker_that_turns_aside_at_the_end_of_a_fast_belt_leaves_it_smoothly(conditions):
     course = Course(conditions, floor=False)
     course.block((-99, -1, -99), (99, 0, 0))

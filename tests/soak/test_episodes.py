@@ -18,6 +18,8 @@ EPISODES = {
     "leaving_a_steep_slope_for_an_edge_with_no_snap": (742393, 2110),
     "walking_against_a_slow_squeeze": (750578, 870),
     "up_a_slope_and_over_an_edge_beside_it_in_one_tick": (751973, 890),
+    "carried_over_a_thin_rail_in_one_tick": (770862, 1535),
+    "wedged_at_the_foot_of_a_ridge_that_is_too_high": (783762, 2280),
 }
 
 
@@ -29,7 +31,14 @@ def test_an_episode_is_free_of_faults(name):
     assert find_faults(log) == []
 
 
-def test_a_perch_before_an_upright_wall_is_judged_alike_wherever_the_wall_is_touched():
-    seed = 732243
+TWINS = {
+    "perch_before_an_upright_wall_that_is_touched_at_any_height": 732243,
+    "step_beside_a_walk_that_is_stopped_but_for_rounding": 781530,
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_an_episode_is_the_same_in_its_twins(name):
+    seed = TWINS[name]
     _, log = play_episode(seed, [], 2500)
     assert [each.fault for each in find_mismatches(log, seed, ("turned", "recut"), 1)] == []

@@ -339,6 +339,11 @@ PLACES = {
         Settings(acceleration=18.0519, max_slope=7.089, step_height=1.0),
     ),
     "along_a_wall_and_off_a_flank": (60, Intent(move=(0.5953, -0.8035)), Settings()),
+    "off_a_flank_over_a_crease_that_leads_back": (
+        30,
+        Intent(move=(0.9675, -0.2528)),
+        Settings(radius=0.15, probe_distance=0.2257, max_slope=0.0),
+    ),
 }
 
 # Seconds on the scene's clock at the start, where something moves.
