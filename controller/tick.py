@@ -98,7 +98,7 @@ def tick(
 def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) -> None:
     state, result, is_solid = mover.state, mover.result, mover.presence.capsule != NONE
     result.events = result.contact_count = result.trace_count = result.work = 0
-    result.turn = result.step_rise = 0.0
+    result.turn = result.step_rise = result.sidestep = 0.0
     set_filter(mover, NONE, 0)
 
     ride_platforms(mover, dt, moves != state.seen_moves)  # 1

@@ -66,6 +66,12 @@ def find_ground_nearby(mover: Mover, feet: Vec3) -> GroundHit:
 
 
 @compiled
+def slack_left(mover: Mover) -> float:
+    """How far this tick may still shift the capsule aside, beyond its own move."""
+    return max(mover.params.probe_distance - mover.result.sidestep, 0.0)
+
+
+@compiled
 def last_ground(mover: Mover) -> GroundHit:
     """What it has stood on, if it touches that still. The way down may meet another face first."""
     state, (point, _, body) = mover.state, mover.state.ground

@@ -61,7 +61,7 @@ def _change_height(mover: Mover, growth: float) -> None:
             top = state.position + aside + UP * lift
             if swept_to(mover, top, DOWN * growth, TraceTag.RESIZE).y > top.y - growth + SLOP:
                 return
-            state.position += aside
+            state.position, mover.result.sidestep = state.position + aside, length(aside)
             state.visual.body_lag -= aside
     state.height = params.crouch_height if mover.intent.crouch else params.height
     state.position -= UP * feet_drop

@@ -32,6 +32,7 @@ class TickResult(Record):
     events: int
     landing_speed: float
     step_rise: float
+    sidestep: float  # Metres that it has gone aside in order to stand up.
     turn: float
     deflection: Vec3  # The velocity at which other bodies pushed or held it, against its base.
     push_time: float  # The tick's length if it touched a loose body, and otherwise 0.

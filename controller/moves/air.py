@@ -4,7 +4,7 @@ from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET
 from ...world.math.vec3 import ZERO, Vec3, length, with_y
 from ..collide.commit import commit
-from ..collide.ground import find_ground, is_leaving
+from ..collide.ground import find_ground, is_leaving, slack_left
 from ..collide.planes import CEILING, NO_SPEED, clip_in_air
 from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide
 from ..data.mover import BUMPED_HEAD, LANDED, Mover, gravity_of
@@ -65,9 +65,9 @@ def air_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
 @compiled
 def _ground_after(mover: Mover, move: Move, fall: float) -> GroundHit:
     """A fall that faces have stopped dead may be spent on slipping to the bottom between them."""
-    near = mover.params.probe_distance
-    slip = max(near, fall) if length(move.velocity) < NO_SPEED else near
-    return find_ground(mover, move.position, near, slip, NO_SUPPORT)
+    slack = slack_left(mover)
+    slip = max(slack, fall) if length(move.velocity) < NO_SPEED else slack
+    return find_ground(mover, move.position, mover.params.probe_distance, slip, NO_SUPPORT)
 
 
 @compiled

@@ -9,7 +9,7 @@ from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, outlined
 from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE
 from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize, with_y
-from ..collide.ground import find_ground
+from ..collide.ground import find_ground, slack_left
 from ..collide.lift import find_lift, swept_to
 from ..collide.planes import CEILING, NO_SPEED
 from ..collide.slide import Move, Style, slide
@@ -40,7 +40,7 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
 
     `countersteer` is the player's wish if that goes against the velocity, and otherwise ZERO.
     """
-    state, start, slack = mover.state, mover.state.position, mover.params.probe_distance
+    state, start, slack = mover.state, mover.state.position, slack_left(mover)
     move, lift, aside, has_tried, top = blocked, 0.0, ZERO, False, start
     last_tread = foothold = state.walk.foothold
     for _ in range(MAX_TREADS):

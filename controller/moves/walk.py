@@ -4,28 +4,26 @@ import math
 
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled, inlined
-from ...world.math.tolerances import RAY_OFFSET, SAME_PLACE, SLOP
+from ...world.math.tolerances import RAY_OFFSET, SLOP
 from ...world.math.transform import point_to_world
-from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
+from ...world.math.vec3 import ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.commit import commit
-from ..collide.ground import find_ground, last_ground
+from ..collide.ground import find_ground, last_ground, slack_left
 from ..collide.planes import NO_SPEED
 from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide, stay
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, State
-from ..data.trace import TraceTag
-from ..query.gate import body_info, is_attached, is_on_face, lower_center, sweep, up_at
+from ..query.gate import body_info, is_attached, is_on_face, lower_center, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
+from .progress import has_room_ahead, would_slip_back
 from .sink import is_within_snap, sink
 from .steer import steered_on_ground, wish_velocity
 from .step_up import step_up
 
 MAX_SUBSTEPS = 256  # Beyond 1,100 m/s at 30 ticks a second, substeps grow longer instead.
 SHORT_STRIDE = 0.02  # Metres. A longer stride that is refused is tried again at this length.
-ROOM_AHEAD = 0.05  # Metres. With less, a walk off an edge may only be turned back in its fall.
-LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
 STEEP_MARGIN = 0.005  # Of a normal's upward part. It leaves room to glide along the slope limit.
 
 
@@ -45,7 +43,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if is_refused and speed * substep > SHORT_STRIDE:  # The trouble may be only at its far end.
         move, is_refused = _plan_stride(mover, normalize(wanted) * SHORT_STRIDE / substep, substep)
         is_off = move.ground.kind == SupportKind.NONE
-        is_refused = is_refused or (is_off and not _has_room_ahead(mover, wanted))
+        is_refused = is_refused or (is_off and not has_room_ahead(mover, wanted))
     if is_refused:
         move = _stand_still(mover, wanted)
     # A slip takes time too, or every substep could add one to the tick's way.
@@ -101,8 +99,8 @@ def _plan_stride(mover: Mover, wanted: Vec3, dt: float) -> tuple[Move, bool]:
         move = try_walk(mover, style, across, dt, countersteer)
         if _steepens_past(mover, move, params.min_ground_y):
             return move, True
-    slips_back = _would_slip_back(mover, move, wanted, stride)
-    if slips_back and not move.met_wall and _has_room_ahead(mover, wanted):
+    slips_back = would_slip_back(mover, move, wanted, stride)
+    if slips_back and not move.met_wall and has_room_ahead(mover, wanted):
         return amend(move, move.velocity, NO_GROUND), False  # A fall goes on where a slip does not.
     return move, slips_back
 
@@ -151,7 +149,7 @@ def _ground_after(mover: Mover, feet: Vec3, stride: float) -> GroundHit:
     drop = near if state.walk.sinking else max(near, params.snap_distance)
     slip = max(near, stride - length(feet - state.position))
     ground = find_ground(mover, feet, drop, slip, state.walk.foothold)
-    if _level_distance(state, feet + ground.shift) > stride + params.probe_distance + RAY_OFFSET:
+    if _level_distance(state, feet + ground.shift) > stride + slack_left(mover) + RAY_OFFSET:
         return find_ground(mover, feet, drop, 0.0, state.walk.foothold)  # Only a fall gets there.
     return ground
 
@@ -184,56 +182,3 @@ def _stand_still(mover: Mover, wanted: Vec3) -> Move:
     kind, hit, normal, shift = ground if ground.kind != SupportKind.NONE else last_ground(mover)
     settles = dot(shift, wanted) >= 0 or mover.result.deflection != ZERO
     return stay(feet, ZERO, GroundHit(kind, hit, normal, shift if settles else ZERO))
-
-
-@compiled
-def _would_slip_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> bool:
-    """Such a walk would be tried again for ever, and shake. It is refused instead."""
-    ground = move.ground
-    if ground.kind == SupportKind.NONE:
-        return _would_fall_back(mover, move, wanted, stride)
-    moved = move.position + ground.shift - mover.state.position
-    # In a pinch on an edge, it would only go from side to side.
-    is_pinched = ground.kind != SupportKind.SLOPE and length(move.velocity) < NO_SPEED
-    least = LEAST_GAIN * stride * length(wanted) if move.met_wall and is_pinched else -SLOP
-    return dot(moved, _forward(mover, move, wanted, moved)) < least
-
-
-@compiled
-def _would_fall_back(mover: Mover, move: Move, wanted: Vec3, stride: float) -> bool:
-    """For a move that ends with no ground, see where the fall that follows would take it."""
-    state, below = mover.state, move.ground.hit
-    rise, foothold = move.position.y - state.position.y, state.walk.foothold
-    if not move.met_wall and rise < SLOP and _has_room_ahead(mover, wanted):
-        return False  # It has walked off something.
-    slip = below.distance + max(rise, 0.0) + 2 * stride
-    fall = slide(mover, Style.SETTLE, move.position, DOWN, slip + state.radius, foothold)
-    if fall.ground.kind == SupportKind.NONE:  # A long fall may pass under its start.
-        fall = slide(mover, Style.SETTLE, move.position, DOWN, slip, foothold)
-    if fall.plane_count == 0 and fall.ground.kind == SupportKind.NONE:
-        return False
-    moved = fall.position - state.position
-    return dot(moved, normalize(_forward(mover, move, wanted, moved))) < SAME_PLACE
-
-
-@compiled
-def _forward(mover: Mover, move: Move, wanted: Vec3, moved: Vec3) -> Vec3:
-    """The direction in which a move has to gain.
-
-    Beside a bank, going down off an edge takes the capsule aside, against its push. If the push
-    leads away from that edge, and not up the new ground, nothing will undo that.
-    """
-    state, along = mover.state, horizontal(move.velocity)
-    if not move.met_wall or move.met_stair or moved.y >= 0:
-        return wanted
-    is_on_edge = state.ground.normal == UP and not state.walk.on_flank
-    outward = horizontal(state.position - state.ground.point)
-    leads_off = is_on_edge and min(dot(outward, wanted), dot(outward, along)) > NO_SPEED
-    stays_down = leads_off and dot(move.ground.normal, wanted) > -NO_SPEED
-    return along if stays_down and _has_room_ahead(mover, along) else wanted
-
-
-@compiled
-def _has_room_ahead(mover: Mover, wanted: Vec3) -> bool:
-    hit = sweep(mover, mover.state.position, normalize(wanted), ROOM_AHEAD, TraceTag.SLIDE)
-    return hit.body == NONE

@@ -272,6 +272,19 @@ def test_the_ground_and_a_ray_name_the_face_as_the_caller_numbered_it():
             assert world.raycast(middle + np.array((0, 1, 0)), (0, -1, 0), 2).face == index
 
 
+def test_a_climber_on_the_way_down_steps_off_onto_a_one_way_floor():
+    world = World()
+    world.add_box((0, 3, 1), (1, 6, 0.1), ladder=True)
+    deck = world.add_box((0, 2.95, 0), (9, 0.1, 9), one_way=True)
+    hero = Character(world, position=(0, 3.01, 0))
+    for _ in range(40):
+        hero.step(Intent(move=(0, 1)), DT)
+    assert hero.mode == "climbing"
+    for _ in range(60):
+        hero.step(Intent(move=(0, -1)), DT)
+    assert hero.ground.body is deck
+
+
 def test_a_ladder_leads_up_through_a_one_way_floor():
     world = World()
     world.add_box((0, -1, 0), (9, 2, 9))

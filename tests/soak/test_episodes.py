@@ -20,6 +20,7 @@ EPISODES = {
     "up_a_slope_and_over_an_edge_beside_it_in_one_tick": (751973, 890),
     "carried_over_a_thin_rail_in_one_tick": (770862, 1535),
     "wedged_at_the_foot_of_a_ridge_that_is_too_high": (783762, 2280),
+    "standing_up_beside_a_wall_just_before_a_slip": (792454, 1090),
 }
 
 
