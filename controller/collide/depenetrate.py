@@ -56,6 +56,8 @@ def fit_in(mover: Mover) -> bool:
     if not _fit_with(mover, low, start, had):
         return False
     for _ in range(SKIN_BISECTIONS):
+        if mover.result.work > WORK_BUDGET:
+            break
         skin = (low + high) / 2
         low, high = (skin, high) if _fit_with(mover, skin, start, had) else (low, skin)
     return True

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from surefoot.controller import Character, Intent
+from surefoot.controller import Character, Intent, Settings
 from surefoot.controller.collide.depenetrate import WORK_BUDGET
 from surefoot.world import World
 
@@ -33,6 +33,18 @@ def test_the_way_out_of_a_dense_ball_is_searched_for_a_little_at_a_time(radius, 
         if from_center > radius + 0.299:
             break
     assert from_center == pytest.approx(0 if as_mesh and radius > 0.9 else radius + 0.31, abs=0.01)
+
+
+def test_a_dense_hollow_that_is_too_tight_for_the_skin_is_not_measured_over_and_over():
+    world = World()
+    triangles = World().add_sphere((0, 0, 0), 0.302, segments=256).triangles
+    count = len(triangles)
+    world.add_mesh(triangles.reshape(-1, 3), np.arange(3 * count).reshape(-1, 3))
+    hero = Character(world, Settings(height=0.6), position=(0, -0.3, 0))
+    for _ in range(3):
+        hero.step(Intent(), DT)
+        assert work_of(hero) <= 2 * WORK_BUDGET + 2 * count
+    assert hero.position == pytest.approx((0, -0.3, 0), abs=0.003)
 
 
 def test_a_search_that_is_under_way_is_in_the_snapshot():
