@@ -108,14 +108,18 @@ def test_a_ledge_in_the_corner_is_mantled(conditions, lean, ledge):
 
 @everywhere
 @pytest.mark.parametrize("rise", [RISE, 0.3, 0.38])
-@pytest.mark.parametrize(("lean", "push"), [(15, 45), (15, 70), (30, 20), (30, 45)])
-def test_down_stairs_that_are_cut_into_a_bank(conditions, rise, lean, push):
+@pytest.mark.parametrize(
+    ("lean", "push", "seconds"), [(15, 45, 6), (15, 70, 10), (30, 20, 6), (30, 45, 6)]
+)
+def test_down_stairs_that_are_cut_into_a_bank(conditions, rise, lean, push, seconds):
     """Each tread down takes the character further out, against its push."""
     course = Course(conditions)
     for step in range(3):
         course.block((-9, 0, -9), (9, (3 - step) * rise, step * 0.35))
     course.plan.add_box((0.45, 0, 0), (1, 20, 60), rotation=turned(z=-lean))
-    course.start((-0.4, 3 * rise + SKIN, -0.5), walk_speed=1, ledge_grab=False)
-    run = course.run(10, toward(push), until=lambda each: each.position.z > 2 and each.grounded)
+    course.start((-0.2, 3 * rise + SKIN, -0.5), walk_speed=1, ledge_grab=False)
+    run = course.run(
+        seconds, toward(push), until=lambda each: each.position.z > 2 and each.grounded
+    )
     assert run[-1].position.z > 2
     assert run[-1].position.y == pytest.approx(SKIN, abs=1e-4)
