@@ -49,6 +49,15 @@ class WalkState(Record):
     face: int  # Of the ground.
 
 
+class ProgressState(Record):
+    """How a walk has fared under its present push. See moves/progress.py."""
+
+    wish: Vec3
+    last_stride: Vec3
+    travel: Vec3  # The sum of the strides since `reversals` was 0.
+    reversals: int
+
+
 class AirState(Record):
     sliding: bool  # On a face that cannot be stood on.
     tuck: float  # How far crouching has lifted the feet since the ground was left.
@@ -155,6 +164,7 @@ class State(Record):
     frame: FrameState
     up: UpState
     walk: WalkState
+    progress: ProgressState
     air: AirState
     jump: JumpState
     wall: WallState

@@ -3,16 +3,56 @@
 from ...world.collision.tables import NONE
 from ...world.jit.compiling import compiled
 from ...world.math.tolerances import SAME_PLACE, SLOP
-from ...world.math.vec3 import DOWN, UP, Vec3, dot, horizontal, length, normalize
+from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, normalize
 from ..collide.planes import NO_SPEED
 from ..collide.slide import Move, Style, slide
 from ..data.mover import Mover
+from ..data.state import ProgressState
 from ..data.trace import TraceTag
 from ..query.gate import sweep
 from ..query.support import SupportKind
+from .steer import wish_velocity
 
 ROOM_AHEAD = 0.05  # Metres. With less, a walk off an edge may only be turned back in its fall.
 LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
+SIDEWAYS = 0.2  # The cosine of an angle to the heading. A move that is further off gains little.
+FREE_REVERSALS = 2  # Momentum can explain so many: it runs out, and the way back overshoots.
+SAME_WISH = 0.01  # The share of the wish by which a held stick wanders.
+
+
+@compiled
+def note_wish(mover: Mover) -> None:
+    """A new push, or a new place, starts with a clean record."""
+    state, progress = mover.state, mover.state.progress
+    wish = wish_velocity(state, mover.params, mover.intent)
+    is_new = length(wish - progress.wish) > SAME_WISH * length(wish)
+    if is_new or length(progress.travel) > state.radius:
+        progress.wish, progress.travel, progress.reversals = wish, ZERO, 0
+
+
+@compiled
+def note_stride(progress: ProgressState, stride: Vec3) -> None:
+    if length(stride) > SAME_PLACE:
+        progress.reversals += _reverses(progress, stride)
+        progress.last_stride = stride
+        progress.travel += stride if progress.reversals else ZERO
+
+
+@compiled
+def would_shake(mover: Mover, move: Move, wanted: Vec3) -> bool:
+    """Each of two strides can gain a little, and undo the other. Then it is better to stand."""
+    progress = mover.state.progress
+    stride = horizontal(move.position + move.ground.shift - mover.state.position)
+    return (
+        progress.reversals >= FREE_REVERSALS
+        and _reverses(progress, stride)
+        and dot(normalize(stride), normalize(wanted)) < SIDEWAYS
+    )
+
+
+@compiled
+def _reverses(progress: ProgressState, stride: Vec3) -> bool:
+    return dot(normalize(stride), progress.last_stride) < -SAME_PLACE
 
 
 @compiled

@@ -27,11 +27,11 @@ from ..query.gate import (
 from ..query.slope import rise_along
 from ..query.support import SupportKind
 from ..query.tread import find_tread, height_over
+from .progress import SIDEWAYS
 
 MAX_TREADS = 3  # A wide capsule can meet more than one in a single substep.
 ANKLE = 0.02  # Metres above the ground at which the low ray runs.
 MIN_REPORTED_RISE = 0.03  # Metres. Less is the same edge again, being rolled over.
-SIDEWAYS = 0.2  # The cosine of an angle to the heading. A move that is further off gains little.
 
 
 @outlined

@@ -17,7 +17,7 @@ from ..query.gate import body_info, is_attached, is_on_face, lower_center, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
-from .progress import has_room_ahead, would_slip_back
+from .progress import has_room_ahead, note_stride, note_wish, would_shake, would_slip_back
 from .sink import is_within_snap, sink
 from .steer import steered_on_ground, wish_velocity
 from .step_up import step_up
@@ -30,7 +30,8 @@ STEEP_MARGIN = 0.005  # Of a normal's upward part. It leaves room to glide along
 @compiled
 def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     """Walk for a part of the time that is `left` of the tick. Returns the time used."""
-    state = mover.state
+    state, start = mover.state, mover.state.position
+    note_wish(mover)
     if steers:
         state.velocity = steered_on_ground(mover, dt)
     speed = length(state.velocity)
@@ -55,6 +56,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
         move = amend(move, state.velocity, move.ground)
     commit_walk(mover, move, substep)
+    note_stride(state.progress, horizontal(state.position - start))
     return substep
 
 
@@ -102,7 +104,7 @@ def _plan_stride(mover: Mover, wanted: Vec3, dt: float) -> tuple[Move, bool]:
     slips_back = would_slip_back(mover, move, wanted, stride)
     if slips_back and not move.met_wall and has_room_ahead(mover, wanted):
         return amend(move, move.velocity, NO_GROUND), False  # A fall goes on where a slip does not.
-    return move, slips_back
+    return move, slips_back or would_shake(mover, move, wanted)
 
 
 @compiled

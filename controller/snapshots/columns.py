@@ -31,6 +31,7 @@ RANGES = {
     "up.assigned": UNIT,
     "passing": (0, PASSES_ALL),
     "walk.face": (NONE, 2**53),
+    "progress.reversals": (0, 2**53),
     "seen_moves": (0, 2**53),
     "seen_edits": (0, 2**53),
     "jump.air_jumps_used": (0, 2**53),
