@@ -97,7 +97,8 @@ def tick(
 @compiled
 def _run_stages(mover: Mover, dt: float, moves: int, edits: int, carry: Vec3) -> None:
     state, result, is_solid = mover.state, mover.result, mover.presence.capsule != NONE
-    result.events = result.contact_count = result.trace_count = result.work = 0
+    result.events = result.contact_count = result.trace_count = 0
+    result.work = result.sweep_work = 0
     result.turn = result.step_rise = result.sidestep = 0.0
     set_filter(mover, NONE, 0)
 

@@ -6,7 +6,7 @@ from ...world.math.plane_solver import nearest_allowed, set_plane
 from ...world.math.tolerances import SLOP
 from ...world.math.vec3 import ZERO, Vec3, length
 from ..data.mover import Mover
-from ..query.gate import capsule_at, overlap
+from ..query.gate import WORK_BUDGET, capsule_at, overlap, overlaps_anything
 
 MAX_PUSHES = 8
 # A push may be this many times the overlap, enough for a 15° corner. More would shoot us out.
@@ -14,8 +14,6 @@ MAX_LEVERAGE = 10.0
 # The whole skin nearly always fits. If not, a bisection finds how much does. With a coarser one, a
 # slow squeeze would free room in jumps, and a walk would go into it and be pushed out again.
 SKIN_BISECTIONS = 6
-# Triangles that overlap queries may test before a job is put off. That takes about 10 ms.
-WORK_BUDGET = 100_000
 
 
 @compiled
@@ -28,7 +26,7 @@ def push_clear(mover: Mover, shape: Capsule) -> tuple[Vec3, bool]:
     near = radius / 4
     for _ in range(MAX_PUSHES):
         a, b = shape.a + total, shape.b + total
-        if overlap(mover, Capsule(a, b, radius)) == 0:
+        if not overlaps_anything(mover, Capsule(a, b, radius)):
             return total, True
         if mover.result.work > limit:
             break

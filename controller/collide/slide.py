@@ -17,7 +17,14 @@ from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, length, normalize
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, Support
 from ..data.trace import TraceTag
-from ..query.gate import SAME_FACING, is_walkable, record_contact, surface_velocity, sweep
+from ..query.gate import (
+    SAME_FACING,
+    is_overworked,
+    is_walkable,
+    record_contact,
+    surface_velocity,
+    sweep,
+)
 from ..query.path import pass_by
 from ..query.slope import project_keep_speed
 from ..query.support import SupportKind, classify_support, classify_walkable, walking_normal
@@ -33,6 +40,7 @@ from .planes import (
 )
 
 MAX_SLIDES = 8
+FEWEST_SLIDES = 2  # Up to a face, and on along it.
 NO_MOVE = 1e-12  # Metres.
 
 
@@ -88,7 +96,7 @@ def slide(
             set_floor(mover.planes[0], UP, SupportKind.STAIR)
         count = 1
 
-    for _ in range(MAX_SLIDES):
+    for _ in range(FEWEST_SLIDES if is_overworked(mover) else MAX_SLIDES):
         if walks:
             velocity, max_height = follow_floors(mover, wanted, count)
         elif count and (style == Style.FLY or style == Style.FEEL):

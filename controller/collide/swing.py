@@ -13,8 +13,17 @@ from ..data.frame import tilted_up
 from ..data.mover import Mover
 from ..data.state import State
 from ..data.trace import TraceTag
-from ..query.gate import capsule_at, is_inside_solid, neighbor_at, overlap, padded_radius, ray
-from .depenetrate import WORK_BUDGET, push_clear
+from ..query.gate import (
+    WORK_BUDGET,
+    capsule_at,
+    is_inside_solid,
+    neighbor_at,
+    overlap,
+    overlaps_anything,
+    padded_radius,
+    ray,
+)
+from .depenetrate import push_clear
 
 # Radians. A step is taken whole or not at all, so a capsule that is held up rests and cannot creep.
 MAX_STEP = math.radians(5)
@@ -65,7 +74,7 @@ def can_stand_toward(mover: Mover, up: Vec3) -> bool:
     way = (up - UP) * half
     wall = ray(mover, state.position + UP * half, normalize(way), length(way), TraceTag.UNSTICK)
     as_it_is = capsule_at(state, state.position, state.radius - RAY_OFFSET)
-    return wall.body == NONE or overlap(mover, as_it_is) > 0
+    return wall.body == NONE or overlaps_anything(mover, as_it_is)
 
 
 @compiled

@@ -14,16 +14,18 @@ from ..data.mover import CRUSHED, Mover
 from ..data.state import State
 from ..data.trace import TraceTag
 from ..query.gate import (
+    WORK_BUDGET,
     capsule_at,
     is_inside_solid,
     overlap,
+    overlaps_anything,
     ray,
     set_filter,
     surface_velocity,
     upright_capsule,
 )
 from .commit import displace
-from .depenetrate import WORK_BUDGET, fit_in, push_clear
+from .depenetrate import fit_in, push_clear
 from .passing import pass_through_overlaps
 from .slide import Style
 
@@ -64,9 +66,9 @@ def depenetrate(mover: Mover, world_edited: bool) -> bool:
 def _is_in_the_level(mover: Mover) -> bool:
     state = mover.state
     set_filter(mover, NONE, SKIP_MOVED)
-    count = overlap(mover, capsule_at(state, state.position, state.radius - RAY_OFFSET))
+    is_in = overlaps_anything(mover, capsule_at(state, state.position, state.radius - RAY_OFFSET))
     set_filter(mover, NONE, 0)
-    return count > 0
+    return is_in
 
 
 @compiled

@@ -38,7 +38,8 @@ class TickResult(Record):
     push_time: float  # The tick's length if it touched a loose body, and otherwise 0.
     push_velocity: Vec3  # At which it then tried to move.
     filter: Filter  # What the gate's queries see at this point of the tick.
-    work: int  # Triangles that overlap queries have tested.
+    work: int  # Triangles that queries have tested.
+    sweep_work: int  # What a sweep adds to that: as much as the last overlap query did.
     contact_count: int
     trace_count: int
     neighbor_count: int

@@ -53,7 +53,8 @@ class ProgressState(Record):
     """How a walk has fared under its present push. See moves/progress.py."""
 
     wish: Vec3
-    last_stride: Vec3
+    last_stride: Vec3  # Level. Standing still is no stride.
+    speed: float  # What the walk itself has left it with.
     travel: Vec3  # The sum of the strides since `reversals` was 0.
     reversals: int
 

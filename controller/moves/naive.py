@@ -12,7 +12,7 @@ from ..query.gate import (
     capsule_at,
     free_distance,
     is_character,
-    overlap,
+    overlaps_anything,
     padded_radius,
     ray,
     sweep,
@@ -26,7 +26,7 @@ from .step_up import ANKLE
 def touches_anything(mover: Mover) -> bool:
     """`ground_check="contact"`: a wall or a ceiling counts as ground, so jumps climb walls."""
     shape = capsule_at(mover.state, mover.state.position, padded_radius(mover.state) + RAY_OFFSET)
-    return mover.result.contact_count > 0 or overlap(mover, shape) > 0
+    return mover.result.contact_count > 0 or overlaps_anything(mover, shape)
 
 
 @outlined

@@ -7,7 +7,7 @@ from ...world.math.vec3 import DOWN, UP, ZERO, Vec3, dot, horizontal, length, no
 from ..collide.planes import NO_SPEED
 from ..collide.slide import Move, Style, slide
 from ..data.mover import Mover
-from ..data.state import ProgressState
+from ..data.state import ProgressState, State
 from ..data.trace import TraceTag
 from ..query.gate import sweep
 from ..query.support import SupportKind
@@ -17,21 +17,25 @@ ROOM_AHEAD = 0.05  # Metres. With less, a walk off an edge may only be turned ba
 LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
 SIDEWAYS = 0.2  # The cosine of an angle to the heading. A move that is further off gains little.
 FREE_REVERSALS = 2  # Momentum can explain so many: it runs out, and the way back overshoots.
+MAX_REVERSALS = 4
 SAME_WISH = 0.01  # The share of the wish by which a held stick wanders.
 
 
 @compiled
 def note_wish(mover: Mover) -> None:
-    """A new push, or a new place, starts with a clean record."""
+    """A new push, a knock or a new place starts with a clean record."""
     state, progress = mover.state, mover.state.progress
     wish = wish_velocity(state, mover.params, mover.intent)
     is_new = length(wish - progress.wish) > SAME_WISH * length(wish)
-    if is_new or length(progress.travel) > state.radius:
+    is_knocked = length(state.velocity) > progress.speed + NO_SPEED
+    if is_new or is_knocked or length(progress.travel) > state.radius:
         progress.wish, progress.travel, progress.reversals = wish, ZERO, 0
 
 
 @compiled
-def note_stride(progress: ProgressState, stride: Vec3) -> None:
+def note_stride(state: State, start: Vec3) -> None:
+    progress, stride = state.progress, horizontal(state.position - start)
+    progress.speed = length(state.velocity)
     if length(stride) > SAME_PLACE:
         progress.reversals += _reverses(progress, stride)
         progress.last_stride = stride
@@ -40,14 +44,15 @@ def note_stride(progress: ProgressState, stride: Vec3) -> None:
 
 @compiled
 def would_shake(mover: Mover, move: Move, wanted: Vec3) -> bool:
-    """Each of two strides can gain a little, and undo the other. Then it is better to stand."""
+    """A walk that has gone to and fro may no longer overshoot, and at last may not turn again."""
     progress = mover.state.progress
+    if progress.reversals < FREE_REVERSALS:
+        return False
     stride = horizontal(move.position + move.ground.shift - mover.state.position)
-    return (
-        progress.reversals >= FREE_REVERSALS
-        and _reverses(progress, stride)
-        and dot(normalize(stride), normalize(wanted)) < SIDEWAYS
-    )
+    if _reverses(progress, stride):
+        gains_little = dot(normalize(stride), normalize(wanted)) < SIDEWAYS
+        return gains_little and progress.reversals >= MAX_REVERSALS
+    return dot(stride, normalize(progress.wish)) < -SLOP
 
 
 @compiled

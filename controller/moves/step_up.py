@@ -19,6 +19,7 @@ from ..data.trace import TraceTag
 from ..query.gate import (
     free_distance,
     is_character,
+    is_overworked,
     is_walkable,
     padded_radius,
     ray,
@@ -55,6 +56,8 @@ def step_up(mover: Mover, blocked: Move, wanted: Vec3, dt: float, countersteer: 
         foothold, has_tried, top = base, True, tread.point
         if is_walkable(mover, tread.body, tread.normal):
             last_tread = Support(tread.point, UP, tread.body)
+        if is_overworked(mover):
+            break
     if lift > 0:
         feet = move.position
         if aside != ZERO:  # It comes down by the slant that it went up, to keep to the wall.

@@ -13,7 +13,7 @@ from ..collide.planes import NO_SPEED
 from ..collide.slide import NO_GROUND, GroundHit, Move, Style, amend, slide, stay
 from ..data.mover import Mover
 from ..data.state import NO_SUPPORT, State
-from ..query.gate import body_info, is_attached, is_on_face, lower_center, up_at
+from ..query.gate import body_info, is_attached, is_on_face, is_overworked, lower_center, up_at
 from ..query.slope import planar_velocity
 from ..query.support import SupportKind
 from .naive import step_by_equal_rays
@@ -41,7 +41,8 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
 
     wanted = planar_velocity(state.velocity)
     move, is_refused = _plan_stride(mover, wanted, substep)
-    if is_refused and speed * substep > SHORT_STRIDE:  # The trouble may be only at its far end.
+    if is_refused and speed * substep > SHORT_STRIDE and not is_overworked(mover):
+        # The trouble may be only at its far end.
         move, is_refused = _plan_stride(mover, normalize(wanted) * SHORT_STRIDE / substep, substep)
         is_off = move.ground.kind == SupportKind.NONE
         is_refused = is_refused or (is_off and not has_room_ahead(mover, wanted))
@@ -56,7 +57,7 @@ def walk_move(mover: Mover, dt: float, left: float, steers: bool) -> float:
     if substep < left and move.ground.kind != SupportKind.NONE and length(move.velocity) > NO_SPEED:
         move = amend(move, state.velocity, move.ground)
     commit_walk(mover, move, substep)
-    note_stride(state.progress, horizontal(state.position - start))
+    note_stride(state, start)
     return substep
 
 

@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 from ...world.collision.casts import Capsule, Cast, RawHit, back_out, cast_body, cast_world
 from ...world.collision.filter import SKIP_CHARACTERS, Filter, skip_loose_but
-from ...world.collision.overlaps import RawContact, is_enclosed, next_by_rank, overlap_world
+from ...world.collision.overlaps import (
+    ContactRow,
+    RawContact,
+    is_enclosed,
+    next_by_rank,
+    overlap_world,
+)
 from ...world.collision.store import NO_BODY
 from ...world.collision.tables import FIRST_CHARACTER, NONE, velocity_at
 from ...world.collision.volumes import has_triggers, water_at, water_depth
 from ...world.jit.compiling import compiled, inlined
+from ...world.jit.records import Table
 from ...world.math.aabb import make_swept_aabb
 from ...world.math.tolerances import SAME_PLACE
 from ...world.math.transform import Transform
@@ -26,6 +33,8 @@ from .neighbors import Neighbor, describe, neighbor_index, sweep_neighbors
 from .one_way_rules import cast_core, overlap_rule, without_one_ways
 
 SAME_FACING = 1 - 1e-9  # The dot product above which two normals are one.
+# Triangles that queries may test before a job is put off. That takes about 10 ms.
+WORK_BUDGET = 100_000
 
 
 class BodyInfo(NamedTuple):
@@ -81,6 +90,8 @@ def sweep(mover: Mover, feet: Vec3, direction: Vec3, distance: float, tag: Trace
     shape = capsule_at(mover.state, feet, padded_radius(mover.state))
     result, traced = mover.result, mover.result.trace_count
     hit = _cast_shape(mover, Cast(shape, direction, distance, True), tag)
+    # Its own count of triangles would depend on the order of the bodies, and a replay must not.
+    result.work += result.sweep_work
     # Only this query sees other characters. So they block, but are never floor, step or ledge.
     if result.neighbor_count > 0 and result.filter.flags & SKIP_CHARACTERS == 0:
         bare = Capsule(shape.a, shape.b, mover.state.radius)
@@ -241,15 +252,31 @@ def trace_decision(mover: Mover, tag: TraceTag, value: float) -> None:
 @compiled
 def overlap(mover: Mover, shape: Capsule) -> int:
     """Put the surfaces inside the shape in `mover.overlaps`, and count them."""
-    frame, found = mover.state.frame, mover.overlaps
+    return _overlap_into(mover, shape, mover.overlaps)
+
+
+@compiled
+def overlaps_anything(mover: Mover, shape: Capsule) -> bool:
+    return _overlap_into(mover, shape, mover.overlaps[0:0]) > 0
+
+
+@compiled
+def _overlap_into(mover: Mover, shape: Capsule, found: Table[ContactRow]) -> int:
+    frame, result = mover.state.frame, mover.result
     filter, core = overlap_rule(mover.world, mover, shape.radius)
     count, tested = overlap_world(
         mover.world, world_capsule(frame, shape), filter, core, found, False
     )
-    mover.result.work += tested
-    for index in range(count if frame.is_turned else 0):
+    result.work, result.sweep_work = result.work + tested, tested
+    for index in range(min(count, len(found)) if frame.is_turned else 0):
         found[index].contact = frame_contact(frame, found[index].contact)
     return count
+
+
+@compiled
+def is_overworked(mover: Mover) -> bool:
+    """From here on the tick makes fewer attempts. What it does still has to pass every sweep."""
+    return mover.result.work > 2 * WORK_BUDGET
 
 
 @compiled

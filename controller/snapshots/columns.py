@@ -51,7 +51,13 @@ RANGES = {
     "result.contact_count": (0, MAX_CONTACTS),
 }
 # These mean nothing between ticks.
-_PASSING = ("result.filter.", "result.passage.", "result.trace_count", "result.neighbor_count")
+_PASSING = (
+    "result.filter.",
+    "result.passage.",
+    "result.trace_count",
+    "result.neighbor_count",
+    "result.sweep_work",
+)
 
 
 class SavedRow(Record):

@@ -7,7 +7,7 @@ from ..collide.commit import place_on_ground
 from ..data.mover import MANTLE_FINISHED, MANTLE_STARTED, Mover
 from ..data.state import INSTANT, LONG_AGO, MANTLE
 from ..moves.hold import held_place, let_go, loses_ledge, take_hold
-from ..query.gate import body_info, capsule_at, overlap, overlaps_neighbor
+from ..query.gate import body_info, capsule_at, overlaps_anything, overlaps_neighbor
 from ..query.slope import project_keep_speed
 from .ledge_top import Ledge, find_landing
 from .mantle_curve import curve_at
@@ -41,7 +41,7 @@ def mantle_move(mover: Mover, dt: float) -> float:
 
     at_the_end = capsule_at(state, landing, state.radius)
     on_the_way = capsule_at(state, state.position + offset, state.radius / 2)
-    is_blocked = overlap(mover, at_the_end) or overlap(mover, on_the_way)
+    is_blocked = overlaps_anything(mover, at_the_end) or overlaps_anything(mover, on_the_way)
     if is_blocked or overlaps_neighbor(mover, at_the_end):
         let_go(state)
     elif progress < 1 - INSTANT:

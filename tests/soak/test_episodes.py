@@ -21,6 +21,8 @@ EPISODES = {
     "carried_over_a_thin_rail_in_one_tick": (770862, 1535),
     "wedged_at_the_foot_of_a_ridge_that_is_too_high": (783762, 2280),
     "standing_up_beside_a_wall_just_before_a_slip": (792454, 1090),
+    "step_and_walk_that_zigzag_with_no_probe": (751992, 2040),
+    "step_that_only_goes_aside_under_a_roof": (800306, 1615),
 }
 
 

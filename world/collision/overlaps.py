@@ -40,6 +40,7 @@ def overlap_world(
 ) -> tuple[int, int]:
     """Fill `found` with the deepest contacts. Returns their count, and the triangles tested.
 
+    If `found` has no rows, the first contact ends the search and the count is 1.
     See one_way.py for `core`, and `_keep` for `each_body`.
     """
     nodes = geometry.nodes
@@ -137,7 +138,7 @@ def _overlap_body(
         return count, 1
     swept = make_tight_aabb(a, b, shape.radius, ZERO)
     leaf, tested = first_faces(branches, body.root, swept, 0.0), 0
-    while leaf.branch != NONE:
+    while leaf.branch != NONE and count <= len(found):
         tested += leaf.end - leaf.first
         for index in range(leaf.first, leaf.end):
             face = geometry.faces[index]
@@ -169,6 +170,8 @@ def _keep(found: Table[ContactRow], count: int, new: RawContact, each_body: bool
     The seams of a flat floor are hidden by the floor; kept, they would push sideways.
     With `each_body`, a body's contacts hide only its own.
     """
+    if len(found) == 0:
+        return 1
     index = shallowest = 0
     while index < count:
         old = found[index].contact
