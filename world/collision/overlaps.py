@@ -137,7 +137,7 @@ def _overlap_body(
             count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
         return count, 1
     swept = make_tight_aabb(a, b, shape.radius, ZERO)
-    leaf, tested = first_faces(branches, body.root, swept, 0.0), 0
+    leaf, tested, least = first_faces(branches, body.root, swept, 0.0), 0, 0.0
     while leaf.branch != NONE and count <= len(found):
         tested += leaf.end - leaf.first
         for index in range(leaf.first, leaf.end):
@@ -156,9 +156,12 @@ def _overlap_body(
                         dot(closest.point - a, closest.normal),
                         dot(closest.point - b, closest.normal),
                     )
+                if depth < least:
+                    continue
                 point = point_to_world(body.transform, closest.point)
                 normal = direction_to_world(body.transform, closest.normal)
                 count = _keep(found, count, RawContact(point, normal, depth, slot), each_body)
+                least = _least_depth(found) if count == len(found) else 0.0
         leaf = next_faces(branches, leaf, swept, 0.0)
     return count, tested
 
@@ -191,6 +194,15 @@ def _keep(found: Table[ContactRow], count: int, new: RawContact, each_body: bool
     if new.depth > found[shallowest].contact.depth:
         found[shallowest].contact = new
     return count
+
+
+@compiled
+def _least_depth(found: Table[ContactRow]) -> float:
+    """A shallower contact changes nothing in a full table."""
+    least = found[0].contact.depth
+    for index in range(1, len(found)):
+        least = min(found[index].contact.depth, least)
+    return least
 
 
 @compiled
