@@ -92,15 +92,11 @@ def _has_passed_over(feet: Vec3, wanted: Vec3, top: Vec3, below: RawHit) -> bool
 
 @compiled
 def _gets_further(start: Vec3, end: Vec3, wanted: Vec3, blocked: Move) -> bool:
-    """A step and a plain walk must not take turns, which would shake.
-
-    So a walk that was stopped dead is no rival, and one that goes the other way is hard to beat.
-    """
+    """The step has to beat the plain walk, unless that was stopped dead."""
     is_stopped = length(blocked.velocity) < NO_SPEED
     is_only_way = is_stopped and end.y > blocked.position.y + RAY_OFFSET
     gain = horizontal(end - (start if is_only_way else blocked.position))
-    is_opposed = dot(horizontal(end - start), blocked.velocity) < 0 and not is_stopped
-    return dot(normalize(gain), normalize(wanted)) > (SIDEWAYS if is_opposed else 0.0)
+    return dot(gain, wanted) > 0
 
 
 @compiled

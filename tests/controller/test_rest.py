@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from course import GRAVITY, REACH, SKIN, Conditions, Course, at_any_speed, everywhere, toward
 
+from surefoot.controller.moves.progress import FREE_REVERSALS
+
 
 def strides(run):
     return np.linalg.norm(np.diff(run.positions, axis=0), axis=1)
@@ -58,6 +60,30 @@ def test_a_radius_of_two_centimetres_rests_in_a_corner(conditions, speed, openin
     course = corner(conditions, opening)
     course.start((0.02, SKIN, -0.3), radius=0.02, walk_speed=speed, acceleration=1e4)
     assert_rests_in_the_corner(course, opening, 0.02 + SKIN, 0.7, 0.2)
+
+
+def swayed_to_rest():
+    """Momentum takes it past so blunt a corner several times. See moves/progress.py."""
+    course = corner(Conditions(360, 301), 170).start((0.1, SKIN, -0.7), walk_speed=12)
+    course.run(2, toward(0))
+    assert course.hero._state.progress.reversals >= FREE_REVERSALS
+    return course
+
+
+@pytest.mark.parametrize("speed", [0.5, 4])
+def test_a_knock_takes_it_out_of_a_corner_that_it_has_swayed_in(speed):
+    swayed, placed = swayed_to_rest(), corner(Conditions(360, 301), 170)
+    placed.start(swayed.position, walk_speed=12).run(0.1, toward(0))
+    for course in (swayed, placed):
+        course.hero.add_impulse(course.vector((speed, 0, 0)))
+    paths = [course.run(0.1, toward(0)).positions for course in (swayed, placed)]
+    assert paths[0] == pytest.approx(paths[1], abs=1e-4)
+    assert paths[0][:, 0].max() > speed * 0.02
+
+
+@pytest.mark.parametrize("aim", [-6, 6])
+def test_a_slight_turn_slides_out_of_a_corner_that_it_has_swayed_in(aim):
+    assert swayed_to_rest().run(2, toward(aim))[-1].position.x * np.sign(aim) > 0.2
 
 
 def extrude(course, outline):
