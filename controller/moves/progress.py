@@ -17,7 +17,7 @@ ROOM_AHEAD = 0.05  # Metres. With less, a walk off an edge may only be turned ba
 LEAST_GAIN = 0.05  # The share of a stride that is worth going when walls end it on an edge.
 SIDEWAYS = 0.2  # The cosine of an angle to the heading. A move that is further off gains little.
 FREE_REVERSALS = 2  # Momentum can explain so many: it runs out, and the way back overshoots.
-MAX_REVERSALS = 4
+MAX_REVERSALS = 4  # A sway has died down by then, so any more are a shake.
 SAME_WISH = 0.01  # The share of the wish by which a held stick wanders.
 
 

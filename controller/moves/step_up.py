@@ -96,7 +96,7 @@ def _gets_further(start: Vec3, end: Vec3, wanted: Vec3, blocked: Move) -> bool:
     is_stopped = length(blocked.velocity) < NO_SPEED
     is_only_way = is_stopped and end.y > blocked.position.y + RAY_OFFSET
     gain = horizontal(end - (start if is_only_way else blocked.position))
-    return dot(gain, wanted) > 0
+    return dot(normalize(gain), normalize(wanted)) > 0
 
 
 @compiled
