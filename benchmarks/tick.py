@@ -14,7 +14,8 @@ import engines
 import numpy as np
 from timing import microseconds
 
-from surefoot.controller import Intent, warm_up
+from surefoot.controller import Character, Intent, Settings, warm_up
+from surefoot.world import World
 
 ROUNDS = 60
 DT = engines.DT
@@ -88,6 +89,32 @@ def memory_over_an_hour():
     print(f"Memory gained over an hour of ticks: {after - before} bytes")
 
 
+def slowest_in_a_dense_ball(radius, is_hollow, settings):
+    """Milliseconds of processor time. Of three like runs the quickest counts, to shed noise."""
+    world, runs = World(), []
+    ball = world.add_sphere((0, 0, 0), radius, segments=256)
+    if is_hollow:
+        corners = ball.triangles.reshape(-1, 3)
+        world.add_mesh(corners, np.arange(len(corners)).reshape(-1, 3))
+        world.remove(ball)
+    for _ in range(3):
+        hero, times = Character(world, settings, position=(0.02, -settings.height / 2, 0)), []
+        for tick in range(30):
+            start = time.process_time()
+            hero.step(Intent(move=(0.6, 0.8), jump=tick == 20), DT)
+            times.append(time.process_time() - start)
+        runs.append(max(times))
+    return min(runs) * 1e3
+
+
+def in_dense_balls():
+    buried = [slowest_in_a_dense_ball(radius, False, Settings()) for radius in (0.25, 0.5, 1, 3)]
+    print(f"Slowest tick, buried in a ball of 65,000 triangles: {max(buried):.0f} ms")
+    radii = (0.3005, 0.302, 0.3102, 0.313, 0.32)  # Too tight for the skin, or only just not.
+    shut_in = [slowest_in_a_dense_ball(radius, True, Settings(height=0.6)) for radius in radii]
+    print(f"Slowest tick, in a hollow one that it touches all over: {max(shut_in):.0f} ms")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels", nargs="*", type=Path)
@@ -97,6 +124,7 @@ def main():
     beside_peers(built + [courses.level(path) for path in levels])
     with_moving_bodies()
     memory_over_an_hour()
+    in_dense_balls()
 
 
 if __name__ == "__main__":
